@@ -1,0 +1,199 @@
+/* libstereo: turns a rectified left and right image into a disparity map.
+ *
+ * Disparity is x in the left image minus x in the right, for the left view. stereo_params alone
+ * decides the result: every back end, device and kernel variant gives the same bytes.
+ *
+ * Structs that start with `size` may grow. Zero them and set `size` to their sizeof; in
+ * stereo_config and stereo_frame, zero is the default of every optional field.
+ *
+ * The library never prints or exits and has no global state. Use a matcher from one thread at a
+ * time; different matchers are independent. */
+#ifndef STEREO_STEREO_H
+#define STEREO_STEREO_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#if defined(__GNUC__)
+#define STEREO_API __attribute__((visibility("default")))
+#else
+#define STEREO_API
+#endif
+
+/* The library's version, as "major.minor.patch". */
+STEREO_API const char *stereo_version(void);
+
+/* ---- Limits ---- */
+
+#define STEREO_MAX_SIDE 65535
+#define STEREO_MAX_PIXELS 500000000
+#define STEREO_MAX_WINDOW 31
+#define STEREO_MAX_DISPARITIES 2048
+/* Every searched disparity lies within plus or minus this. */
+#define STEREO_DISPARITY_LIMIT 2047
+
+/* ---- Errors ---- */
+
+typedef enum stereo_status {
+    STEREO_OK = 0,
+    STEREO_ERROR_ARGUMENT = 1,  /* a value is senseless or past a limit */
+    STEREO_ERROR_MEMORY = 2,    /* the host, the device or memory_limit has too little */
+    STEREO_ERROR_NO_DEVICE = 3, /* no OpenCL device, or none by that name */
+    STEREO_ERROR_DEVICE = 4,    /* an OpenCL call failed */
+    STEREO_ERROR_QUEUE = 5      /* submit to a full queue, or wait on an empty one */
+} stereo_status;
+
+/* Receives the cause and the remedy when a call fails. Every call accepts NULL instead. */
+typedef struct stereo_error {
+    char message[4096];
+} stereo_error;
+
+/* ---- Parameters: what decides the result ---- */
+
+typedef enum stereo_method {
+    STEREO_METHOD_SAD = 0 /* block matching by the sum of absolute differences */
+} stereo_method;
+
+typedef enum stereo_preset {
+    STEREO_PRESET_STANDARD = 0, /* sub-pixel, with doubtful pixels invalid */
+    STEREO_PRESET_RAW = 1       /* the bare best match */
+} stereo_preset;
+
+typedef struct stereo_params {
+    uint32_t size;
+    stereo_method method;
+    int min_disparity; /* the first disparity searched; may be negative */
+    int disparities;   /* how many are searched, 1 to STEREO_MAX_DISPARITIES */
+    int window;        /* side of the SAD window: odd, 1 to STEREO_MAX_WINDOW */
+    int prefilter_cap; /* match horizontal gradients clipped to this, 1 to 127; 0: intensities */
+    int subpixel;      /* 1: refine to 1/16 pixel; 0: whole pixels */
+    int uniqueness;    /* percent margin over the best non-adjacent rival, up to 100; 0: off */
+    int lr_tolerance;  /* pixels by which the two views may disagree, up to 255; -1: off */
+    int speckle_size;  /* drop regions of at most this many pixels, up to 1000000; 0: off */
+    int speckle_range; /* neighbours within this many pixels of disparity share a region, 0-255 */
+} stereo_params;
+
+/* Fills everything after params->size with a preset, searching disparities 0 to 63. */
+STEREO_API stereo_status stereo_params_preset(stereo_params *params, stereo_method method,
+                                              stereo_preset preset, stereo_error *error);
+
+/* Says whether stereo_matcher_create would accept these parameters. */
+STEREO_API stereo_status stereo_params_check(const stereo_params *params, stereo_error *error);
+
+/* ---- Configuration: the images' shape, and where the work runs ---- */
+
+typedef enum stereo_backend {
+    STEREO_BACKEND_AUTO = 0,     /* the best OpenCL GPU, else the CPU */
+    STEREO_BACKEND_OPENCL = 1,   /* any OpenCL device, GPUs first */
+    STEREO_BACKEND_CPU = 2,      /* threads and SIMD */
+    STEREO_BACKEND_REFERENCE = 3 /* the scalar definition */
+} stereo_backend;
+
+typedef enum stereo_output {
+    STEREO_OUTPUT_FLOAT = 0,  /* float pixels; +infinity where invalid */
+    STEREO_OUTPUT_FIXED16 = 1 /* int16_t, pixels x STEREO_FIXED_SCALE, or STEREO_FIXED_INVALID */
+} stereo_output;
+
+#define STEREO_FIXED_SCALE 16
+#define STEREO_FIXED_INVALID INT16_MIN
+
+typedef struct stereo_config {
+    uint32_t size;
+    int width, height; /* required */
+    /* 8 (default): grey uint8_t samples. 9 to 16: grey uint16_t samples of that many bits, of
+     * which the top 8 are matched; larger values saturate. */
+    int input_bits;
+    stereo_output output;
+    stereo_backend backend; /* a named back end never falls back to another */
+    int threads;            /* for the CPU; default: the cores the process may use */
+    int queue_depth;        /* frames that stereo_submit may have in flight, 1 (default) to 8 */
+    uint64_t memory_limit;  /* bytes of working memory, host and device together */
+    const char *device;     /* an OpenCL device's index, or part of its name */
+    const char *variant;    /* a kernel variant; default: the fastest that the device allows */
+    /* Told of decisions that a user should hear about, such as a fall-back. */
+    void (*notice)(void *user, const char *message);
+    void *user;
+} stereo_config;
+
+/* One pair and the place for its result. A stride is the distance between rows in bytes;
+ * 0 means that rows are packed. */
+typedef struct stereo_frame {
+    uint32_t size;
+    const void *left, *right;
+    size_t left_stride, right_stride;
+    void *disparity;
+    size_t disparity_stride;
+} stereo_frame;
+
+/* Sets params->min_disparity and params->disparities from a coarse look at the frame's images.
+ * The estimate depends on the images alone; frame->disparity is not used. */
+STEREO_API stereo_status stereo_estimate_range(const stereo_config *config,
+                                               const stereo_frame *frame, stereo_params *params,
+                                               stereo_error *error);
+
+/* ---- The matcher: made once, reused for every frame, with no allocation per frame ---- */
+
+typedef struct stereo_matcher stereo_matcher;
+
+STEREO_API stereo_status stereo_matcher_create(const stereo_config *config,
+                                               const stereo_params *params,
+                                               stereo_matcher **matcher, stereo_error *error);
+
+/* Waits for frames in flight, then frees the matcher and its buffers. NULL is ignored. */
+STEREO_API void stereo_matcher_destroy(stereo_matcher *matcher);
+
+typedef struct stereo_matcher_info {
+    uint32_t size;
+    stereo_backend backend; /* never STEREO_BACKEND_AUTO */
+    char device[128];
+    char variant[32];
+    uint64_t host_bytes, device_bytes; /* working memory */
+} stereo_matcher_info;
+
+STEREO_API void stereo_matcher_describe(const stereo_matcher *matcher, stereo_matcher_info *info);
+
+/* Matches one frame. The queue must be empty. */
+STEREO_API stereo_status stereo_match(stereo_matcher *matcher, const stereo_frame *frame,
+                                      stereo_error *error);
+
+/* Queues a frame. Leave its memory alone until stereo_wait has returned for it. */
+STEREO_API stereo_status stereo_submit(stereo_matcher *matcher, const stereo_frame *frame,
+                                       stereo_error *error);
+
+/* Blocks until the oldest queued frame is complete. */
+STEREO_API stereo_status stereo_wait(stereo_matcher *matcher, stereo_error *error);
+
+/* Host memory for images and results that reaches the matcher's device at full speed. It lives
+ * until the matcher is destroyed, and does not count towards memory_limit. */
+STEREO_API stereo_status stereo_matcher_buffer(stereo_matcher *matcher, size_t bytes, void **buffer,
+                                               stereo_error *error);
+
+/* ---- OpenCL devices ---- */
+
+typedef struct stereo_device_info {
+    uint32_t size;
+    int is_gpu;
+    int is_default; /* STEREO_BACKEND_OPENCL takes this one unless told otherwise */
+    int compute_units;
+    int unified_memory;
+    int max_work_group;
+    uint64_t global_memory, max_allocation, local_memory; /* bytes */
+    char name[128], platform[128], version[128], driver[128];
+    char variants[128]; /* the kernel variants it can run, best first, separated by spaces */
+} stereo_device_info;
+
+/* Counts the devices of all platforms. Finding none is an error, whose message has the remedy. */
+STEREO_API stereo_status stereo_device_count(int *count, stereo_error *error);
+
+STEREO_API stereo_status stereo_device_describe(int index, stereo_device_info *info,
+                                                stereo_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
