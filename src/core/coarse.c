@@ -1,0 +1,235 @@
+/* Both images are shrunk to at most MAX_WIDTH columns and reduced to their horizontal gradients.
+ * Every BAND_STEP-th row is then block-matched. The inner loops run along x on 8- and 16-bit
+ * values, so that compilers vectorise them. */
+#include "core/coarse.h"
+
+#include "core/error.h"
+
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MAX_WIDTH = 320,
+    MAX_HEIGHT = 400,
+    MIN_HEIGHT = 32, /* wide, flat images keep this many rows if they have them */
+    RADIUS = 3,
+    WINDOW = 2 * RADIUS + 1,
+    BAND_STEP = 3,
+    GRADIENT_LIMIT = 18, /* WINDOW differences of gradients add up within a byte */
+    UNIQUENESS = 25,     /* percent by which the best rival must cost more */
+    SUPPORT_COLUMNS = 5,
+    SUPPORT_BANDS = 2,
+    SUPPORT_NEEDED = 8,
+    NO_MATCH = INT16_MAX
+};
+
+/* The shrunken pair, and one disparity or NO_MATCH for each column of each band. */
+typedef struct coarse_grid {
+    int step_x, step_y;
+    int width, height, bands;
+    int reach; /* the largest disparity searched, either way */
+    uint8_t left[MAX_HEIGHT][MAX_WIDTH], right[MAX_HEIGHT][MAX_WIDTH];
+    int16_t disparity[MAX_HEIGHT / BAND_STEP + 1][MAX_WIDTH];
+    int16_t gradient[MAX_HEIGHT][MAX_WIDTH];
+    uint16_t column_sums[STEREO_MAX_SIDE];
+} coarse_grid;
+
+/* One band's search so far, by left column. */
+typedef struct band_search {
+    int16_t best[MAX_WIDTH], disparity[MAX_WIDTH];
+    int16_t rival[MAX_WIDTH];        /* the best cost that is not next to `disparity` */
+    int16_t earlier_best[MAX_WIDTH]; /* `best` before the latest disparity */
+    int16_t right_best[MAX_WIDTH];   /* by right column */
+} band_search;
+
+static int lesser(int a, int b) {
+    return a < b ? a : b;
+}
+
+static int greater(int a, int b) {
+    return a > b ? a : b;
+}
+
+static void lay_out(coarse_grid *grid, int width, int height) {
+    grid->step_x = (width + MAX_WIDTH - 1) / MAX_WIDTH;
+    grid->step_y =
+        greater(lesser(grid->step_x, height / MIN_HEIGHT), (height + MAX_HEIGHT - 1) / MAX_HEIGHT);
+    grid->width = width / grid->step_x;
+    grid->height = height / grid->step_y;
+    grid->bands = (grid->height + BAND_STEP - 1) / BAND_STEP;
+    grid->reach = lesser(grid->width / 2, STEREO_DISPARITY_LIMIT / grid->step_x + 1);
+}
+
+/* Averages blocks of step_x by step_y pixels, in sixteenths of a grey level. */
+static void shrink_row(coarse_grid *grid, const uint8_t *rows, size_t stride, int *means) {
+    const int step = grid->step_x, columns = grid->width * step;
+    uint16_t *restrict sums = grid->column_sums;
+    memset(sums, 0, (size_t)columns * sizeof *sums);
+    for (int y = 0; y < grid->step_y; y++, rows += stride)
+        for (int x = 0; x < columns; x++)
+            sums[x] += rows[x];
+    const uint64_t scale = (UINT64_C(16) << 32) / (uint64_t)(step * grid->step_y);
+    for (int x = 0; x < grid->width; x++) {
+        uint32_t sum = 0;
+        for (int i = 0; i < step; i++)
+            sum += sums[x * step + i];
+        means[x] = (int)(sum * scale >> 32);
+    }
+}
+
+/* Fills grid->gradient, and returns its mean magnitude. */
+static int take_gradients(coarse_grid *grid, const uint8_t *image, size_t stride) {
+    const int width = grid->width;
+    int total = 0, means[MAX_WIDTH + 2] = {0};
+    for (int y = 0; y < grid->height; y++) {
+        shrink_row(grid, image + (size_t)y * (size_t)grid->step_y * stride, stride, means + 1);
+        means[0] = means[1];
+        means[width + 1] = means[width];
+        for (int x = 0; x < width; x++) {
+            grid->gradient[y][x] = (int16_t)(means[x + 2] - means[x]);
+            total += abs(means[x + 2] - means[x]);
+        }
+    }
+    return total / greater(width * grid->height, 1);
+}
+
+/* Gradients saturate softly, relative to the image's own contrast: exposure drops out, and faint
+ * texture counts beside strong edges. */
+static void extract_texture(coarse_grid *grid, const uint8_t *image, size_t stride,
+                            uint8_t (*texture)[MAX_WIDTH]) {
+    const int knee = take_gradients(grid, image, stride) / 4 + 4;
+    for (int y = 0; y < grid->height; y++)
+        for (int x = 0; x < grid->width; x++) {
+            const int gradient = grid->gradient[y][x];
+            texture[y][x] = (uint8_t)(GRADIENT_LIMIT +
+                                      (GRADIENT_LIMIT + 1) * gradient / (abs(gradient) + knee));
+        }
+}
+
+static void sum_columns(const uint8_t *const *left, const uint8_t *const *right, int first,
+                        int disparity, int count, int16_t *restrict sums) {
+    for (int x = 0; x < count; x++) {
+        uint8_t sum = 0;
+        for (int row = 0; row < WINDOW; row++) {
+            const uint8_t a = left[row][first + x], b = right[row][first - disparity + x];
+            const uint8_t high = a > b ? a : b, low = a > b ? b : a;
+            sum += (uint8_t)(high - low);
+        }
+        sums[x] = sum;
+    }
+}
+
+static int16_t cheaper(int16_t a, int16_t b) {
+    return (int16_t)(a < b ? a : b);
+}
+
+/* Enters one disparity for `count` windows, of which the first is centred on column `first`. */
+static void compete(band_search *restrict search, const int16_t *restrict sums, int first,
+                    int count, int16_t disparity) {
+    const int16_t previous = (int16_t)(disparity - 1);
+    int16_t *restrict right_best = search->right_best + first - disparity;
+    for (int i = 0; i < count; i++) {
+        int16_t cost = 0;
+        for (int column = 0; column < WINDOW; column++)
+            cost = (int16_t)(cost + sums[i + column]);
+        const int x = first + i;
+        const int16_t best = search->best[x], leader = search->disparity[x];
+        const int16_t earlier = search->earlier_best[x];
+        const int16_t rival =
+            cheaper(search->rival[x], (int16_t)(leader == previous ? INT16_MAX : cost));
+        search->rival[x] = (int16_t)(cost < best ? earlier : rival);
+        search->disparity[x] = (int16_t)(cost < best ? disparity : leader);
+        search->earlier_best[x] = best;
+        search->best[x] = cheaper(cost, best);
+        right_best[i] = cheaper(cost, right_best[i]);
+    }
+}
+
+static bool is_convincing(const band_search *search, int x) {
+    const int best = search->best[x], rival = search->rival[x];
+    return rival != INT16_MAX && rival * 100 > (best + WINDOW) * (100 + UNIQUENESS) &&
+           search->right_best[x - search->disparity[x]] == best;
+}
+
+static int band_row(const coarse_grid *grid, int band) {
+    return lesser(band * BAND_STEP + BAND_STEP / 2, grid->height - 1);
+}
+
+static void match_band(coarse_grid *grid, int band) {
+    const uint8_t *left[WINDOW], *right[WINDOW];
+    for (int row = 0; row < WINDOW; row++) {
+        const int y = greater(0, lesser(band_row(grid, band) + row - RADIUS, grid->height - 1));
+        left[row] = grid->left[y];
+        right[row] = grid->right[y];
+    }
+    band_search search;
+    for (int x = 0; x < MAX_WIDTH; x++)
+        search.best[x] = search.disparity[x] = search.rival[x] = search.earlier_best[x] =
+            search.right_best[x] = INT16_MAX;
+    int16_t sums[MAX_WIDTH] = {0};
+    for (int disparity = -grid->reach; disparity <= grid->reach; disparity++) {
+        const int first = greater(disparity, 0), overlap = grid->width - abs(disparity);
+        if (overlap < WINDOW)
+            continue;
+        sum_columns(left, right, first, disparity, overlap, sums);
+        compete(&search, sums, first + RADIUS, overlap - 2 * RADIUS, (int16_t)disparity);
+    }
+    for (int x = 0; x < grid->width; x++)
+        grid->disparity[band][x] =
+            (int16_t)(is_convincing(&search, x) ? search.disparity[x] : NO_MATCH);
+}
+
+/* Neighbours in one band share most of their window, and so their mistakes. Only other bands
+ * count, unless the image has none. */
+static bool is_supported(const coarse_grid *grid, int band, int x) {
+    const int disparity = grid->disparity[band][x];
+    const int first = greater(x - SUPPORT_COLUMNS, 0);
+    const int last = lesser(x + SUPPORT_COLUMNS, grid->width - 1);
+    const int last_band = lesser(band + SUPPORT_BANDS, grid->bands - 1);
+    int support = 0;
+    for (int other = greater(band - SUPPORT_BANDS, 0); other <= last_band; other++) {
+        if (other == band && grid->bands > 1)
+            continue;
+        for (int column = first; column <= last; column++)
+            support += abs(grid->disparity[other][column] - disparity) <= 1;
+        if (support >= SUPPORT_NEEDED)
+            return true;
+    }
+    return false;
+}
+
+static void collect(const coarse_grid *grid, coarse_matches *matches) {
+    for (int band = 0; band < grid->bands; band++)
+        for (int x = 0; x < grid->width; x++)
+            if (grid->disparity[band][x] != NO_MATCH && is_supported(grid, band, x))
+                matches->items[matches->count++] = (coarse_match){
+                    .x = x * grid->step_x + grid->step_x / 2,
+                    .y = band_row(grid, band) * grid->step_y + grid->step_y / 2,
+                    .disparity = grid->disparity[band][x] * grid->step_x,
+                };
+}
+
+stereo_status match_coarsely(const grey_pair *pair, coarse_matches *matches, stereo_error *error) {
+    coarse_grid *grid = malloc(sizeof *grid);
+    *matches = (coarse_matches){0};
+    if (grid) {
+        lay_out(grid, pair->width, pair->height);
+        matches->step = grid->step_x;
+        matches->tried = grid->width * grid->bands;
+        matches->items = malloc((size_t)matches->tried * sizeof *matches->items);
+    }
+    if (!matches->items) {
+        free(grid);
+        return FAIL(error, STEREO_ERROR_MEMORY,
+                    "out of memory while estimating the disparity range; free some, or give the "
+                    "range yourself");
+    }
+    extract_texture(grid, pair->left, pair->left_stride, grid->left);
+    extract_texture(grid, pair->right, pair->right_stride, grid->right);
+    for (int band = 0; band < grid->bands; band++)
+        match_band(grid, band);
+    collect(grid, matches);
+    free(grid);
+    return STEREO_OK;
+}

@@ -1,0 +1,31 @@
+/* Sparse, trustworthy matches between shrunken copies of a pair, found without knowing the range.
+ */
+#ifndef STEREO_CORE_COARSE_H
+#define STEREO_CORE_COARSE_H
+
+#include <stereo/stereo.h>
+
+/* Two 8-bit grey images; strides are in bytes. */
+typedef struct grey_pair {
+    const uint8_t *left, *right;
+    size_t left_stride, right_stride;
+    int width, height;
+} grey_pair;
+
+/* In pixels of the full-size left image. */
+typedef struct coarse_match {
+    int x, y, disparity;
+} coarse_match;
+
+typedef struct coarse_matches {
+    coarse_match *items; /* the caller frees it */
+    int count;
+    int tried; /* how many places were looked at */
+    int step;  /* disparities are multiples of this */
+} coarse_matches;
+
+/* Searches half the width in both directions. Keeps a match only if it is unique, both views
+ * agree on it and its neighbours support it. */
+stereo_status match_coarsely(const grey_pair *pair, coarse_matches *matches, stereo_error *error);
+
+#endif
