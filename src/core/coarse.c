@@ -11,11 +11,14 @@
 
 enum {
     MAX_WIDTH = 320,
+    VECTOR = 16,
+    PITCH = MAX_WIDTH + VECTOR, /* lets loops run to the end of a vector */
     MAX_HEIGHT = 400,
     MIN_HEIGHT = 32, /* wide, flat images keep this many rows if they have them */
     RADIUS = 3,
     WINDOW = 2 * RADIUS + 1,
     BAND_STEP = 3,
+    MAX_BANDS = MAX_HEIGHT / BAND_STEP + 1,
     GRADIENT_LIMIT = 18, /* WINDOW differences of gradients add up within a byte */
     UNIQUENESS = 25,     /* percent by which the best rival must cost more */
     SUPPORT_COLUMNS = 5,
@@ -29,8 +32,8 @@ typedef struct coarse_grid {
     int step_x, step_y;
     int width, height, bands;
     int reach; /* the largest disparity searched, either way */
-    uint8_t left[MAX_HEIGHT][MAX_WIDTH], right[MAX_HEIGHT][MAX_WIDTH];
-    int16_t disparity[MAX_HEIGHT / BAND_STEP + 1][MAX_WIDTH];
+    uint8_t left[MAX_HEIGHT][PITCH], right[MAX_HEIGHT][PITCH];
+    int16_t disparity[MAX_BANDS][MAX_WIDTH];
     int16_t gradient[MAX_HEIGHT][MAX_WIDTH];
     uint16_t column_sums[STEREO_MAX_SIDE];
 } coarse_grid;
@@ -61,7 +64,8 @@ static void lay_out(coarse_grid *grid, int width, int height) {
     grid->reach = lesser(grid->width / 2, STEREO_DISPARITY_LIMIT / grid->step_x + 1);
 }
 
-/* Averages blocks of step_x by step_y pixels, in sixteenths of a grey level. */
+/* Averages step_y rows, in sixteenths of a grey level. Along x the filter is a tent: under a box,
+ * fine texture would alias, and no longer match where a disparity falls between two steps. */
 static void shrink_row(coarse_grid *grid, const uint8_t *rows, size_t stride, int *means) {
     const int step = grid->step_x, columns = grid->width * step;
     uint16_t *restrict sums = grid->column_sums;
@@ -69,26 +73,33 @@ static void shrink_row(coarse_grid *grid, const uint8_t *rows, size_t stride, in
     for (int y = 0; y < grid->step_y; y++, rows += stride)
         for (int x = 0; x < columns; x++)
             sums[x] += rows[x];
-    const uint64_t scale = (UINT64_C(16) << 32) / (uint64_t)(step * grid->step_y);
-    for (int x = 0; x < grid->width; x++) {
-        uint32_t sum = 0;
-        for (int i = 0; i < step; i++)
-            sum += sums[x * step + i];
-        means[x] = (int)(sum * scale >> 32);
+    const uint64_t scale = (UINT64_C(16) << 32) / (uint64_t)(step * step * grid->step_y);
+    uint32_t rising = 0; /* the previous block's share */
+    for (int i = 0; i < step; i++)
+        rising += (uint32_t)i * sums[0];
+    for (int x = 0; x < grid->width; x++, sums += step) {
+        uint32_t partial = 0, falling = 0;
+        for (int i = 0; i < step; i++) {
+            partial += sums[i];
+            falling += partial;
+        }
+        means[x] = (int)((rising + falling) * scale >> 32);
+        rising = partial * (uint32_t)step - falling;
     }
 }
 
-/* Fills grid->gradient, and returns its mean magnitude. */
+/* Fills grid->gradient with two columns minus the two before. Returns its mean magnitude. */
 static int take_gradients(coarse_grid *grid, const uint8_t *image, size_t stride) {
     const int width = grid->width;
-    int total = 0, means[MAX_WIDTH + 2] = {0};
+    int total = 0, means[MAX_WIDTH + 3] = {0};
     for (int y = 0; y < grid->height; y++) {
         shrink_row(grid, image + (size_t)y * (size_t)grid->step_y * stride, stride, means + 1);
         means[0] = means[1];
-        means[width + 1] = means[width];
+        means[width + 2] = means[width + 1] = means[width];
         for (int x = 0; x < width; x++) {
-            grid->gradient[y][x] = (int16_t)(means[x + 2] - means[x]);
-            total += abs(means[x + 2] - means[x]);
+            const int gradient = (means[x + 3] + means[x + 2] - means[x + 1] - means[x]) / 2;
+            grid->gradient[y][x] = (int16_t)gradient;
+            total += abs(gradient);
         }
     }
     return total / greater(width * grid->height, 1);
@@ -97,8 +108,8 @@ static int take_gradients(coarse_grid *grid, const uint8_t *image, size_t stride
 /* Gradients saturate softly, relative to the image's own contrast: exposure drops out, and faint
  * texture counts beside strong edges. */
 static void extract_texture(coarse_grid *grid, const uint8_t *image, size_t stride,
-                            uint8_t (*texture)[MAX_WIDTH]) {
-    const int knee = take_gradients(grid, image, stride) / 4 + 4;
+                            uint8_t (*texture)[PITCH]) {
+    const int knee = take_gradients(grid, image, stride) + 4;
     for (int y = 0; y < grid->height; y++)
         for (int x = 0; x < grid->width; x++) {
             const int gradient = grid->gradient[y][x];
@@ -172,7 +183,7 @@ static void match_band(coarse_grid *grid, int band) {
         const int first = greater(disparity, 0), overlap = grid->width - abs(disparity);
         if (overlap < WINDOW)
             continue;
-        sum_columns(left, right, first, disparity, overlap, sums);
+        sum_columns(left, right, first, disparity, (overlap + VECTOR - 1) & -VECTOR, sums);
         compete(&search, sums, first + RADIUS, overlap - 2 * RADIUS, (int16_t)disparity);
     }
     for (int x = 0; x < grid->width; x++)
@@ -204,27 +215,25 @@ static void collect(const coarse_grid *grid, coarse_matches *matches) {
         for (int x = 0; x < grid->width; x++)
             if (grid->disparity[band][x] != NO_MATCH && is_supported(grid, band, x))
                 matches->items[matches->count++] = (coarse_match){
-                    .x = x * grid->step_x + grid->step_x / 2,
+                    .x = x * grid->step_x,
                     .y = band_row(grid, band) * grid->step_y + grid->step_y / 2,
                     .disparity = grid->disparity[band][x] * grid->step_x,
                 };
 }
 
 stereo_status match_coarsely(const grey_pair *pair, coarse_matches *matches, stereo_error *error) {
-    coarse_grid *grid = malloc(sizeof *grid);
-    *matches = (coarse_matches){0};
-    if (grid) {
-        lay_out(grid, pair->width, pair->height);
-        matches->step = grid->step_x;
-        matches->tried = grid->width * grid->bands;
-        matches->items = malloc((size_t)matches->tried * sizeof *matches->items);
-    }
-    if (!matches->items) {
+    coarse_grid *grid = calloc(1, sizeof *grid);
+    coarse_match *items = malloc(sizeof *items * MAX_BANDS * MAX_WIDTH);
+    if (!grid || !items) {
         free(grid);
+        free(items);
         return FAIL(error, STEREO_ERROR_MEMORY,
                     "out of memory while estimating the disparity range; free some, or give the "
                     "range yourself");
     }
+    lay_out(grid, pair->width, pair->height);
+    *matches =
+        (coarse_matches){.items = items, .tried = grid->width * grid->bands, .step = grid->step_x};
     extract_texture(grid, pair->left, pair->left_stride, grid->left);
     extract_texture(grid, pair->right, pair->right_stride, grid->right);
     for (int band = 0; band < grid->bands; band++)
