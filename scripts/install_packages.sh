@@ -1,0 +1,50 @@
+#!/usr/bin/env bash
+# Installs the Debian or Ubuntu packages that are missing for the given purposes.
+set -euo pipefail
+
+declare -A packages=(
+    [build]="gcc libc6-dev make cmake pkg-config ocl-icd-opencl-dev opencl-c-headers
+             libpng-dev zlib1g-dev libjpeg-dev libstb-dev"
+    # PoCL runs OpenCL on the CPU. A GPU also needs its maker's driver.
+    [run]="pocl-opencl-icd"
+    [test]="libcmocka-dev oclgrind python3 python3-numpy python3-opencv curl unzip"
+    [lint]="git clang-format clang-tidy shellcheck python3-venv"
+    [download]="ca-certificates curl unzip"
+)
+
+usage() {
+    echo "usage: $0 PURPOSE...   (any of: ${!packages[*]})" >&2
+    exit 2
+}
+
+(($#)) || usage
+wanted=()
+for purpose; do
+    [[ $purpose && ${packages[$purpose]-} ]] || usage
+    mapfile -t -O "${#wanted[@]}" wanted < <(xargs -n 1 <<<"${packages[$purpose]}")
+done
+
+if ! command -v apt-get >/dev/null; then
+    echo "This system has no apt. Make sure that it has the equivalents of: ${wanted[*]}" >&2
+    exit 0
+fi
+
+missing=()
+for package in "${wanted[@]}"; do
+    # A package has one line for each architecture.
+    states=$(dpkg-query --show --showformat '${db:Status-Status}\n' "$package" 2>/dev/null || true)
+    grep -qx installed <<<"$states" || missing+=("$package")
+done
+((${#missing[@]})) || exit 0
+
+apt=(env DEBIAN_FRONTEND=noninteractive apt-get -q -o DPkg::Lock::Timeout=120)
+if ((EUID != 0)); then
+    if ! command -v sudo >/dev/null; then
+        echo "Packages are missing, and so is sudo. As root, run: apt-get install ${missing[*]}" >&2
+        exit 1
+    fi
+    apt=(sudo "${apt[@]}")
+fi
+echo "Installing ${missing[*]}"
+"${apt[@]}" update || echo "Some package sources did not answer; trying the others." >&2
+"${apt[@]}" install --yes --no-install-recommends "${missing[@]}"
