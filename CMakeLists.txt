@@ -27,6 +27,7 @@ find_package(Threads REQUIRED)
 find_package(OpenCL REQUIRED)
 
 add_subdirectory(src)
+add_subdirectory(src/io)
 
 if(BUILD_TESTING)
   enable_testing()

@@ -1,0 +1,43 @@
+/* Writing a disparity map as data. */
+#ifndef STEREO_IO_DISPARITY_FILE_H
+#define STEREO_IO_DISPARITY_FILE_H
+
+#include "io/output.h"
+
+/* A result in STEREO_OUTPUT_FIXED16, with packed rows. */
+typedef struct disparity_map {
+    int width, height;
+    int lowest, highest; /* the ends of the range that was searched */
+    int16_t *values;
+} disparity_map;
+
+static inline size_t disparity_pixels(const disparity_map *map) {
+    return (size_t)map->width * (size_t)map->height;
+}
+
+typedef enum disparity_format {
+    DISPARITY_FORMAT_UNKNOWN,
+    DISPARITY_FORMAT_PNG,
+    DISPARITY_FORMAT_PFM
+} disparity_format;
+
+/* The format that the path's ending asks for. */
+disparity_format disparity_format_of(const char *path);
+
+/* Writes the format that the file's ending asks for. */
+bool disparity_write(output_file *file, const disparity_map *map, stereo_error *error);
+
+/* In a PNG, disparity = value / scale + offset, and value 0 is invalid. */
+typedef struct png_encoding {
+    int scale, offset;
+    bool is_kitti;
+    char formula[64]; /* that rule as the text chunk states it */
+} png_encoding;
+
+/* KITTI's encoding if the map's range fits it, else the finest one that does. */
+png_encoding png_encoding_for(const disparity_map *map);
+
+bool write_disparity_png(output_file *file, const disparity_map *map, stereo_error *error);
+bool write_disparity_pfm(output_file *file, const disparity_map *map, stereo_error *error);
+
+#endif

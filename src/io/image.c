@@ -1,0 +1,60 @@
+#include "io/image.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/error.h"
+#include "io/decoder.h"
+
+/* One byte tells the formats apart, and one byte can be put back into a pipe. */
+static bool decode(FILE *file, image_builder *builder, stereo_error *cause) {
+    int first = getc(file);
+    if (first == EOF)
+        return FAIL(cause, false, "the file is empty; save or copy it again");
+    ungetc(first, file);
+    switch (first) {
+    case 0x89:
+        return decode_png(file, builder, cause);
+    case 0xff:
+        return decode_jpeg(file, builder, cause);
+    case 'P':
+        return decode_pnm(file, builder, cause);
+    default:
+        return FAIL(cause, false, CAUSE_UNKNOWN_FORMAT);
+    }
+}
+
+bool image_read(const char *path, image_content content, image *picture, stereo_error *error) {
+    *picture = (image){0};
+    FILE *file = fopen(path, "rbe");
+    if (!file)
+        return FAIL(error, false, "cannot read %s: %s; check the path and its permissions", path,
+                    strerror(errno));
+    image_builder builder = {.picture = picture, .content = content};
+    stereo_error cause;
+    bool done = decode(file, &builder, &cause);
+    if (!done && ferror(file))
+        describe_failure(&cause, "%s; name an image file that can be read", strerror(errno));
+    fclose(file);
+    if (done)
+        return true;
+    image_free(picture);
+    return FAIL(error, false, "cannot read %s: %s", path, cause.message);
+}
+
+void image_free(image *picture) {
+    free(picture->grey);
+    free(picture->rgb);
+    *picture = (image){0};
+}
+
+void image_narrow(image *picture, int bits) {
+    const uint16_t *wide = picture->grey;
+    uint8_t *narrow = picture->grey;
+    for (size_t i = 0, count = image_pixels(picture); i < count; i++) {
+        int value = wide[i] >> (bits - 8);
+        narrow[i] = (uint8_t)(value < UINT8_MAX ? value : UINT8_MAX);
+    }
+    picture->sample_bytes = 1;
+}

@@ -1,0 +1,34 @@
+/* Reading a picture as grey samples, whatever its file format. */
+#ifndef STEREO_IO_IMAGE_H
+#define STEREO_IO_IMAGE_H
+
+#include <stdbool.h>
+
+#include <stereo/stereo.h>
+
+typedef enum image_content {
+    IMAGE_GREY,
+    IMAGE_GREY_AND_RGB
+} image_content;
+
+/* Rows are packed. A 16-bit file that holds only 8-bit values times 257 is read as 8-bit. */
+typedef struct image {
+    int width, height;
+    int sample_bytes; /* 1: grey holds uint8_t; 2: uint16_t */
+    void *grey;
+    uint8_t *rgb; /* only with IMAGE_GREY_AND_RGB; the top 8 bits of each channel */
+} image;
+
+/* Reads a PNG, JPEG, PGM or PPM file or pipe. On failure, there is nothing to free. */
+bool image_read(const char *path, image_content content, image *picture, stereo_error *error);
+
+void image_free(image *picture);
+
+static inline size_t image_pixels(const image *picture) {
+    return (size_t)picture->width * (size_t)picture->height;
+}
+
+/* Makes a 16-bit picture 8-bit, keeping the top 8 of `bits` bits. Larger values saturate. */
+void image_narrow(image *picture, int bits);
+
+#endif

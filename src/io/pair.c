@@ -1,0 +1,141 @@
+#include "io/pair.h"
+
+#include <math.h>
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "core/error.h"
+
+enum {
+    PIXELS_PER_HOT_PIXEL = 500, /* so few may lie above the significant bits, and saturate */
+    MIN_ALIGNMENT_SHIFT = 2,    /* views closer in brightness than this differ only in exposure */
+    MAX_ALIGNMENT_SHIFT = 8
+};
+
+typedef struct view_job {
+    const char *path;
+    image *picture;
+    bool done;
+    stereo_error error;
+} view_job;
+
+static void *read_view(void *argument) {
+    view_job *job = argument;
+    job->done = image_read(job->path, IMAGE_GREY, job->picture, &job->error);
+    return NULL;
+}
+
+static bool read_views(const char *left_path, const char *right_path, image_content content,
+                       image_pair *pair, stereo_error *error) {
+    view_job right = {.path = right_path, .picture = &pair->right};
+    pthread_t thread;
+    bool threaded = pthread_create(&thread, NULL, read_view, &right) == 0;
+    bool left_done = image_read(left_path, content, &pair->left, error);
+    if (threaded)
+        pthread_join(thread, NULL);
+    else
+        read_view(&right);
+    return left_done && (right.done || FAIL(error, false, "%s", right.error.message));
+}
+
+static bool widen(image *view) {
+    if (view->sample_bytes == 2)
+        return true;
+    uint16_t *wide = realloc(view->grey, image_pixels(view) * sizeof *wide);
+    if (!wide)
+        return false;
+    const uint8_t *narrow = (const uint8_t *)wide;
+    for (size_t i = image_pixels(view); i-- > 0;)
+        wide[i] = (uint16_t)(257 * narrow[i]);
+    view->grey = wide;
+    view->sample_bytes = 2;
+    return true;
+}
+
+/* The fewest bits, from 8, that hold all samples of the 16-bit views except hot pixels. */
+static int significant_bits(const image *const views[], int view_count) {
+    size_t needing[17] = {0}, total = 0; /* samples by the bits they need */
+    for (int view = 0; view < view_count; view++) {
+        const uint16_t *samples = views[view]->grey;
+        for (size_t i = 0, count = image_pixels(views[view]); i < count; i++)
+            needing[31 - __builtin_clz(2u * samples[i] + 1)]++;
+        total += image_pixels(views[view]);
+    }
+    int bits = 16;
+    for (size_t hot = needing[bits]; bits > 8 && hot <= total / PIXELS_PER_HOT_PIXEL;)
+        hot += needing[--bits];
+    return bits;
+}
+
+/* The sum of the samples, with hot pixels saturated. */
+static double brightness(const image *view) {
+    const uint16_t *samples = view->grey;
+    uint32_t ceiling = 1u << significant_bits(&view, 1);
+    uint64_t sum = 0;
+    for (size_t i = 0, count = image_pixels(view); i < count; i++)
+        sum += samples[i] < ceiling ? samples[i] : ceiling;
+    return (double)sum;
+}
+
+static void brighten(image *view, int shift) {
+    uint16_t *samples = view->grey;
+    for (size_t i = 0, count = image_pixels(view); i < count; i++) {
+        uint32_t value = (uint32_t)samples[i] << shift;
+        samples[i] = (uint16_t)(value < UINT16_MAX ? value : UINT16_MAX);
+    }
+}
+
+/* One view may fill the low bits of its samples and the other the high ones. */
+static void align_views(image_pair *pair) {
+    double left = brightness(&pair->left), right = brightness(&pair->right);
+    if (left == 0 || right == 0)
+        return;
+    int stops = (int)fmin(round(fabs(log2(left / right))), MAX_ALIGNMENT_SHIFT);
+    if (stops >= MIN_ALIGNMENT_SHIFT)
+        brighten(left < right ? &pair->left : &pair->right, stops);
+}
+
+static bool settle_bits(image_pair *pair, stereo_error *error) {
+    pair->bits = 8;
+    if (pair->left.sample_bytes == 1 && pair->right.sample_bytes == 1)
+        return true;
+    if (!widen(&pair->left) || !widen(&pair->right))
+        return FAIL(error, false, "there is not enough memory for the pair; use smaller images");
+    align_views(pair);
+    pair->bits = significant_bits((const image *const[]){&pair->left, &pair->right}, 2);
+    if (pair->bits == 8)
+        pair_narrow(pair);
+    return true;
+}
+
+static bool check_sizes(const char *left_path, const char *right_path, const image_pair *pair,
+                        stereo_error *error) {
+    const image *left = &pair->left, *right = &pair->right;
+    if (left->width == right->width && left->height == right->height)
+        return true;
+    return FAIL(error, false,
+                "the sizes differ: %s is %dx%d and %s is %dx%d; give the two views of one pair",
+                left_path, left->width, left->height, right_path, right->width, right->height);
+}
+
+bool pair_read(const char *left_path, const char *right_path, image_content content,
+               image_pair *pair, stereo_error *error) {
+    if (read_views(left_path, right_path, content, pair, error) &&
+        check_sizes(left_path, right_path, pair, error) && settle_bits(pair, error))
+        return true;
+    pair_free(pair);
+    return false;
+}
+
+void pair_narrow(image_pair *pair) {
+    if (pair->left.sample_bytes == 1)
+        return;
+    image_narrow(&pair->left, pair->bits);
+    image_narrow(&pair->right, pair->bits);
+    pair->bits = 8;
+}
+
+void pair_free(image_pair *pair) {
+    image_free(&pair->left);
+    image_free(&pair->right);
+}

@@ -1,0 +1,23 @@
+/* Reading two views into the one sample format that a matcher takes. */
+#ifndef STEREO_IO_PAIR_H
+#define STEREO_IO_PAIR_H
+
+#include "io/image.h"
+
+/* The views have the same size and sample_bytes. */
+typedef struct image_pair {
+    image left, right;
+    int bits; /* the significant bits of a sample, for stereo_config.input_bits */
+} image_pair;
+
+/* Decodes both files at once. `content` applies to the left view; the right one is only grey.
+ * On failure, there is nothing to free. */
+bool pair_read(const char *left_path, const char *right_path, image_content content,
+               image_pair *pair, stereo_error *error);
+
+/* Reduces the views to the 8 bits that are matched. */
+void pair_narrow(image_pair *pair);
+
+void pair_free(image_pair *pair);
+
+#endif

@@ -1,0 +1,25 @@
+#include <math.h>
+#include <stdlib.h>
+
+#include "io/disparity_file.h"
+
+/* The floats go out in the host's byte order, which the sign of the scale declares. */
+#define PFM_SCALE (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? "-1.0" : "1.0")
+
+bool write_disparity_pfm(output_file *file, const disparity_map *map, stereo_error *error) {
+    size_t width = (size_t)map->width;
+    float *row = malloc(width * sizeof *row);
+    bool done =
+        row && fprintf(file->stream, "Pf\n%d %d\n%s\n", map->width, map->height, PFM_SCALE) > 0;
+    for (int y = map->height - 1; done && y >= 0; y--) {
+        const int16_t *values = map->values + (size_t)y * width;
+        for (size_t x = 0; x < width; x++)
+            row[x] = values[x] == STEREO_FIXED_INVALID ? INFINITY
+                                                       : (float)values[x] / STEREO_FIXED_SCALE;
+        done = fwrite(row, sizeof *row, width, file->stream) == width;
+    }
+    if (!done)
+        output_failure(file, error);
+    free(row);
+    return done;
+}
