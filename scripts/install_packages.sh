@@ -21,7 +21,8 @@ usage() {
 wanted=()
 for purpose; do
     [[ $purpose && ${packages[$purpose]-} ]] || usage
-    mapfile -t -O "${#wanted[@]}" wanted < <(xargs -n 1 <<<"${packages[$purpose]}")
+    read -ra listed <<<"${packages[$purpose]//$'\n'/ }"
+    wanted+=("${listed[@]}")
 done
 
 if ! command -v apt-get >/dev/null; then
