@@ -1,0 +1,55 @@
+/* Opens every program: the map's encoding, and operations on packed words.
+ *
+ * NVIDIA is the compute capability (90 for 9.0) where inline PTX is wanted, and 0 elsewhere.
+ * Nothing but the operations below differs between the two. Devices are little-endian. */
+
+#define FIXED_SCALE 16
+#define INVALID (-32768)
+
+#define INLINE static inline __attribute__((always_inline))
+#define UNROLL _Pragma("unroll")
+
+/* |a - b| in each of four bytes. */
+INLINE uint byte_differences(uint a, uint b) {
+#if NVIDIA
+    uint differences;
+    asm("vabsdiff4.u32.u32.u32 %0, %1, %2, %3;" : "=r"(differences) : "r"(a), "r"(b), "r"(0));
+    return differences;
+#else
+    return as_uint(abs_diff(as_uchar4(a), as_uchar4(b)));
+#endif
+}
+
+/* Each hexadecimal digit of `picks` names a byte: 0 to 3 of `low`, 4 to 7 of `high`. */
+INLINE uint pick_bytes(uint low, uint high, uint picks) {
+    uint picked = 0;
+#if NVIDIA
+    asm("prmt.b32 %0, %1, %2, %3;" : "=r"(picked) : "r"(low), "r"(high), "r"(picks));
+#else
+    UNROLL for (int i = 0; i < 4; i++) {
+        const uint pick = picks >> 4 * i & 7;
+        picked |= ((pick < 4 ? low : high) >> 8 * (pick & 3) & 0xff) << 8 * i;
+    }
+#endif
+    return picked;
+}
+
+/* Bytes 1 and 3, each widened to a half. */
+INLINE uint odd_bytes(uint word) {
+#if NVIDIA
+    return pick_bytes(word, 0, 0x4341);
+#else
+    return word >> 8 & 0x00ff00ff;
+#endif
+}
+
+/* The lesser in each of two halves. */
+INLINE uint min_halves(uint a, uint b) {
+#if NVIDIA >= 90
+    uint lesser;
+    asm("min.u16x2 %0, %1, %2;" : "=r"(lesser) : "r"(a), "r"(b));
+    return lesser;
+#else
+    return as_uint(min(as_ushort2(a), as_ushort2(b)));
+#endif
+}

@@ -1,0 +1,36 @@
+/* The last kernel: applies whichever filter is still pending, and writes the caller's format.
+ * A work-item takes OUTPUT_ROWS pixels of one column. */
+
+#define OUTPUT_ROWS 4
+
+kernel void write_output(global const short *map, int pitch, int width, int height,
+                         global const uint *claims, int lr_tolerance, global const uchar *labels,
+                         global const uint *node_parent, global const uint *node_size,
+                         uint max_speckle, global uchar *out, uint out_stride, int as_floats) {
+    const int x = get_global_id(0), top = get_global_id(1) * OUTPUT_ROWS;
+    if (x >= width || top >= height)
+        return;
+
+    /* Loads come first, so that their latencies overlap. */
+    int disparity[OUTPUT_ROWS];
+    uint node[OUTPUT_ROWS];
+    UNROLL for (int i = 0; i < OUTPUT_ROWS; i++) {
+        const int y = min(top + i, height - 1);
+        disparity[i] = lr_checked(claims, y * pitch + x, map[y * pitch + x], lr_tolerance);
+        node[i] = max_speckle ? node_at(labels, pitch, x, y, width) : LARGE_REGION;
+    }
+    UNROLL for (int i = 0; i < OUTPUT_ROWS; i++) {
+        if (is_speckle(node_parent, node_size, node[i], max_speckle))
+            disparity[i] = INVALID;
+    }
+    UNROLL for (int i = 0; i < OUTPUT_ROWS; i++) {
+        if (top + i >= height)
+            return;
+        global uchar *row = out + (size_t)(top + i) * out_stride;
+        if (as_floats)
+            ((global float *)row)[x] =
+                disparity[i] == INVALID ? INFINITY : disparity[i] * (1.0f / FIXED_SCALE);
+        else
+            ((global short *)row)[x] = disparity[i];
+    }
+}

@@ -1,0 +1,133 @@
+/* From a pixel's costs to its disparity: the best match, the uniqueness test, the sub-pixel fit.
+ * One work-item does one pixel.
+ *
+ * The pixel's RANGE costs lie in local memory, 16 bits each, or 32 if WIDE. Those that do not
+ * compete are NO_COST. They are read in groups of 16. A key is cost << KEY_SHIFT | index, so that
+ * a plain `min` keeps the best cost and its place, and ties go to the lowest index. */
+
+#if WIDE
+typedef uint cost_t;
+#define NO_COST 0xfffffu
+#define KEY_SHIFT 12
+#define CHUNK_COSTS 4
+#else
+typedef ushort cost_t;
+#define NO_COST 0xffffu
+#define KEY_SHIFT 16
+#define CHUNK_COSTS 8
+#endif
+#define INDEX_MASK 0xfff
+#define CHUNKS (RANGE / CHUNK_COSTS)
+
+typedef union cost_row {
+    /* The spare chunk makes the pitch odd, which spreads neighbouring pixels over the banks. */
+    uint4 chunk[CHUNKS + 1];
+    uint2 half_chunk[2 * CHUNKS];
+    cost_t cost[RANGE];
+} cost_row;
+
+#if WIDE
+
+INLINE uint min_of_four(uint4 words) {
+    return min(min(words.s0, words.s1), min(words.s2, words.s3));
+}
+
+/* The key of a group's lowest cost, indexed by the group. */
+INLINE uint group_key(local const cost_row *row, int group) {
+    local const uint4 *chunk = row->chunk + 4 * group;
+    return min_of_four(min(min(chunk[0], chunk[1]), min(chunk[2], chunk[3]))) << KEY_SHIFT | group;
+}
+
+/* The key of a group's lowest cost, indexed within the group. */
+INLINE uint key_within_group(local const cost_row *row, int group) {
+    uint4 best = UINT_MAX;
+    UNROLL for (uint i = 0; i < 4; i++) best =
+        min(best, row->chunk[4 * group + i] << KEY_SHIFT | (4 * i + (uint4)(0, 1, 2, 3)));
+    return min_of_four(best);
+}
+
+/* NO_COST at the chunk's places whose bits are set. */
+INLINE uint4 no_cost_at(uint places) {
+    return (places >> (uint4)(0, 1, 2, 3) & 1) * NO_COST;
+}
+
+#else
+
+INLINE uint lesser_key(uint halves, uint low_index, uint high_index) {
+    return min((halves << KEY_SHIFT) + low_index, (halves & 0xffff0000) | high_index);
+}
+
+INLINE uint group_key(local const cost_row *row, int group) {
+    const uint4 a = row->chunk[2 * group], b = row->chunk[2 * group + 1];
+    uint least = min_halves(min_halves(a.s0, a.s1), a.s2);
+    least = min_halves(min_halves(least, a.s3), b.s0);
+    least = min_halves(min_halves(least, b.s1), b.s2);
+    return lesser_key(min_halves(least, b.s3), group, group);
+}
+
+INLINE uint key_within_group(local const cost_row *row, int group) {
+    uint best = UINT_MAX;
+    UNROLL for (int i = 0; i < 16; i += 8) {
+        const uint4 chunk = row->chunk[2 * group + i / 8];
+        best = min(best, lesser_key(chunk.s0, i, i + 1));
+        best = min(best, lesser_key(chunk.s1, i + 2, i + 3));
+        best = min(best, lesser_key(chunk.s2, i + 4, i + 5));
+        best = min(best, lesser_key(chunk.s3, i + 6, i + 7));
+    }
+    return best;
+}
+
+INLINE uint4 no_cost_at(uint places) {
+    return ((places | places << 15) >> (uint4)(0, 2, 4, 6) & 0x10001) * NO_COST;
+}
+
+#endif
+
+/* Leaves only the indices first to last in the running. */
+INLINE void strike_out_others(local cost_row *row, int first, int last) {
+    for (int i = 0; i < first; i += CHUNK_COSTS)
+        row->chunk[i / CHUNK_COSTS] |= no_cost_at((1u << min(first - i, CHUNK_COSTS)) - 1);
+    for (int i = RANGE - CHUNK_COSTS; i + CHUNK_COSTS - 1 > last; i -= CHUNK_COSTS)
+        row->chunk[i / CHUNK_COSTS] |= no_cost_at(0xffu << max(last + 1 - i, 0) & 0xff);
+}
+
+typedef struct choice {
+    int disparity; /* fixed point, or INVALID */
+    uint cost;
+} choice;
+
+/* Chooses among the disparities min_disparity + first to + last, and spoils the row. */
+INLINE choice select_disparity(local cost_row *row, int first, int last, int min_disparity,
+                               int uniqueness) {
+    choice chosen = {INVALID, 0};
+    if (first > last)
+        return chosen;
+    strike_out_others(row, first, last);
+
+    /* The best and its neighbours touch at most two groups, so the third is clear of them. */
+    uint best = UINT_MAX, second = UINT_MAX, third = UINT_MAX;
+    _Pragma("unroll 8") for (int group = 0; group < RANGE / 16; group++) {
+        const uint key = group_key(row, group);
+        third = min(third, max(second, key));
+        second = min(second, max(best, key));
+        best = min(best, key);
+    }
+    const int group = best & INDEX_MASK;
+    const int index = 16 * group + (key_within_group(row, group) & INDEX_MASK);
+    const int before = max(index - 1, first), after = min(index + 1, last);
+    chosen.cost = best >> KEY_SHIFT;
+    chosen.disparity = (min_disparity + index) * FIXED_SCALE;
+
+    if (SUBPIXEL && after - before == 2)
+        chosen.disparity += subpixel_offset(row->cost[before], chosen.cost, row->cost[after]);
+    if (UNIQUENESS) {
+        row->cost[before] = row->cost[index] = row->cost[after] = NO_COST;
+        const int second_group = second & INDEX_MASK;
+        const bool second_is_near = second_group == before / 16 || second_group == after / 16;
+        const uint near = min(group_key(row, before / 16), group_key(row, after / 16));
+        const uint rival = min(near, second_is_near ? third : second) >> KEY_SHIFT;
+        if (rival != NO_COST && !is_unique(chosen.cost, rival, uniqueness))
+            chosen.disparity = INVALID;
+    }
+    return chosen;
+}

@@ -1,0 +1,118 @@
+#include "api/arguments.h"
+
+#include <string.h>
+
+#include "core/backend.h"
+#include "core/error.h"
+#include "core/params.h"
+
+enum {
+    MAX_STRUCT_BYTES = 4096,
+    MAX_THREADS = 1024
+};
+
+static uint32_t size_of_struct(const void *given) {
+    uint32_t size;
+    memcpy(&size, given, sizeof size);
+    return size;
+}
+
+stereo_status accept_struct(const char *name, const void *given, void *full, size_t full_size,
+                            stereo_error *error) {
+    memset(full, 0, full_size);
+    if (!given)
+        return FAIL(error, STEREO_ERROR_ARGUMENT, "the %s is NULL", name);
+    const size_t size = size_of_struct(given);
+    if (size <= sizeof(void *) || size > MAX_STRUCT_BYTES)
+        return FAIL(error, STEREO_ERROR_ARGUMENT, "set the %s's size field to its sizeof", name);
+    for (size_t i = full_size; i < size; i++)
+        if (((const char *)given)[i])
+            return FAIL(error, STEREO_ERROR_ARGUMENT,
+                        "the %s uses a field that libstereo %s lacks; upgrade the library", name,
+                        stereo_version());
+    memcpy(full, given, size < full_size ? size : full_size);
+    const uint32_t own_size = (uint32_t)full_size;
+    memcpy(full, &own_size, sizeof own_size);
+    return STEREO_OK;
+}
+
+void return_struct(const void *full, size_t full_size, void *given) {
+    const uint32_t size = size_of_struct(given);
+    memcpy(given, full, size < full_size ? size : full_size);
+    memcpy(given, &size, sizeof size);
+}
+
+stereo_status accept_params(const stereo_params *given, stereo_params *params,
+                            stereo_error *error) {
+    const stereo_status status =
+        accept_struct("stereo_params", given, params, sizeof *params, error);
+    return status ? status : params_check(params, error);
+}
+
+static stereo_status check_range(const char *name, int value, int low, int high,
+                                 stereo_error *error) {
+    if (value < low || value > high)
+        return FAIL(error, STEREO_ERROR_ARGUMENT, "%s is %d; use a value from %d to %d", name, value,
+                    low, high);
+    return STEREO_OK;
+}
+
+stereo_status accept_config(const stereo_config *given, stereo_config *config,
+                            stereo_error *error) {
+    if (accept_struct("stereo_config", given, config, sizeof *config, error))
+        return STEREO_ERROR_ARGUMENT;
+    if (!config->input_bits)
+        config->input_bits = 8;
+    if (!config->queue_depth)
+        config->queue_depth = 1;
+    if (check_range("the width", config->width, 1, STEREO_MAX_SIDE, error) ||
+        check_range("the height", config->height, 1, STEREO_MAX_SIDE, error) ||
+        check_range("input_bits", config->input_bits, 8, 16, error) ||
+        check_range("the output format", (int)config->output, 0, STEREO_OUTPUT_FIXED16, error) ||
+        check_range("the back end", (int)config->backend, 0, STEREO_BACKEND_REFERENCE, error) ||
+        check_range("the thread count", config->threads, 0, MAX_THREADS, error) ||
+        check_range("the queue depth", config->queue_depth, 1, MAX_QUEUE_DEPTH, error))
+        return STEREO_ERROR_ARGUMENT;
+    if ((int64_t)config->width * config->height > STEREO_MAX_PIXELS)
+        return FAIL(error, STEREO_ERROR_ARGUMENT, "%dx%d is past the limit of %d pixels",
+                    config->width, config->height, STEREO_MAX_PIXELS);
+    return STEREO_OK;
+}
+
+stereo_status accept_stride(const char *name, const stereo_config *config, size_t sample_bytes,
+                            size_t *stride, stereo_error *error) {
+    const size_t row_bytes = config->width * sample_bytes;
+    if (!*stride)
+        *stride = row_bytes;
+    if (*stride < row_bytes || *stride % sample_bytes || *stride > INT32_MAX)
+        return FAIL(error, STEREO_ERROR_ARGUMENT,
+                    "the %s stride is %zu; it counts bytes, and must be a multiple of %zu from %zu "
+                    "to %d",
+                    name, *stride, sample_bytes, row_bytes, INT32_MAX);
+    return STEREO_OK;
+}
+
+static stereo_status accept_plane(const char *name, const stereo_config *config, const void *data,
+                                  size_t sample_bytes, size_t *stride, stereo_error *error) {
+    if (!data || (uintptr_t)data % sample_bytes)
+        return FAIL(error, STEREO_ERROR_ARGUMENT, "the frame's %s pointer is %s", name,
+                    data ? "not aligned to its samples" : "NULL");
+    return accept_stride(name, config, sample_bytes, stride, error);
+}
+
+stereo_status accept_images(const stereo_config *config, const stereo_frame *given,
+                            stereo_frame *frame, stereo_error *error) {
+    const size_t sample_bytes = config->input_bits > 8 ? 2 : 1;
+    if (accept_struct("stereo_frame", given, frame, sizeof *frame, error) ||
+        accept_plane("left", config, frame->left, sample_bytes, &frame->left_stride, error))
+        return STEREO_ERROR_ARGUMENT;
+    return accept_plane("right", config, frame->right, sample_bytes, &frame->right_stride, error);
+}
+
+stereo_status accept_frame(const stereo_config *config, const stereo_frame *given,
+                           stereo_frame *frame, stereo_error *error) {
+    if (accept_images(config, given, frame, error))
+        return STEREO_ERROR_ARGUMENT;
+    return accept_plane("disparity", config, frame->disparity, output_sample_bytes(config->output),
+                        &frame->disparity_stride, error);
+}

@@ -1,0 +1,29 @@
+/* Takes the caller's structs in: whatever their version, checked, with defaults filled in. */
+#ifndef STEREO_API_ARGUMENTS_H
+#define STEREO_API_ARGUMENTS_H
+
+#include <stereo/stereo.h>
+
+/* Copies a struct that starts with its size. Fields that the caller's version lacks become zero. */
+stereo_status accept_struct(const char *name, const void *given, void *full, size_t full_size,
+                            stereo_error *error);
+
+/* The reverse: fills as much as the caller's version has, and keeps its size. */
+void return_struct(const void *full, size_t full_size, void *given);
+
+stereo_status accept_params(const stereo_params *given, stereo_params *params, stereo_error *error);
+
+stereo_status accept_config(const stereo_config *given, stereo_config *config, stereo_error *error);
+
+/* Replaces a stride of 0 by the packed one. */
+stereo_status accept_stride(const char *name, const stereo_config *config, size_t sample_bytes,
+                            size_t *stride, stereo_error *error);
+
+/* Checks the two images only. */
+stereo_status accept_images(const stereo_config *config, const stereo_frame *given,
+                            stereo_frame *frame, stereo_error *error);
+
+stereo_status accept_frame(const stereo_config *config, const stereo_frame *given,
+                           stereo_frame *frame, stereo_error *error);
+
+#endif

@@ -1,0 +1,22 @@
+/* The matcher: a back end, and the queue of frames in front of it. */
+#ifndef STEREO_API_MATCHER_H
+#define STEREO_API_MATCHER_H
+
+#include <stereo/opencl.h>
+
+#include "core/arena.h"
+#include "core/backend.h"
+
+struct stereo_matcher {
+    stereo_config config; /* its strings are the caller's, and valid during creation only */
+    backend *backend;
+    arena buffers;                      /* for back ends that take plain memory */
+    uint8_t *narrowed[MAX_QUEUE_DEPTH]; /* each slot's two images, if the input is deep */
+    int oldest_slot, in_flight;
+};
+
+/* `queue` is the caller's, or NULL. */
+stereo_status matcher_create(const stereo_config *config, const stereo_params *params,
+                             cl_command_queue queue, stereo_matcher **matcher, stereo_error *error);
+
+#endif

@@ -1,0 +1,62 @@
+#include "core/params.h"
+
+#include "core/error.h"
+#include "core/integer.h"
+
+stereo_status params_preset(stereo_params *params, stereo_method method, stereo_preset preset,
+                            stereo_error *error) {
+    *params = (stereo_params){.size = sizeof *params,
+                              .method = method,
+                              .disparities = 64,
+                              .window = 9,
+                              .lr_tolerance = -1,
+                              .speckle_range = 1};
+    if (preset == STEREO_PRESET_RAW)
+        return params_check(params, error);
+    if (preset != STEREO_PRESET_STANDARD)
+        return FAIL(error, STEREO_ERROR_ARGUMENT, "there is no preset %d", (int)preset);
+    params->prefilter_cap = 31;
+    params->subpixel = 1;
+    params->uniqueness = 4;
+    params->lr_tolerance = 1;
+    params->speckle_size = 100;
+    return params_check(params, error);
+}
+
+stereo_status params_check(const stereo_params *params, stereo_error *error) {
+    const struct {
+        const char *name;
+        int value, low, high;
+    } fields[] = {
+        {"the method", (int)params->method, STEREO_METHOD_SAD, STEREO_METHOD_SAD},
+        {"the number of disparities", params->disparities, 1, STEREO_MAX_DISPARITIES},
+        {"the minimum disparity", params->min_disparity, -STEREO_DISPARITY_LIMIT,
+         STEREO_DISPARITY_LIMIT},
+        {"the window", params->window, 1, STEREO_MAX_WINDOW},
+        {"the prefilter cap", params->prefilter_cap, 0, 127},
+        {"the sub-pixel switch", params->subpixel, 0, 1},
+        {"the uniqueness margin", params->uniqueness, 0, 100},
+        {"the left-right tolerance", params->lr_tolerance, -1, 255},
+        {"the speckle size", params->speckle_size, 0, 1000000},
+        {"the speckle range", params->speckle_range, 0, 255},
+    };
+    for (size_t i = 0; i < COUNT_OF(fields); i++)
+        if (fields[i].value < fields[i].low || fields[i].value > fields[i].high)
+            return FAIL(error, STEREO_ERROR_ARGUMENT, "%s is %d; use a value from %d to %d",
+                        fields[i].name, fields[i].value, fields[i].low, fields[i].high);
+    if (params->window % 2 == 0)
+        return FAIL(error, STEREO_ERROR_ARGUMENT, "the window is %d; it must be odd, such as %d",
+                    params->window, params->window + 1);
+    const int last = params->min_disparity + params->disparities - 1;
+    if (last > STEREO_DISPARITY_LIMIT)
+        return FAIL(error, STEREO_ERROR_ARGUMENT,
+                    "the range ends at disparity %d, past the limit of %d; search fewer "
+                    "disparities or shrink the images",
+                    last, STEREO_DISPARITY_LIMIT);
+    return STEREO_OK;
+}
+
+uint32_t params_max_sad(const stereo_params *params) {
+    const int max_difference = params->prefilter_cap ? 2 * params->prefilter_cap : UINT8_MAX;
+    return (uint32_t)(params->window * params->window * max_difference);
+}

@@ -1,0 +1,86 @@
+/* A device in use: its context and queue, and every object made on it.
+ *
+ * The first failure sticks, and later calls do nothing, so a run of calls needs one check at its
+ * end. Closing releases whatever was made, however far the run came. */
+#ifndef STEREO_OPENCL_GPU_H
+#define STEREO_OPENCL_GPU_H
+
+#include "core/integer.h"
+#include "opencl/variant.h"
+
+typedef struct gpu_object gpu_object;
+
+/* Takes ownership of a launch's event. */
+typedef void gpu_observer(void *user, const char *kernel, cl_event launch);
+
+typedef struct gpu {
+    device device;
+    const variant *variant;
+    cl_context context;
+    cl_command_queue queue;
+    gpu_object *objects;
+    uint64_t buffer_bytes;
+    stereo_status status;
+    stereo_error error;
+    gpu_observer *observer; /* for profiling; usually NULL */
+    void *observer_user;
+} gpu;
+
+/* Works on `queue` if there is one, and otherwise makes a context and a queue. */
+void gpu_open(gpu *self, const device *target, const variant *chosen, cl_command_queue queue);
+
+/* Drains the queues first. */
+void gpu_close(gpu *self);
+
+/* Records a call's result. Returns whether all is well so far. */
+bool gpu_check(gpu *self, const char *call, cl_int code);
+
+/* Hands over the failure, if any, and clears it. */
+stereo_status gpu_report(gpu *self, stereo_error *error);
+
+/* Waits for everything enqueued, also after a failure. */
+void gpu_drain(gpu *self);
+
+cl_command_queue gpu_extra_queue(gpu *self);
+
+cl_mem gpu_buffer(gpu *self, uint64_t bytes);
+
+/* Host memory that the device can reach directly. */
+void *gpu_pinned(gpu *self, size_t bytes);
+
+/* Builds common.cl followed by `sources`, a list that ends with NULL. */
+cl_program gpu_program(gpu *self, const char *const *sources, const char *defines, ...)
+    __attribute__((format(printf, 3, 4)));
+
+typedef struct kernel {
+    cl_kernel handle;
+    const char *name;
+    int group; /* work-items in a group, all along x */
+} kernel;
+
+/* For a kernel that takes any group size: `group`, or the kernel's own limit if that is lower. */
+kernel gpu_kernel(gpu *self, cl_program program, const char *name, int group);
+
+typedef struct kernel_argument {
+    size_t bytes;
+    const void *value;
+} kernel_argument;
+
+#define INT_ARG(value) ((kernel_argument){sizeof(cl_int), &(cl_int){(cl_int)(value)}})
+#define MEM_ARG(value) ((kernel_argument){sizeof(cl_mem), &(cl_mem){value}})
+
+/* Work-items along each axis. x is rounded up to whole groups. */
+typedef struct grid {
+    size_t x, y, z;
+} grid;
+
+void gpu_launch(gpu *self, kernel launched, grid items, const kernel_argument *arguments,
+                size_t count);
+
+#define GPU_LAUNCH(self, launched, items, ...) \
+    do { \
+        const kernel_argument arguments_[] = {__VA_ARGS__}; \
+        gpu_launch(self, launched, items, arguments_, COUNT_OF(arguments_)); \
+    } while (0)
+
+#endif

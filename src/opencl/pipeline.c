@@ -1,0 +1,74 @@
+#include "opencl/pipeline.h"
+
+#include "opencl/sources.h"
+
+enum {
+    OUTPUT_ROWS = 4,
+    PLANE_MARGINS = 12 /* the prefilter's origin, and a word that repeats the right edge */
+};
+
+/* Without filters or conversion, matching writes the caller's buffer itself. */
+static bool matches_in_place(const pipeline *self) {
+    const stereo_params *params = &self->work.params;
+    return params->lr_tolerance < 0 && !params->speckle_size &&
+           self->format == STEREO_OUTPUT_FIXED16;
+}
+
+static cl_program build_filters(gpu *target) {
+    static const char *const sources[] = {cl_source_lr_check,      cl_source_prefilter,
+                                          cl_source_speckle,       cl_source_speckle_tiled,
+                                          cl_source_output,        NULL};
+    const speckle_tile tile = speckle_tile_for(target);
+    return gpu_program(target, sources, "-DSPECKLE_WIDTH=%d -DSPECKLE_HEIGHT=%d", tile.width,
+                       tile.height);
+}
+
+void pipeline_build(pipeline *self, gpu *target, const stereo_config *config,
+                    const stereo_params *params) {
+    *self = (pipeline){.work = {.gpu = target,
+                                .params = *params,
+                                .width = config->width,
+                                .height = config->height,
+                                .pitch = round_up(config->width + PLANE_MARGINS, 32),
+                                .filters = build_filters(target)},
+                       .format = config->output};
+    workspace *work = &self->work;
+    const uint64_t pixels = (uint64_t)work->pitch * work->height;
+    if (params->lr_tolerance >= 0)
+        work->claims = gpu_buffer(target, pixels * sizeof(cl_uint));
+    prefilter_build(&self->prefilter, work);
+    sad_build(&self->sad, work);
+    if (matches_in_place(self))
+        return;
+    work->map = gpu_buffer(target, pixels * sizeof(cl_short));
+    if (params->speckle_size)
+        speckle_build(&self->speckle, work);
+    self->output = gpu_kernel(target, work->filters, "write_output", 128);
+}
+
+static void output_enqueue(const pipeline *self, gpu_image out) {
+    const workspace *work = &self->work;
+    const stereo_params *params = &work->params;
+    const int pending_lr_tolerance = params->speckle_size ? -1 : params->lr_tolerance;
+    const grid items = {work->width, divide_up(work->height, OUTPUT_ROWS), 1};
+    GPU_LAUNCH(work->gpu, self->output, items, MEM_ARG(work->map), INT_ARG(work->pitch),
+               INT_ARG(work->width), INT_ARG(work->height), MEM_ARG(work->claims),
+               INT_ARG(pending_lr_tolerance), MEM_ARG(self->speckle.labels),
+               MEM_ARG(self->speckle.node_parent), MEM_ARG(self->speckle.node_size),
+               INT_ARG(params->speckle_size), MEM_ARG(out.buffer), INT_ARG(out.stride),
+               INT_ARG(self->format == STEREO_OUTPUT_FLOAT));
+}
+
+void pipeline_enqueue(const pipeline *self, gpu_image left, gpu_image right, gpu_image out) {
+    const workspace *work = &self->work;
+    prefilter_enqueue(&self->prefilter, work, left, right);
+    if (matches_in_place(self)) {
+        sad_enqueue(&self->sad, work, &self->prefilter, out);
+        return;
+    }
+    const gpu_image map = {work->map, work->pitch * sizeof(cl_short)};
+    sad_enqueue(&self->sad, work, &self->prefilter, map);
+    if (work->params.speckle_size)
+        speckle_enqueue(&self->speckle, work);
+    output_enqueue(self, out);
+}

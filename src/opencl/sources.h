@@ -1,0 +1,15 @@
+/* The files of cl/, embedded at build time. A program is a list of them; none includes another. */
+#ifndef STEREO_OPENCL_SOURCES_H
+#define STEREO_OPENCL_SOURCES_H
+
+extern const char cl_source_common[];
+extern const char cl_source_lr_check[];
+extern const char cl_source_output[];
+extern const char cl_source_prefilter[];
+extern const char cl_source_refine[];
+extern const char cl_source_sad_tiled[];
+extern const char cl_source_select[];
+extern const char cl_source_speckle[];
+extern const char cl_source_speckle_tiled[];
+
+#endif

@@ -1,0 +1,42 @@
+#include "opencl/variant.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "core/error.h"
+#include "core/integer.h"
+
+static const variant variants[] = {
+    {.name = "nvidia", .inline_ptx = true},
+    {.name = "portable"},
+};
+
+/* vabsdiff4 came with compute capability 3.0. */
+static bool can_run(const device *target, const variant *candidate) {
+    return !candidate->inline_ptx || target->nvidia_capability >= 30;
+}
+
+const variant *variant_at(const device *target, int rank) {
+    for (size_t i = 0; i < COUNT_OF(variants); i++)
+        if (can_run(target, &variants[i]) && rank-- == 0)
+            return &variants[i];
+    return NULL;
+}
+
+void variant_names(const device *target, char *names, size_t room) {
+    size_t used = 0;
+    for (int rank = 0; variant_at(target, rank) && used < room; rank++)
+        used += snprintf(names + used, room - used, "%s%s", rank ? " " : "",
+                         variant_at(target, rank)->name);
+}
+
+stereo_status variant_choose(const device *target, const char *name, const variant **chosen,
+                             stereo_error *error) {
+    for (int rank = 0; (*chosen = variant_at(target, rank)); rank++)
+        if (!name || strcmp(name, (*chosen)->name) == 0)
+            return STEREO_OK;
+    char names[sizeof target->info.variants];
+    variant_names(target, names, sizeof names);
+    return FAIL(error, STEREO_ERROR_ARGUMENT, "%s has no kernel variant '%s'; it has: %s",
+                target->info.name, name, names);
+}

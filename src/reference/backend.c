@@ -1,0 +1,87 @@
+/* The reference back end: the stages, in order. */
+#include <stdlib.h>
+
+#include "core/arena.h"
+#include "core/error.h"
+#include "reference/reference.h"
+
+typedef struct reference_backend {
+    backend base;
+    extent size;
+    stereo_params params;
+    stereo_output output;
+    arena memory;
+    uint8_t *left, *right;
+    sad_sums sums;
+    winners map;
+    int *claimants;
+} reference_backend;
+
+static stereo_status submit(backend *base, int slot, const stereo_frame *frame,
+                            stereo_error *error) {
+    (void)slot, (void)error;
+    const reference_backend *self = (reference_backend *)base;
+    const stereo_params *params = &self->params;
+    const extent size = self->size;
+
+    reference_prefilter(size, frame->left, frame->left_stride, params->prefilter_cap, self->left);
+    reference_prefilter(size, frame->right, frame->right_stride, params->prefilter_cap,
+                        self->right);
+    reference_sad(size, params, self->left, self->right, self->sums, self->map);
+    if (params->lr_tolerance >= 0)
+        reference_lr_check(size, params->lr_tolerance, self->map, self->claimants);
+    /* The left image and the costs have served, so they lend their room. */
+    if (params->speckle_size)
+        reference_speckle(size, params->speckle_size, params->speckle_range, self->map.disparity,
+                          self->left, self->map.cost);
+    reference_output(size, self->map.disparity, self->output, frame->disparity,
+                     frame->disparity_stride);
+    return STEREO_OK;
+}
+
+static void destroy(backend *base) {
+    reference_backend *self = (reference_backend *)base;
+    arena_free(&self->memory);
+    free(self);
+}
+
+static void allocate(reference_backend *self) {
+    arena *memory = &self->memory;
+    const uint64_t pixels = (uint64_t)self->size.width * self->size.height;
+    const uint64_t columns = self->size.width + self->params.window - 1;
+    const uint64_t disparities = self->params.disparities;
+    self->left = arena_take(memory, pixels, 1);
+    self->right = arena_take(memory, pixels, 1);
+    self->sums.columns = arena_take(memory, columns * disparities, sizeof(uint16_t));
+    self->sums.windows = arena_take(memory, disparities, sizeof(uint32_t));
+    self->sums.right = arena_take(memory, columns + disparities, 1);
+    self->map.disparity = arena_take(memory, pixels, sizeof(int16_t));
+    self->map.cost = arena_take(memory, pixels, sizeof(uint32_t));
+    self->claimants = arena_take(memory, self->size.width, sizeof(int));
+}
+
+stereo_status reference_backend_create(const stereo_config *config, const stereo_params *params,
+                                       backend **created, stereo_error *error) {
+    reference_backend *self = malloc(sizeof *self);
+    if (!self)
+        return FAIL(error, STEREO_ERROR_MEMORY, "out of memory");
+    *self = (reference_backend){
+        .base = {.submit = submit,
+                 .destroy = destroy,
+                 .info = {.backend = STEREO_BACKEND_REFERENCE,
+                          .device = "CPU",
+                          .variant = "scalar"}},
+        .size = {config->width, config->height},
+        .params = *params,
+        .output = config->output,
+    };
+    allocate(self);
+    self->base.info.host_bytes = self->memory.bytes;
+    if (self->memory.failed) {
+        destroy(&self->base);
+        return FAIL(error, STEREO_ERROR_MEMORY, "out of memory for %dx%d images", config->width,
+                    config->height);
+    }
+    *created = &self->base;
+    return STEREO_OK;
+}

@@ -1,0 +1,50 @@
+/* The scalar definition of every stage. All other back ends must give these bytes.
+ *
+ * Maps are packed rows of int16_t: disparity x STEREO_FIXED_SCALE, or STEREO_FIXED_INVALID. */
+#ifndef STEREO_REFERENCE_REFERENCE_H
+#define STEREO_REFERENCE_REFERENCE_H
+
+#include "core/backend.h"
+
+typedef struct extent {
+    int width, height;
+} extent;
+
+/* What selection leaves for the later stages, one entry a pixel. */
+typedef struct winners {
+    int16_t *disparity;
+    uint32_t *cost;
+} winners;
+
+/* Writes the packed image that is matched: clipped gradients, or a copy if cap is 0. */
+void reference_prefilter(extent size, const uint8_t *image, size_t stride, int cap,
+                         uint8_t *filtered);
+
+/* Running sums for reference_sad. */
+typedef struct sad_sums {
+    uint16_t *columns; /* (width + window - 1) x disparities */
+    uint32_t *windows; /* disparities */
+    uint8_t *right;    /* width + window - 1 + disparities */
+} sad_sums;
+
+void reference_sad(extent size, const stereo_params *params, const uint8_t *left,
+                   const uint8_t *right, sad_sums sums, winners out);
+
+/* Chooses pixel (x, y)'s disparity from its costs; costs[i] belongs to min_disparity + i. */
+void reference_select(extent size, const stereo_params *params, const uint32_t *costs, int x, int y,
+                      winners out);
+
+/* `claimants` has room for one row. */
+void reference_lr_check(extent size, int tolerance, winners map, int *claimants);
+
+/* `seen` and `region` have room for every pixel. */
+void reference_speckle(extent size, int max_size, int range, int16_t *map, uint8_t *seen,
+                       uint32_t *region);
+
+void reference_output(extent size, const int16_t *map, stereo_output format, void *out,
+                      size_t stride);
+
+stereo_status reference_backend_create(const stereo_config *config, const stereo_params *params,
+                                       backend **created, stereo_error *error);
+
+#endif
