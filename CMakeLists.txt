@@ -28,6 +28,7 @@ find_package(OpenCL REQUIRED)
 
 add_subdirectory(src)
 add_subdirectory(src/io)
+add_subdirectory(src/cli)
 
 if(BUILD_TESTING)
   enable_testing()

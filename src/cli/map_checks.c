@@ -1,0 +1,71 @@
+#include "cli/map_checks.h"
+
+#include "cli/matching.h"
+
+/* Of the valid pixels. In real scenes, an end of an ample range holds well under this. */
+#define CROWDED_END_PERCENT 2.0
+
+map_counts count_pixels(const disparity_map *map) {
+    int low_end = map->lowest * STEREO_FIXED_SCALE + STEREO_FIXED_SCALE / 2;
+    int high_end = map->highest * STEREO_FIXED_SCALE - STEREO_FIXED_SCALE / 2;
+    map_counts counts = {0};
+    for (size_t i = 0, count = disparity_pixels(map); i < count; i++) {
+        int value = map->values[i], valid = value != STEREO_FIXED_INVALID;
+        counts.valid += (size_t)valid;
+        counts.at_lowest += (size_t)(valid & (value < low_end));
+        counts.at_highest += (size_t)(value > high_end);
+    }
+    counts.valid_percent = 100.0 * (double)counts.valid / (double)disparity_pixels(map);
+    return counts;
+}
+
+void warn_of_short_range(const options *given, const disparity_map *map, const map_counts *counts) {
+    if (!counts->valid)
+        return;
+    double top = 100.0 * (double)counts->at_highest / (double)counts->valid;
+    double bottom = 100.0 * (double)counts->at_lowest / (double)counts->valid;
+    if (!range_is_estimated(given) && top > CROWDED_END_PERCENT)
+        WARN("%.1f%% of the valid pixels sit at the top end of the range (%d), so near objects may "
+             "lie beyond it; raise --disparities or use --disparities auto",
+             top, map->highest);
+    /* Disparity 0 is where every distant background lies. */
+    if (given_or(given->min_disparity, 0) != 0 && bottom > CROWDED_END_PERCENT)
+        WARN("%.1f%% of the valid pixels sit at the bottom end of the range (%d), so far objects "
+             "may lie beyond it; lower --min-disparity",
+             bottom, map->lowest);
+}
+
+map_difference compare_with_reference(const int16_t *values, const disparity_map *reference) {
+    map_difference difference = {0};
+    for (size_t i = 0, count = disparity_pixels(reference); i < count; i++) {
+        if (values[i] == reference->values[i] || difference.pixels++)
+            continue;
+        difference.x = (int)(i % (size_t)reference->width);
+        difference.y = (int)(i / (size_t)reference->width);
+        difference.found = values[i];
+        difference.expected = reference->values[i];
+    }
+    return difference;
+}
+
+typedef struct value_text {
+    char text[16];
+} value_text;
+
+static value_text describe_value(int16_t value) {
+    value_text described = {"invalid"};
+    if (value != STEREO_FIXED_INVALID)
+        snprintf(described.text, sizeof described.text, "%.8g", (double)value / STEREO_FIXED_SCALE);
+    return described;
+}
+
+exit_status report_difference(const map_difference *difference) {
+    if (!difference->pixels)
+        return EXIT_DONE;
+    return STOP(EXIT_DIFFERENT,
+                "%zu pixels differ from the reference; the first, at x %d, y %d, is %s instead of "
+                "%s. This is a fault in stereo or the driver: try another --backend or --variant, "
+                "and report it with the output of 'stereo devices'",
+                difference->pixels, difference->x, difference->y,
+                describe_value(difference->found).text, describe_value(difference->expected).text);
+}

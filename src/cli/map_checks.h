@@ -1,0 +1,30 @@
+/* What a finished map says about the run that made it. */
+#ifndef STEREO_CLI_MAP_CHECKS_H
+#define STEREO_CLI_MAP_CHECKS_H
+
+#include "cli/options.h"
+#include "io/disparity_file.h"
+
+typedef struct map_counts {
+    size_t valid;
+    double valid_percent;
+    size_t at_lowest, at_highest; /* valid pixels at each end of the range */
+} map_counts;
+
+map_counts count_pixels(const disparity_map *map);
+
+/* Warns where the scene seems to go on beyond an end of the range that the user chose. */
+void warn_of_short_range(const options *given, const disparity_map *map, const map_counts *counts);
+
+typedef struct map_difference {
+    size_t pixels;
+    int x, y; /* the first of them, in reading order */
+    int16_t found, expected;
+} map_difference;
+
+map_difference compare_with_reference(const int16_t *values, const disparity_map *reference);
+
+/* Reports a difference as an error, and says nothing if there is none. */
+exit_status report_difference(const map_difference *difference);
+
+#endif

@@ -1,0 +1,127 @@
+#include "cli/matching.h"
+
+#include <stdlib.h>
+
+/* Searched when --min-disparity lies at or above all that the estimate found. */
+#define FEWEST_ESTIMATED_DISPARITIES 16
+
+static void print_notice(void *user, const char *message) {
+    (void)user;
+    WARN("%s", message);
+}
+
+static void override_params(const options *given, stereo_params *params) {
+    params->min_disparity = given_or(given->min_disparity, 0);
+    params->disparities = range_is_estimated(given) ? 1 : given->disparities;
+    params->window = given_or(given->window, params->window);
+    params->prefilter_cap = given_or(given->prefilter_cap, params->prefilter_cap);
+    params->subpixel = given_or(given->subpixel, params->subpixel);
+    params->uniqueness = given_or(given->uniqueness, params->uniqueness);
+    params->lr_tolerance = given_or(given->lr_tolerance, params->lr_tolerance);
+    params->speckle_size = given_or(given->speckle_size, params->speckle_size);
+    params->speckle_range = given_or(given->speckle_range, params->speckle_range);
+}
+
+exit_status setup_from_options(const options *given, match_setup *setup) {
+    *setup = (match_setup){
+        .preset = given_or(given->preset, STEREO_PRESET_STANDARD),
+        .params = {.size = sizeof setup->params},
+        .config = {.size = sizeof setup->config,
+                   .output = STEREO_OUTPUT_FIXED16,
+                   .backend = given_or(given->backend, STEREO_BACKEND_AUTO),
+                   .threads = given_or(given->threads, 0),
+                   .memory_limit = given->memory_limit,
+                   .device = given->device,
+                   .variant = given->variant,
+                   .notice = print_notice},
+    };
+    if (given->device &&
+        (given->backend == STEREO_BACKEND_CPU || given->backend == STEREO_BACKEND_REFERENCE))
+        return STOP(EXIT_USAGE, "--device names an OpenCL device; leave it or --backend %s out",
+                    keyword_for(BACKEND_NAMES, given->backend));
+    stereo_error error;
+    stereo_status status = stereo_params_preset(
+        &setup->params, given_or(given->method, STEREO_METHOD_SAD), setup->preset, &error);
+    if (status != STEREO_OK)
+        return exit_for(status, &error);
+    override_params(given, &setup->params);
+    return exit_for(stereo_params_check(&setup->params, &error), &error);
+}
+
+static stereo_frame frame_of(const image_pair *pair, int16_t *disparity) {
+    return (stereo_frame){.size = sizeof(stereo_frame),
+                          .left = pair->left.grey,
+                          .right = pair->right.grey,
+                          .disparity = disparity};
+}
+
+/* Moves the start of the range, and keeps its top as far as the limits allow. */
+static void start_range_at(stereo_params *params, int start) {
+    int count = params->min_disparity + params->disparities - start;
+    if (count < FEWEST_ESTIMATED_DISPARITIES)
+        count = FEWEST_ESTIMATED_DISPARITIES;
+    int room = start > 0 ? STEREO_DISPARITY_LIMIT + 1 - start : STEREO_MAX_DISPARITIES;
+    params->min_disparity = start;
+    params->disparities = count < room ? count : room;
+}
+
+exit_status setup_for_pair(const options *given, const image_pair *pair, match_setup *setup) {
+    setup->config.width = pair->left.width;
+    setup->config.height = pair->left.height;
+    setup->config.input_bits = pair->bits;
+    if (!range_is_estimated(given))
+        return EXIT_DONE;
+    stereo_error error;
+    stereo_frame frame = frame_of(pair, NULL);
+    stereo_status status = stereo_estimate_range(&setup->config, &frame, &setup->params, &error);
+    if (given->min_disparity != UNSET)
+        start_range_at(&setup->params, given->min_disparity);
+    return exit_for(status, &error);
+}
+
+exit_status match_pair(const match_setup *setup, const image_pair *pair, disparity_map *map,
+                       stereo_matcher_info *info) {
+    const stereo_params *params = &setup->params;
+    *map = (disparity_map){.width = pair->left.width,
+                           .height = pair->left.height,
+                           .lowest = params->min_disparity,
+                           .highest = params->min_disparity + params->disparities - 1,
+                           .values = malloc(image_pixels(&pair->left) * sizeof *map->values)};
+    if (!map->values)
+        return STOP(EXIT_FAILED, "there is not enough memory for the map; use smaller images");
+    stereo_error error;
+    stereo_matcher *matcher;
+    stereo_status status = stereo_matcher_create(&setup->config, params, &matcher, &error);
+    if (status != STEREO_OK)
+        return exit_for(status, &error);
+    stereo_frame frame = frame_of(pair, map->values);
+    status = stereo_match(matcher, &frame, &error);
+    *info = (stereo_matcher_info){.size = sizeof *info};
+    stereo_matcher_describe(matcher, info);
+    stereo_matcher_destroy(matcher);
+    return exit_for(status, &error);
+}
+
+exit_status match_reference(const match_setup *setup, const image_pair *pair, disparity_map *map) {
+    match_setup reference = *setup;
+    reference.config.backend = STEREO_BACKEND_REFERENCE;
+    reference.config.device = reference.config.variant = NULL;
+    reference.config.memory_limit = 0;
+    stereo_matcher_info info;
+    return match_pair(&reference, pair, map, &info);
+}
+
+void json_setup(json_object *object, const match_setup *setup, const stereo_matcher_info *info) {
+    json_string(object, "backend", keyword_for(BACKEND_NAMES, (int)info->backend));
+    json_string(object, "device", info->device);
+    json_string(object, "variant", info->variant);
+    json_string(object, "method", keyword_for(METHOD_NAMES, (int)setup->params.method));
+    json_string(object, "preset", keyword_for(PRESET_NAMES, (int)setup->preset));
+    json_integer(object, "width", setup->config.width);
+    json_integer(object, "height", setup->config.height);
+    json_integer(object, "min_disparity", setup->params.min_disparity);
+    json_integer(object, "disparities", setup->params.disparities);
+    json_integer(object, "window", setup->params.window);
+    json_integer(object, "host_bytes", (int64_t)info->host_bytes);
+    json_integer(object, "device_bytes", (int64_t)info->device_bytes);
+}

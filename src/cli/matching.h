@@ -1,0 +1,36 @@
+/* From options and a pair to the library's structs, for every command that matches. */
+#ifndef STEREO_CLI_MATCHING_H
+#define STEREO_CLI_MATCHING_H
+
+#include "cli/json.h"
+#include "cli/options.h"
+#include "io/disparity_file.h"
+#include "io/pair.h"
+
+typedef struct match_setup {
+    stereo_preset preset;
+    stereo_params params;
+    stereo_config config;
+} match_setup;
+
+/* Applies the preset, then the single options, and checks the result. Reads no file. */
+exit_status setup_from_options(const options *given, match_setup *setup);
+
+/* Adds the pair's shape, and estimates what the options leave open of the range. */
+exit_status setup_for_pair(const options *given, const image_pair *pair, match_setup *setup);
+
+static inline bool range_is_estimated(const options *given) {
+    return given_or(given->disparities, DISPARITIES_AUTO) == DISPARITIES_AUTO;
+}
+
+/* Allocates map->values, which the caller frees whatever the result, and matches into it. */
+exit_status match_pair(const match_setup *setup, const image_pair *pair, disparity_map *map,
+                       stereo_matcher_info *info);
+
+/* The same with the reference back end. */
+exit_status match_reference(const match_setup *setup, const image_pair *pair, disparity_map *map);
+
+/* The members that say what ran, and where. */
+void json_setup(json_object *object, const match_setup *setup, const stereo_matcher_info *info);
+
+#endif

@@ -1,0 +1,68 @@
+#include "cli/options.h"
+
+const keyword METHOD_NAMES[] = {{"sad", STEREO_METHOD_SAD}, {0}};
+const keyword PRESET_NAMES[] = {
+    {"raw", STEREO_PRESET_RAW}, {"standard", STEREO_PRESET_STANDARD}, {0}};
+const keyword BACKEND_NAMES[] = {{"auto", STEREO_BACKEND_AUTO},
+                                 {"opencl", STEREO_BACKEND_OPENCL},
+                                 {"cpu", STEREO_BACKEND_CPU},
+                                 {"reference", STEREO_BACKEND_REFERENCE},
+                                 {0}};
+
+static const keyword ON_OR_OFF[] = {{"on", 1}, {"off", 0}, {0}};
+static const keyword AUTO_RANGE[] = {{"auto", DISPARITIES_AUTO}, {0}};
+static const keyword NO_LR_CHECK[] = {{"off", -1}, {0}};
+
+#define FIELD(kind, groups, member) kind, groups, offsetof(options, member)
+#define MATCHING(member) FIELD(OPTION_INTEGER, GROUP_MATCHING, member)
+
+const option_spec OPTION_TABLE[] = {
+    {"method", "sad", MATCHING(method), .help = "block matching", .keywords = METHOD_NAMES},
+    {"preset", "raw|standard", MATCHING(preset),
+     .help = "bare best match, or sub-pixel and checked (default)", .keywords = PRESET_NAMES},
+    {"disparities", "N|auto", MATCHING(disparities),
+     .help = "search M to M+N-1; default: estimated", .keywords = AUTO_RANGE, .lowest = 1,
+     .highest = STEREO_MAX_DISPARITIES},
+    {"min-disparity", "M", MATCHING(min_disparity),
+     .help = "may be negative; 0 when only N is given", .lowest = -STEREO_DISPARITY_LIMIT,
+     .highest = STEREO_DISPARITY_LIMIT},
+    {"window", "N", MATCHING(window), .help = "side of the matching window, odd", .lowest = 1,
+     .highest = STEREO_MAX_WINDOW},
+    {"prefilter-cap", "N", MATCHING(prefilter_cap),
+     .help = "match gradients clipped to N; 0: intensities", .highest = 127},
+    {"subpixel", "on|off", MATCHING(subpixel), .help = "refine to 1/16 pixel",
+     .keywords = ON_OR_OFF},
+    {"uniqueness", "PERCENT", MATCHING(uniqueness),
+     .help = "margin over the best non-adjacent rival; 0: off", .highest = 100},
+    {"lr-tolerance", "N|off", MATCHING(lr_tolerance),
+     .help = "pixels by which the two views may disagree", .keywords = NO_LR_CHECK, .highest = 255},
+    {"speckle-size", "N", MATCHING(speckle_size),
+     .help = "drop regions of at most N pixels; 0: off", .highest = 1000000},
+    {"speckle-range", "N", MATCHING(speckle_range),
+     .help = "largest step in disparity within a region", .highest = 255},
+
+    {"backend", "auto|opencl|cpu|reference", MATCHING(backend),
+     .help = "auto (default): the best GPU, else the CPU", .keywords = BACKEND_NAMES},
+    {"device", "INDEX|NAME", FIELD(OPTION_TEXT, GROUP_MATCHING, device),
+     .help = "an OpenCL device from 'stereo devices'"},
+    {"variant", "NAME", FIELD(OPTION_TEXT, GROUP_MATCHING, variant),
+     .help = "a kernel variant from 'stereo devices'"},
+    {"threads", "N", MATCHING(threads), .help = "CPU threads; default: the cores available",
+     .lowest = 1, .highest = 1024},
+    {"memory-limit", "SIZE", FIELD(OPTION_BYTES, GROUP_MATCHING, memory_limit),
+     .help = "the matcher's working memory, as in 64M or 2G"},
+
+    {"verify", "", FIELD(OPTION_FLAG, GROUP_ONE_PAIR, verify),
+     .help = "also run the C reference and compare every pixel"},
+    {"preview", "FILE", FIELD(OPTION_TEXT, GROUP_ONE_PAIR, preview),
+     .help = "a colour picture with a legend, .png or .jpg"},
+    {"size", "WxH", FIELD(OPTION_EXTENT, GROUP_BENCH, size),
+     .help = "time a synthetic pair of this size only"},
+
+    {"json", "", FIELD(OPTION_FLAG, GROUP_GENERAL, json),
+     .help = "report as one JSON object a line"},
+    {"help", "", FIELD(OPTION_FLAG, GROUP_GENERAL, help), .help = "show this help"},
+    {"version", "", FIELD(OPTION_FLAG, GROUP_GENERAL, version), .help = "show the version"},
+    {0}};
+
+_Static_assert(sizeof OPTION_TABLE / sizeof *OPTION_TABLE <= MAX_OPTIONS, "raise MAX_OPTIONS");

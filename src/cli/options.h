@@ -1,0 +1,39 @@
+/* The options of all commands. */
+#ifndef STEREO_CLI_OPTIONS_H
+#define STEREO_CLI_OPTIONS_H
+
+#include "cli/option_parser.h"
+
+enum {
+    GROUP_GENERAL = 1 << 0,
+    GROUP_MATCHING = 1 << 1, /* the parameters, and where the work runs */
+    GROUP_ONE_PAIR = 1 << 2,
+    GROUP_BENCH = 1 << 3
+};
+
+/* An int is UNSET, and anything else zero, unless its option was given. */
+typedef struct options {
+    int method, preset;
+    int disparities, min_disparity;
+    int window, prefilter_cap, subpixel, uniqueness, lr_tolerance, speckle_size, speckle_range;
+
+    int backend, threads;
+    const char *device, *variant;
+    uint64_t memory_limit;
+
+    bool verify;
+    const char *preview;
+    extent size;
+    bool json, help, version;
+} options;
+
+#define DISPARITIES_AUTO 0
+
+extern const option_spec OPTION_TABLE[];
+extern const keyword METHOD_NAMES[], PRESET_NAMES[], BACKEND_NAMES[];
+
+static inline int given_or(int value, int fallback) {
+    return value == UNSET ? fallback : value;
+}
+
+#endif

@@ -1,0 +1,28 @@
+/* Warnings and errors on stderr, and the exit status that goes with them. */
+#ifndef STEREO_CLI_REPORT_H
+#define STEREO_CLI_REPORT_H
+
+#include <stereo/stereo.h>
+
+typedef enum exit_status {
+    EXIT_DONE = 0,
+    EXIT_FAILED = 1,
+    EXIT_USAGE = 2,
+    EXIT_DIFFERENT = 3 /* a result is not the reference's */
+} exit_status;
+
+void report(const char *kind, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+#define WARN(...) report("warning", __VA_ARGS__)
+
+/* For `return STOP(status, format, ...)`. A macro, so that analysers see the status. */
+#define STOP(status, ...) (report("error", __VA_ARGS__), (status))
+
+/* Reports a library call's failure, if it failed. */
+static inline exit_status exit_for(stereo_status status, const stereo_error *error) {
+    if (status == STEREO_OK)
+        return EXIT_DONE;
+    return STOP(status == STEREO_ERROR_ARGUMENT ? EXIT_USAGE : EXIT_FAILED, "%s", error->message);
+}
+
+#endif
