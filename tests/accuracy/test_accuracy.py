@@ -1,0 +1,70 @@
+"""The accuracy of the standard preset, with each set's own range and with an estimated one."""
+
+import math
+import os
+import sys
+import unittest
+from pathlib import Path
+
+import numpy as np
+import scoring
+
+SAMPLE = Path(__file__).resolve().parents[2] / "data"
+AUTO_RANGE_TOLERANCE = 0.5  # percentage points
+
+
+def stated_range(folder):
+    fields = dict(line.split("=") for line in (folder / "calib.txt").read_text().splitlines())
+    return 16 * math.ceil(int(fields["ndisp"]) / 16)
+
+
+class Accuracy(unittest.TestCase):
+    def real_data(self, name):
+        folder = Path(os.environ["STEREO_TEST_DATA"], name)
+        if not folder.is_dir():
+            self.skipTest(f"{folder} is missing")
+        return folder
+
+    def check(self, pairs, is_bad, most_bad, least_valid):
+        self.assertTrue(pairs)
+        bad, valid = scoring.percent_bad_and_valid(pairs, is_bad, estimate_range=False)
+        auto_bad, auto_valid = scoring.percent_bad_and_valid(pairs, is_bad, estimate_range=True)
+        print(f"bad {bad:.2f}, valid {valid:.2f}; auto: bad {auto_bad:.2f}, valid {auto_valid:.2f}")
+        self.assertLessEqual(bad, most_bad)
+        self.assertGreaterEqual(valid, least_valid)
+        self.assertLessEqual(auto_bad, bad + AUTO_RANGE_TOLERANCE)
+        self.assertGreaterEqual(auto_valid, least_valid)
+
+    def test_fill(self):
+        hole = np.inf
+        sparse = np.array([[hole] * 6, [hole, 5, hole, 2, 7, hole]])
+        self.assertEqual(scoring.fill(sparse).tolist(), [[5, 5, 2, 2, 7, 7]] * 2)
+
+    def test_sample(self):
+        truth = scoring.read_kitti_png(SAMPLE / "truth.png")
+        truth = scoring.visible_only(truth, SAMPLE / "mask.png")
+        pair = scoring.Pair(SAMPLE / "left.png", SAMPLE / "right.png", truth, stated_range(SAMPLE))
+        self.check([pair], scoring.over_one_pixel, most_bad=2.0, least_valid=97)
+
+    def test_middlebury(self):
+        pairs = []
+        for calibration in sorted(self.real_data("middlebury2014").glob("*/calib.txt")):
+            scene = calibration.parent
+            truth = scoring.read_pfm(scene / "disp0GT.pfm")
+            truth = scoring.visible_only(truth, scene / "mask0nocc.png")
+            views = scene / "im0.png", scene / "im1.png"
+            pairs.append(scoring.Pair(*views, truth, stated_range(scene)))
+        self.check(pairs, scoring.over_one_pixel, most_bad=22.0, least_valid=72)
+
+    def test_kitti(self):
+        folder = self.real_data("kitti2015")
+        pairs = []
+        for truth in sorted(folder.glob("disp_noc_0/*.png")):
+            views = (folder / camera / truth.name for camera in ("image_2", "image_3"))
+            pairs.append(scoring.Pair(*views, scoring.read_kitti_png(truth), 128))
+        self.check(pairs, scoring.kitti_outlier, most_bad=8.5, least_valid=52)
+
+
+if __name__ == "__main__":
+    result = unittest.main(exit=False, verbosity=2).result
+    sys.exit(1 if not result.wasSuccessful() else 77 if result.skipped else 0)
