@@ -7,13 +7,13 @@
 #define INVALID (-32768)
 
 #define INLINE static inline __attribute__((always_inline))
-#define UNROLL _Pragma("unroll")
+#define UNROLLED_FOR _Pragma("unroll") for
 
 /* |a - b| in each of four bytes. */
 INLINE uint byte_differences(uint a, uint b) {
 #if NVIDIA
     uint differences;
-    asm("vabsdiff4.u32.u32.u32 %0, %1, %2, %3;" : "=r"(differences) : "r"(a), "r"(b), "r"(0));
+    __asm__("vabsdiff4.u32.u32.u32 %0, %1, %2, %3;" : "=r"(differences) : "r"(a), "r"(b), "r"(0));
     return differences;
 #else
     return as_uint(abs_diff(as_uchar4(a), as_uchar4(b)));
@@ -24,9 +24,9 @@ INLINE uint byte_differences(uint a, uint b) {
 INLINE uint pick_bytes(uint low, uint high, uint picks) {
     uint picked = 0;
 #if NVIDIA
-    asm("prmt.b32 %0, %1, %2, %3;" : "=r"(picked) : "r"(low), "r"(high), "r"(picks));
+    __asm__("prmt.b32 %0, %1, %2, %3;" : "=r"(picked) : "r"(low), "r"(high), "r"(picks));
 #else
-    UNROLL for (int i = 0; i < 4; i++) {
+    UNROLLED_FOR (int i = 0; i < 4; i++) {
         const uint pick = picks >> 4 * i & 7;
         picked |= ((pick < 4 ? low : high) >> 8 * (pick & 3) & 0xff) << 8 * i;
     }
@@ -47,7 +47,7 @@ INLINE uint odd_bytes(uint word) {
 INLINE uint min_halves(uint a, uint b) {
 #if NVIDIA >= 90
     uint lesser;
-    asm("min.u16x2 %0, %1, %2;" : "=r"(lesser) : "r"(a), "r"(b));
+    __asm__("min.u16x2 %0, %1, %2;" : "=r"(lesser) : "r"(a), "r"(b));
     return lesser;
 #else
     return as_uint(min(as_ushort2(a), as_ushort2(b)));

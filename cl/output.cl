@@ -14,16 +14,16 @@ kernel void write_output(global const short *map, int pitch, int width, int heig
     /* Loads come first, so that their latencies overlap. */
     int disparity[OUTPUT_ROWS];
     uint node[OUTPUT_ROWS];
-    UNROLL for (int i = 0; i < OUTPUT_ROWS; i++) {
+    UNROLLED_FOR (int i = 0; i < OUTPUT_ROWS; i++) {
         const int y = min(top + i, height - 1);
         disparity[i] = lr_checked(claims, y * pitch + x, map[y * pitch + x], lr_tolerance);
         node[i] = max_speckle ? node_at(labels, pitch, x, y, width) : LARGE_REGION;
     }
-    UNROLL for (int i = 0; i < OUTPUT_ROWS; i++) {
+    UNROLLED_FOR (int i = 0; i < OUTPUT_ROWS; i++) {
         if (is_speckle(node_parent, node_size, node[i], max_speckle))
             disparity[i] = INVALID;
     }
-    UNROLL for (int i = 0; i < OUTPUT_ROWS; i++) {
+    UNROLLED_FOR (int i = 0; i < OUTPUT_ROWS; i++) {
         if (top + i >= height)
             return;
         global uchar *row = out + (size_t)(top + i) * out_stride;

@@ -26,7 +26,7 @@ INLINE int4 horizontal_steps(global const uchar *image, uint stride, int y, int4
 kernel void prefilter(global const uchar *left, uint left_stride, int left_origin,
                       global const uchar *right, uint right_stride, int right_origin, int width,
                       int height, int cap, global uint *planes, int plane_words,
- global uint4 *claims, int clear_claims) {
+                      global uint4 *claims, int clear_claims) {
     const int word = get_global_id(0);
     const int top = get_global_id(1) * PREFILTER_ROWS;
     const int view = get_global_id(2);
@@ -41,15 +41,15 @@ kernel void prefilter(global const uchar *left, uint left_stride, int left_origi
     int4 filtered[PREFILTER_ROWS];
     if (cap) {
         int4 steps[PREFILTER_ROWS + 2];
-        UNROLL for (int i = 0; i < PREFILTER_ROWS + 2; i++) steps[i] =
-            horizontal_steps(image, stride, clamp(top + i - 1, 0, height - 1), x, width);
-        UNROLL for (int i = 0; i < PREFILTER_ROWS; i++) filtered[i] =
-            clamp(steps[i] + 2 * steps[i + 1] + steps[i + 2], -cap, cap) + cap;
+        UNROLLED_FOR (int i = 0; i < PREFILTER_ROWS + 2; i++)
+            steps[i] = horizontal_steps(image, stride, clamp(top + i - 1, 0, height - 1), x, width);
+        UNROLLED_FOR (int i = 0; i < PREFILTER_ROWS; i++)
+            filtered[i] = clamp(steps[i] + 2 * steps[i + 1] + steps[i + 2], -cap, cap) + cap;
     } else {
-        UNROLL for (int i = 0; i < PREFILTER_ROWS; i++) filtered[i] =
-            load_pixels(image + (size_t)min(top + i, height - 1) * stride, x);
+        UNROLLED_FOR (int i = 0; i < PREFILTER_ROWS; i++)
+            filtered[i] = load_pixels(image + (size_t)min(top + i, height - 1) * stride, x);
     }
-    UNROLL for (int i = 0; i < PREFILTER_ROWS; i++) {
+    UNROLLED_FOR (int i = 0; i < PREFILTER_ROWS; i++) {
         if (top + i < height)
             out[i * plane_words] = as_uint(convert_uchar4(filtered[i]));
         if (clear_claims && view && top + i < height)

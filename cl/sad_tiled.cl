@@ -43,11 +43,11 @@ INLINE void fetch_rows(fetched_rows *rows, tile_source source, int entering, int
     const uint first = clamp(entering, 0, source.height - 1) * source.plane_words;
     const uint second = clamp(leaving, 0, source.height - 1) * source.plane_words;
     global const uint *planes = source.planes;
-    UNROLL for (int i = 0; i < ROUNDS(LEFT_QUADS); i++) {
+    UNROLLED_FOR (int i = 0; i < ROUNDS(LEFT_QUADS); i++) {
         const uint word = clamp(source.left_word + item + i * GROUP_SIZE, 0, last_word);
         rows->left[i] = (uint2)(planes[first + word], planes[second + word]);
     }
-    UNROLL for (int i = 0; i < ROUNDS(RIGHT_QUADS); i++) {
+    UNROLLED_FOR (int i = 0; i < ROUNDS(RIGHT_QUADS); i++) {
         const int unclamped = source.right_word + item + i * GROUP_SIZE;
         const uint word = right_plane + clamp(unclamped, 0, last_word);
         const uint next = right_plane + clamp(unclamped + 1, 0, last_word);
@@ -57,14 +57,15 @@ INLINE void fetch_rows(fetched_rows *rows, tile_source source, int entering, int
 }
 
 INLINE void stage_rows(const fetched_rows *rows, local uint4 *left, local uint4 *right) {
-    UNROLL for (int i = 0; i < ROUNDS(LEFT_QUADS); i++) {
+    UNROLLED_FOR (int i = 0; i < ROUNDS(LEFT_QUADS); i++) {
         const int quad = get_local_id(0) + i * GROUP_SIZE;
         const uint2 in = rows->left[i];
         if (quad < LEFT_QUADS)
-            left[quad] = (uint4)(pick_bytes(in.s0, in.s1, 0x4040), pick_bytes(in.s0, in.s1, 0x5151),
-                                 pick_bytes(in.s0, in.s1, 0x6262), pick_bytes(in.s0, in.s1, 0x7373));
+            left[quad] =
+                (uint4)(pick_bytes(in.s0, in.s1, 0x4040), pick_bytes(in.s0, in.s1, 0x5151),
+                        pick_bytes(in.s0, in.s1, 0x6262), pick_bytes(in.s0, in.s1, 0x7373));
     }
-    UNROLL for (int i = 0; i < ROUNDS(RIGHT_QUADS); i++) {
+    UNROLLED_FOR (int i = 0; i < ROUNDS(RIGHT_QUADS); i++) {
         const int quad = get_local_id(0) + i * GROUP_SIZE;
         const uint4 in = rows->right[i];
         const uint third = pick_bytes(in.s0, in.s1, 0x6273);
@@ -83,8 +84,8 @@ INLINE uint word_of(uint4 quad, int i) {
  * entering + 256 x other, so one multiply-add corrects the 256. No sum ends up outside its half. */
 INLINE void update_columns(uint columns[COLUMNS][PAIRS], local const uint4 *left,
                            local const uint4 *right, int weight) {
-    UNROLL for (int c = 0; c < COLUMNS; c++) {
-        UNROLL for (int pair = 0; pair < PAIRS; pair++) {
+    UNROLLED_FOR (int c = 0; c < COLUMNS; c++) {
+        UNROLLED_FOR (int pair = 0; pair < PAIRS; pair++) {
             const int i = c + SPAN - 2 - 2 * pair;
             const uint differences =
                 byte_differences(word_of(left[c / 4], c % 4), word_of(right[i / 4], i % 4));
@@ -104,9 +105,10 @@ INLINE void slide_window(uint columns[COLUMNS][PAIRS], int pair, local cost_row 
 #define COSTS(x) rows[x].half_chunk[quad]
     uint2 window = 0;
 #endif
-    UNROLL for (int c = 0; c < WINDOW; c++) window += COLUMN(c);
+    UNROLLED_FOR (int c = 0; c < WINDOW; c++)
+        window += COLUMN(c);
     COSTS(0) = window;
-    UNROLL for (int x = 1; x < RUN; x++) {
+    UNROLLED_FOR (int x = 1; x < RUN; x++) {
         window += COLUMN(x + WINDOW - 1) - COLUMN(x - 1);
         COSTS(x) = window;
     }
@@ -127,7 +129,8 @@ sad_tiled(global const uint *planes, int plane_words, int left_origin, int right
                                 (tile_x - RADIUS - min_disparity - RANGE + 1 + right_origin) >> 2};
 
     uint columns[COLUMNS][PAIRS];
-    UNROLL for (int i = 0; i < COLUMNS * PAIRS; i++) columns[i / PAIRS][i % PAIRS] = 0;
+    UNROLLED_FOR (int i = 0; i < COLUMNS * PAIRS; i++)
+        columns[i / PAIRS][i % PAIRS] = 0;
 
     /* The RADIUS steps before the top row fill the columns, two rows at a time. */
     fetched_rows fetched;
@@ -141,7 +144,7 @@ sad_tiled(global const uint *planes, int plane_words, int left_origin, int right
                        right + run * (RUN / 4) + (ITEMS_PER_RUN - 1 - span) * (SPAN / 4),
                        clamp(top - y, -1, 1));
         if (y >= top) {
-            UNROLL for (int quad = 0; quad < SPAN / 4; quad++)
+            UNROLLED_FOR (int quad = 0; quad < SPAN / 4; quad++)
                 slide_window(columns, 2 * quad, costs + run * RUN, span * (SPAN / 4) + quad);
         }
         barrier(CLK_LOCAL_MEM_FENCE);

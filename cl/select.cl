@@ -41,14 +41,14 @@ INLINE uint group_key(local const cost_row *row, int group) {
 /* The key of a group's lowest cost, indexed within the group. */
 INLINE uint key_within_group(local const cost_row *row, int group) {
     uint4 best = UINT_MAX;
-    UNROLL for (uint i = 0; i < 4; i++) best =
-        min(best, row->chunk[4 * group + i] << KEY_SHIFT | (4 * i + (uint4)(0, 1, 2, 3)));
+    UNROLLED_FOR (uint i = 0; i < 4; i++)
+        best = min(best, row->chunk[4 * group + i] << KEY_SHIFT | (4 * i + (uint4)(0, 1, 2, 3)));
     return min_of_four(best);
 }
 
 /* NO_COST at the chunk's places whose bits are set. */
 INLINE uint4 no_cost_at(uint places) {
-    return (places >> (uint4)(0, 1, 2, 3) & 1) * NO_COST;
+    return ((uint4)places >> (uint4)(0, 1, 2, 3) & 1) * NO_COST;
 }
 
 #else
@@ -67,7 +67,7 @@ INLINE uint group_key(local const cost_row *row, int group) {
 
 INLINE uint key_within_group(local const cost_row *row, int group) {
     uint best = UINT_MAX;
-    UNROLL for (int i = 0; i < 16; i += 8) {
+    UNROLLED_FOR (int i = 0; i < 16; i += 8) {
         const uint4 chunk = row->chunk[2 * group + i / 8];
         best = min(best, lesser_key(chunk.s0, i, i + 1));
         best = min(best, lesser_key(chunk.s1, i + 2, i + 3));
@@ -78,7 +78,7 @@ INLINE uint key_within_group(local const cost_row *row, int group) {
 }
 
 INLINE uint4 no_cost_at(uint places) {
-    return ((places | places << 15) >> (uint4)(0, 2, 4, 6) & 0x10001) * NO_COST;
+    return ((uint4)(places | places << 15) >> (uint4)(0, 2, 4, 6) & 0x10001) * NO_COST;
 }
 
 #endif
@@ -106,7 +106,8 @@ INLINE choice select_disparity(local cost_row *row, int first, int last, int min
 
     /* The best and its neighbours touch at most two groups, so the third is clear of them. */
     uint best = UINT_MAX, second = UINT_MAX, third = UINT_MAX;
-    _Pragma("unroll 8") for (int group = 0; group < RANGE / 16; group++) {
+#pragma unroll 8
+    for (int group = 0; group < RANGE / 16; group++) {
         const uint key = group_key(row, group);
         third = min(third, max(second, key));
         second = min(second, max(best, key));

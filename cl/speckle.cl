@@ -23,21 +23,21 @@
 
 /* Defines find_<space> and unite_<space>. A search publishes each step, so that work-items on one
  * chain overtake each other and it halves every round. */
-#define DEFINE_UNION_FIND(space) \
-    INLINE uint find_##space(volatile space uint *parent, uint node) { \
-        uint root = SHARED_LOAD(parent + node); \
-        for (uint next; (next = SHARED_LOAD(parent + root)) != root; root = next) \
-            SHARED_STORE(parent + node, next); \
-        return root; \
-    } \
-    INLINE void unite_##space(volatile space uint *parent, uint a, uint b) { \
-        while (a != b) { \
-            const uint root_a = find_##space(parent, a), root_b = find_##space(parent, b); \
-            const uint high = max(root_a, root_b); \
-            b = min(root_a, root_b); \
-            a = high == b ? b : atomic_cmpxchg(parent + high, high, b); \
-            a = a == high ? b : a; \
-        } \
+#define DEFINE_UNION_FIND(space)                                                                   \
+    INLINE uint find_##space(volatile space uint *parent, uint node) {                             \
+        uint root = SHARED_LOAD(parent + node);                                                    \
+        for (uint next; (next = SHARED_LOAD(parent + root)) != root; root = next)                  \
+            SHARED_STORE(parent + node, next);                                                     \
+        return root;                                                                               \
+    }                                                                                              \
+    INLINE void unite_##space(volatile space uint *parent, uint a, uint b) {                       \
+        while (a != b) {                                                                           \
+            const uint root_a = find_##space(parent, a), root_b = find_##space(parent, b);         \
+            const uint high = max(root_a, root_b);                                                 \
+            b = min(root_a, root_b);                                                               \
+            a = high == b ? b : atomic_cmpxchg(parent + high, high, b);                            \
+            a = a == high ? b : a;                                                                 \
+        }                                                                                          \
     }
 
 DEFINE_UNION_FIND(global)
@@ -62,8 +62,8 @@ kernel void speckle_borders(global const short *map, global const uchar *labels,
                             int width, int height, int range, global uint *parent) {
     const int place = get_global_id(0) % (SPECKLE_WIDTH + SPECKLE_HEIGHT);
     const bool on_top = place < SPECKLE_WIDTH;
-    const int x = get_global_id(0) / (SPECKLE_WIDTH + SPECKLE_HEIGHT) * SPECKLE_WIDTH +
-                  (on_top ? place : 0);
+    const int x =
+        get_global_id(0) / (SPECKLE_WIDTH + SPECKLE_HEIGHT) * SPECKLE_WIDTH + (on_top ? place : 0);
     const int y = get_global_id(1) * SPECKLE_HEIGHT + (on_top ? 0 : place - SPECKLE_WIDTH);
     const int other_x = x - !on_top, other_y = y - on_top;
     if (x >= width || y >= height || other_x < 0 || other_y < 0)

@@ -42,11 +42,12 @@ speckle_tiled(global short *map, global const uint *claims, int pitch, int width
 
     /* Load the strip and cut it into runs. */
     int value[STRIP];
-    UNROLL for (int i = 0; i < STRIP; i++) value[i] = i < rows ? map[(y + i) * pitch + x] : INVALID;
-    UNROLL for (int i = 0; i < STRIP; i++) value[i] =
-        lr_checked(claims, (y + i) * pitch + x, value[i], lr_tolerance);
+    UNROLLED_FOR (int i = 0; i < STRIP; i++)
+        value[i] = i < rows ? map[(y + i) * pitch + x] : INVALID;
+    UNROLLED_FOR (int i = 0; i < STRIP; i++)
+        value[i] = lr_checked(claims, (y + i) * pitch + x, value[i], lr_tolerance);
     uint valid = 0, continued = 0, head = top;
-    UNROLL for (int i = 0; i < STRIP; i++) {
+    UNROLLED_FOR (int i = 0; i < STRIP; i++) {
         const uint pixel = top + i * SPECKLE_WIDTH;
         const bool continues = i > 0 && linked(value[i], value[max(i - 1, 0)], range);
         head = continues ? head : pixel;
@@ -66,7 +67,7 @@ speckle_tiled(global short *map, global const uint *claims, int pitch, int width
     /* Join runs to the left and upwards. A link that closes a square of links adds nothing. */
     uint to_left = 0, left_continued = 0;
     int left[STRIP];
-    UNROLL for (int i = 0; i < STRIP; i++) {
+    UNROLLED_FOR (int i = 0; i < STRIP; i++) {
         left[i] = column ? values[top + i * SPECKLE_WIDTH - 1] : INVALID;
         to_left |= linked(value[i], left[i], range) << i;
         left_continued |= linked(left[i], left[max(i - 1, 0)], range) << i;
@@ -89,7 +90,8 @@ speckle_tiled(global short *map, global const uint *claims, int pitch, int width
     /* Point each run straight at its root, and count it there. */
     const uint border = column == 0 || column == SPECKLE_WIDTH - 1
                             ? UINT_MAX
-                            : (first_row == 0) | (first_row == SPECKLE_HEIGHT - STRIP) << (STRIP - 1);
+                            : (first_row == 0) | (first_row == SPECKLE_HEIGHT - STRIP)
+                                                     << (STRIP - 1);
     uint roots = 0;
     for (uint left_over = valid; left_over;) {
         const int row = highest_bit(heads & left_over);
@@ -116,7 +118,7 @@ speckle_tiled(global short *map, global const uint *claims, int pitch, int width
     barrier(CLK_LOCAL_MEM_FENCE);
 
     uint verdict = 0;
-    UNROLL for (int i = 0; i < STRIP; i++) {
+    UNROLLED_FOR (int i = 0; i < STRIP; i++) {
         if (!(continued >> i & 1))
             verdict = tally[parent[top + i * SPECKLE_WIDTH]];
         if (i < rows) {

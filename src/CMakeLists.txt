@@ -1,16 +1,20 @@
-file(GLOB sources CONFIGURE_DEPENDS api/*.c core/*.c opencl/*.c reference/*.c)
+# Compiles OpenCL files into a target, each as the C string cl_source_<name>.
+function(stereo_embed_kernels target)
+  set(embed ${PROJECT_SOURCE_DIR}/src/opencl/embed.cmake)
+  foreach(kernel ${ARGN})
+    get_filename_component(name ${kernel} NAME)
+    add_custom_command(OUTPUT ${name}.c DEPENDS ${kernel} ${embed}
+      COMMAND ${CMAKE_COMMAND} -DSOURCE=${kernel} -DOUTPUT=${name}.c -P ${embed} VERBATIM)
+    target_sources(${target} PRIVATE ${name}.c)
+  endforeach()
+endfunction()
 
+file(GLOB sources CONFIGURE_DEPENDS api/*.c core/*.c opencl/*.c reference/*.c)
 file(GLOB kernels CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/cl/*.cl)
-foreach(kernel ${kernels})
-  get_filename_component(name ${kernel} NAME)
-  set(embed ${CMAKE_CURRENT_SOURCE_DIR}/opencl/embed.cmake)
-  add_custom_command(OUTPUT ${name}.c DEPENDS ${kernel} ${embed}
-    COMMAND ${CMAKE_COMMAND} -DSOURCE=${kernel} -DOUTPUT=${name}.c -P ${embed} VERBATIM)
-  list(APPEND sources ${name}.c)
-endforeach()
 
 # stereo_static also offers the library's internals, for the tests and benchmarks.
 add_library(stereo_static STATIC ${sources})
+stereo_embed_kernels(stereo_static ${kernels})
 target_include_directories(stereo_static PUBLIC include .)
 target_link_libraries(stereo_static PUBLIC OpenCL::OpenCL Threads::Threads m)
 # The library keeps to OpenCL 1.1 calls, which old Mali drivers stop at.

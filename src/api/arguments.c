@@ -52,8 +52,8 @@ stereo_status accept_params(const stereo_params *given, stereo_params *params,
 static stereo_status check_range(const char *name, int value, int low, int high,
                                  stereo_error *error) {
     if (value < low || value > high)
-        return FAIL(error, STEREO_ERROR_ARGUMENT, "%s is %d; use a value from %d to %d", name, value,
-                    low, high);
+        return FAIL(error, STEREO_ERROR_ARGUMENT, "%s is %d; use a value from %d to %d", name,
+                    value, low, high);
     return STEREO_OK;
 }
 

@@ -10,12 +10,13 @@ static stereo_status device_of_queue(cl_command_queue queue, device *found, ster
     cl_command_queue_properties properties = 0;
     cl_int code = clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &id, NULL);
     if (!code)
-        code = clGetCommandQueueInfo(queue, CL_QUEUE_PROPERTIES, sizeof properties, &properties,
-                                     NULL);
+        code =
+            clGetCommandQueueInfo(queue, CL_QUEUE_PROPERTIES, sizeof properties, &properties, NULL);
     if (code)
         return opencl_failure(error, "clGetCommandQueueInfo", code);
     if (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)
-        return FAIL(error, STEREO_ERROR_ARGUMENT, "the queue is out of order; pass an in-order one");
+        return FAIL(error, STEREO_ERROR_ARGUMENT,
+                    "the queue is out of order; pass an in-order one");
     return device_query(id, found, error);
 }
 

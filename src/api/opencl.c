@@ -32,8 +32,8 @@ static stereo_status accept_buffer(const char *name, const stereo_config *config
         return opencl_failure(error, "clGetMemObjectInfo", code);
     const uint64_t needed = (uint64_t)*stride * (config->height - 1) + config->width * sample_bytes;
     if (bytes < needed)
-        return FAIL(error, STEREO_ERROR_ARGUMENT, "the %s buffer has %zu bytes and needs %llu", name,
-                    bytes, (unsigned long long)needed);
+        return FAIL(error, STEREO_ERROR_ARGUMENT, "the %s buffer has %zu bytes and needs %llu",
+                    name, bytes, (unsigned long long)needed);
     return STEREO_OK;
 }
 

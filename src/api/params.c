@@ -9,7 +9,8 @@
 stereo_status stereo_params_preset(stereo_params *params, stereo_method method,
                                    stereo_preset preset, stereo_error *error) {
     if (!params || params->size <= sizeof(void *))
-        return FAIL(error, STEREO_ERROR_ARGUMENT, "set the stereo_params' size field to its sizeof");
+        return FAIL(error, STEREO_ERROR_ARGUMENT,
+                    "set the stereo_params' size field to its sizeof");
     stereo_params full;
     const stereo_status status = params_preset(&full, method, preset, error);
     if (!status)

@@ -3,7 +3,7 @@
 #include "core/integer.h"
 
 static void narrow_image(const stereo_config *config, const void *image, size_t stride,
-                  uint8_t *narrowed) {
+                         uint8_t *narrowed) {
     const int width = config->width, shift = config->input_bits - 8;
     for (int y = 0; y < config->height; y++, narrowed += width) {
         const uint16_t *row = (const uint16_t *)((const char *)image + (size_t)y * stride);

@@ -111,8 +111,8 @@ static gpu_image packed_image(opencl_backend *self, size_t stride) {
 
 static void make_slots(opencl_backend *self, const stereo_config *config) {
     const bool overlap = config->queue_depth > 1;
-    self->uploads = overlap ? gpu_extra_queue(&self->gpu) : self->gpu.queue;
-    self->downloads = overlap ? gpu_extra_queue(&self->gpu) : self->gpu.queue;
+    self->uploads = overlap ? gpu_extra_queue(&self->gpu, 0) : self->gpu.queue;
+    self->downloads = overlap ? gpu_extra_queue(&self->gpu, 0) : self->gpu.queue;
     for (int i = 0; i < config->queue_depth; i++) {
         frame_slot *slot = &self->slots[i];
         slot->left = packed_image(self, config->width);

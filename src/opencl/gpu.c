@@ -49,12 +49,12 @@ static gpu_object *new_object(gpu *self) {
     return self->objects = object;
 }
 
-cl_command_queue gpu_extra_queue(gpu *self) {
+cl_command_queue gpu_extra_queue(gpu *self, cl_command_queue_properties properties) {
     gpu_object *object = new_object(self);
     if (!object)
         return NULL;
     cl_int code = CL_SUCCESS;
-    object->queue = clCreateCommandQueue(self->context, self->device.id, 0, &code);
+    object->queue = clCreateCommandQueue(self->context, self->device.id, properties, &code);
     gpu_check(self, "clCreateCommandQueue", code);
     return object->queue;
 }
@@ -83,7 +83,7 @@ void gpu_open(gpu *self, const device *target, const variant *chosen, cl_command
     cl_int code = CL_SUCCESS;
     self->context = clCreateContext(properties, 1, &target->id, NULL, NULL, &code);
     gpu_check(self, "clCreateContext", code);
-    self->queue = gpu_extra_queue(self);
+    self->queue = gpu_extra_queue(self, 0);
 }
 
 void gpu_drain(gpu *self) {
@@ -139,8 +139,9 @@ void *gpu_pinned(gpu *self, size_t bytes) {
     if (!object)
         return NULL;
     cl_int code = CL_SUCCESS;
-    object->mapping = clEnqueueMapBuffer(self->queue, object->buffer, CL_TRUE,
-                                         CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0, NULL, NULL, &code);
+    object->mapping =
+        clEnqueueMapBuffer(self->queue, object->buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
+                           bytes, 0, NULL, NULL, &code);
     gpu_check(self, "clEnqueueMapBuffer", code);
     return object->mapping;
 }

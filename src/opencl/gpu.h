@@ -41,7 +41,7 @@ stereo_status gpu_report(gpu *self, stereo_error *error);
 /* Waits for everything enqueued, also after a failure. */
 void gpu_drain(gpu *self);
 
-cl_command_queue gpu_extra_queue(gpu *self);
+cl_command_queue gpu_extra_queue(gpu *self, cl_command_queue_properties properties);
 
 cl_mem gpu_buffer(gpu *self, uint64_t bytes);
 
@@ -77,10 +77,10 @@ typedef struct grid {
 void gpu_launch(gpu *self, kernel launched, grid items, const kernel_argument *arguments,
                 size_t count);
 
-#define GPU_LAUNCH(self, launched, items, ...) \
-    do { \
-        const kernel_argument arguments_[] = {__VA_ARGS__}; \
-        gpu_launch(self, launched, items, arguments_, COUNT_OF(arguments_)); \
+#define GPU_LAUNCH(self, launched, items, ...)                                                     \
+    do {                                                                                           \
+        const kernel_argument arguments_[] = {__VA_ARGS__};                                        \
+        gpu_launch(self, launched, items, arguments_, COUNT_OF(arguments_));                       \
     } while (0)
 
 #endif

@@ -15,9 +15,9 @@ static bool matches_in_place(const pipeline *self) {
 }
 
 static cl_program build_filters(gpu *target) {
-    static const char *const sources[] = {cl_source_lr_check,      cl_source_prefilter,
-                                          cl_source_speckle,       cl_source_speckle_tiled,
-                                          cl_source_output,        NULL};
+    static const char *const sources[] = {cl_source_lr_check, cl_source_prefilter,
+                                          cl_source_speckle,  cl_source_speckle_tiled,
+                                          cl_source_output,   NULL};
     const speckle_tile tile = speckle_tile_for(target);
     return gpu_program(target, sources, "-DSPECKLE_WIDTH=%d -DSPECKLE_HEIGHT=%d", tile.width,
                        tile.height);

@@ -1,15 +1,14 @@
 /* Shapes and launches the tiled SAD kernel. The shape's names are those of sad_tiled.cl. */
-#include <stdlib.h>
 
 #include "core/params.h"
 #include "opencl/sources.h"
 #include "opencl/stages.h"
 
-static int knob(const char *name, int fallback) { const char *v = getenv(name); return v ? atoi(v) : fallback; }
-
 enum {
     MAX_GROUP = 256,
-    WARP = 32
+    WARP = 32,
+    WARPS_PER_UNIT = 24,
+    MAX_TILE_HEIGHT = 40
 };
 
 typedef struct sad_shape {
@@ -34,7 +33,7 @@ static int busy_lanes(sad_shape shape) {
 
 static sad_shape choose_shape(const stereo_params *params, const stereo_device_info *limits) {
     const int max_group = min_int(limits->max_work_group, MAX_GROUP);
-    sad_shape shape = {.span = knob("SPAN", 4), .run = knob("RUN", 32), .runs = 1, .wide = params_max_sad(params) >= 0xffff};
+    sad_shape shape = {.span = 4, .run = 32, .runs = 1, .wide = params_max_sad(params) >= 0xffff};
     while (divide_up(round_up(params->disparities, 16), shape.span) > max_group)
         shape.span *= 2;
     shape.range = round_up(params->disparities, max_int(16, shape.span));
@@ -46,18 +45,17 @@ static sad_shape choose_shape(const stereo_params *params, const stereo_device_i
         if (group_size(wider) <= max_group && busy_lanes(wider) > busy_lanes(shape) + 100 &&
             local_bytes(wider, params->window) <= limits->local_memory)
             shape = wider;
-    shape.runs = knob("RUNS", shape.runs);
     return shape;
 }
 
 /* Tall tiles spread the cost of filling the columns; short ones make enough groups to keep the
  * device busy. */
 static int choose_tile_height(const workspace *work, sad_shape shape) {
-    const int warps_wanted = work->gpu->device.info.compute_units * knob("WARPS", 16);
+    const int warps_wanted = work->gpu->device.info.compute_units * WARPS_PER_UNIT;
     const int warps_across =
         divide_up(work->width, shape.runs * shape.run) * divide_up(group_size(shape), WARP);
     const int bands = max_int(1, warps_wanted / warps_across);
-    return min_int(divide_up(work->height, bands), knob("TALL", 128));
+    return min_int(divide_up(work->height, bands), MAX_TILE_HEIGHT);
 }
 
 void sad_build(sad_stage *self, const workspace *work) {
@@ -68,9 +66,9 @@ void sad_build(sad_stage *self, const workspace *work) {
     cl_program program =
         gpu_program(work->gpu, sources,
                     "-DWINDOW=%d -DRANGE=%d -DSPAN=%d -DRUN=%d -DRUNS=%d -DWIDE=%d -DSUBPIXEL=%d "
-                    "-DUNIQUENESS=%d -DLR_CHECK=%d %s",
+                    "-DUNIQUENESS=%d -DLR_CHECK=%d",
                     params->window, shape.range, shape.span, shape.run, shape.runs, shape.wide,
-                    params->subpixel, params->uniqueness > 0, params->lr_tolerance >= 0, getenv("XO") ? getenv("XO") : "");
+                    params->subpixel, params->uniqueness > 0, params->lr_tolerance >= 0);
     self->kernel = gpu_kernel(work->gpu, program, "sad_tiled", group_size(shape));
     self->tile_width = shape.runs * shape.run;
     self->tile_height = choose_tile_height(work, shape);

@@ -1,6 +1,4 @@
-#include <stdlib.h>
 #include "opencl/stages.h"
-static int knob(const char *name, int fallback) { const char *v = getenv(name); return v ? atoi(v) : fallback; }
 
 enum {
     STRIP = 8,
@@ -18,7 +16,7 @@ static int node_count(const workspace *work, speckle_tile tile) {
 
 speckle_tile speckle_tile_for(const gpu *target) {
     const stereo_device_info *limits = &target->device.info;
-    speckle_tile tile = {knob("SW", 64), knob("SH", 32)};
+    speckle_tile tile = {32, 32};
     while (tile_items(tile) > limits->max_work_group ||
            (uint64_t)tile.width * tile.height * LOCAL_BYTES_PER_PIXEL > limits->local_memory) {
         if (tile.height > STRIP && tile.height >= tile.width)

@@ -2,8 +2,8 @@
 
 #include "core/error.h"
 
-#define NAMED(code) \
-    case code: \
+#define NAMED(code)                                                                                \
+    case code:                                                                                     \
         return #code
 
 static const char *code_name(cl_int code) {

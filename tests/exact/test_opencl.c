@@ -1,0 +1,80 @@
+/* Every kernel variant equals the reference. */
+#include "core/integer.h"
+#include "support/variants.h"
+
+static void check_on_pairs(rng *random, stereo_params params, int pairs) {
+    for (int i = 0; i < pairs; i++) {
+        expect_reference_on_random_pair(random, variant_config(), &params, params.disparities + 200,
+                                        90);
+        vary_thresholds(random, &params);
+    }
+}
+
+/* Each step adds one stage, so the first to fail names the stage at fault. */
+static void stage_by_stage(void **state) {
+    (void)state;
+    rng random = rng_for(1);
+    stereo_params params = preset_params(STEREO_METHOD_SAD, STEREO_PRESET_RAW, 45);
+    int *const switches[] = {&params.prefilter_cap, &params.subpixel, &params.uniqueness,
+                             &params.lr_tolerance, &params.speckle_size};
+    const int settings[] = {31, 1, 4, 1, 100};
+    check_on_pairs(&random, params, test_rounds(6));
+    for (size_t i = 0; i < COUNT_OF(switches); i++) {
+        *switches[i] = settings[i];
+        check_on_pairs(&random, params, test_rounds(6));
+    }
+}
+
+static void random_parameters(void **state) {
+    (void)state;
+    rng random = rng_for(2);
+    for (int i = 0; i < test_rounds(8); i++)
+        check_on_pairs(&random, random_params(&random, 300), 5);
+}
+
+/* The ends of the limits, and both sides of the switch from 16- to 32-bit costs. */
+static void extremes(void **state) {
+    (void)state;
+    const struct {
+        int window, cap, disparities;
+    } cases[] = {{1, 0, 1}, {15, 0, 16}, {17, 0, 17}, {31, 34, 33}, {31, 35, 1024}, {9, 31, 2048}};
+    rng random = rng_for(3);
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        stereo_params params =
+            preset_params(STEREO_METHOD_SAD, STEREO_PRESET_STANDARD, cases[i].disparities);
+        params.window = cases[i].window;
+        params.prefilter_cap = cases[i].cap;
+        params.speckle_size = 0;
+        for (scenery kind = 0; kind < SCENERY_COUNT; kind++) {
+            const test_pair pair = make_pair(&random, params.disparities + 70, 7, kind, &params);
+            expect_reference(variant_config(), &params, pair);
+            free_pair(pair);
+            vary_thresholds(&random, &params);
+        }
+    }
+}
+
+/* Noise under a wide tolerance makes tangled regions that wind through many tiles. */
+static void speckles_across_tiles(void **state) {
+    (void)state;
+    rng random = rng_for(4);
+    stereo_params params = preset_params(STEREO_METHOD_SAD, STEREO_PRESET_RAW, 16);
+    params.window = 1;
+    for (int i = 0; i < test_rounds(12); i++) {
+        params.speckle_range = rng_between(&random, 3, 6);
+        params.speckle_size = 1 << rng_between(&random, 0, 15);
+        const test_pair pair = make_pair(&random, 301, 203, SCENERY_NOISE, &params);
+        expect_reference(variant_config(), &params, pair);
+        free_pair(pair);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(stage_by_stage),
+        cmocka_unit_test(random_parameters),
+        cmocka_unit_test(extremes),
+        cmocka_unit_test(speckles_across_tiles),
+    };
+    return run_for_each_variant(tests, COUNT_OF(tests));
+}

@@ -1,0 +1,46 @@
+/* Every kernel, on pairs small enough for Oclgrind's simulator. */
+#include "core/integer.h"
+#include "support/variants.h"
+
+static void check(stereo_params params, int width, int height, stereo_output format) {
+    rng random = rng_for(width);
+    stereo_config config = variant_config();
+    config.output = format;
+    const test_pair pair = make_pair(&random, width, height, SCENERY_SURFACES, &params);
+    expect_reference(config, &params, pair);
+    free_pair(pair);
+}
+
+static void raw_with_wide_costs(void **state) {
+    (void)state;
+    stereo_params params = preset_params(STEREO_METHOD_SAD, STEREO_PRESET_RAW, 19);
+    params.window = 17;
+    params.min_disparity = -7;
+    check(params, 37, 5, STEREO_OUTPUT_FIXED16);
+}
+
+static void standard_over_several_tiles(void **state) {
+    (void)state;
+    stereo_params params = preset_params(STEREO_METHOD_SAD, STEREO_PRESET_STANDARD, 29);
+    params.window = 5;
+    params.min_disparity = -3;
+    check(params, 133, 35, STEREO_OUTPUT_FLOAT);
+    check(params, 1, 1, STEREO_OUTPUT_FIXED16);
+}
+
+static void range_wider_than_the_image(void **state) {
+    (void)state;
+    stereo_params params = preset_params(STEREO_METHOD_SAD, STEREO_PRESET_STANDARD, 128);
+    params.speckle_size = 0;
+    params.min_disparity = 2;
+    check(params, 34, 3, STEREO_OUTPUT_FIXED16);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(raw_with_wide_costs),
+        cmocka_unit_test(standard_over_several_tiles),
+        cmocka_unit_test(range_wider_than_the_image),
+    };
+    return run_for_each_variant(tests, COUNT_OF(tests));
+}

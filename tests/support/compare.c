@@ -1,0 +1,95 @@
+#include "support/compare.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/backend.h"
+
+enum {
+    DIRT = 0x5a
+};
+
+stereo_matcher *create_matcher(stereo_config config, const stereo_params *params, test_pair pair) {
+    config.size = sizeof config;
+    config.width = pair.width;
+    config.height = pair.height;
+    stereo_matcher *matcher = NULL;
+    stereo_error error;
+    EXPECT_OK(stereo_matcher_create(&config, params, &matcher, &error), error);
+    return matcher;
+}
+
+static int16_t fixed_at(const uint8_t *row, int x, stereo_output format) {
+    if (format == STEREO_OUTPUT_FIXED16)
+        return ((const int16_t *)row)[x];
+    const float scaled = ((const float *)row)[x] * STEREO_FIXED_SCALE;
+    if (scaled == INFINITY)
+        return STEREO_FIXED_INVALID;
+    assert_true(fabsf(scaled) <= INT16_MAX && scaled == floorf(scaled));
+    return (int16_t)scaled;
+}
+
+int16_t *match_pair(stereo_config config, const stereo_params *params, test_pair pair) {
+    const size_t sample_bytes = output_sample_bytes(config.output);
+    const size_t stride = (pair.width + pair.left_stride % 3) * sample_bytes;
+    uint8_t *out = malloc(stride * pair.height);
+    int16_t *map = malloc(sizeof *map * pair.width * pair.height);
+    if (!out || !map)
+        abort();
+
+    stereo_matcher *matcher = create_matcher(config, params, pair);
+    stereo_error error;
+    stereo_frame frame = {.size = sizeof frame, .disparity = out, .disparity_stride = stride};
+    for (int swapped = 1; swapped >= 0; swapped--) {
+        frame.left = swapped ? pair.right : pair.left;
+        frame.right = swapped ? pair.left : pair.right;
+        frame.left_stride = swapped ? pair.right_stride : pair.left_stride;
+        frame.right_stride = swapped ? pair.left_stride : pair.right_stride;
+        memset(out, DIRT, stride * pair.height);
+        EXPECT_OK(stereo_match(matcher, &frame, &error), error);
+    }
+    stereo_matcher_destroy(matcher);
+
+    for (int y = 0; y < pair.height; y++) {
+        const uint8_t *row = out + y * stride;
+        for (int x = 0; x < pair.width; x++)
+            map[y * pair.width + x] = fixed_at(row, x, config.output);
+        for (size_t i = pair.width * sample_bytes; i < stride; i++)
+            assert_int_equal(row[i], DIRT);
+    }
+    free(out);
+    return map;
+}
+
+void expect_same_map(const int16_t *actual, const int16_t *expected, const stereo_params *params,
+                     test_pair pair) {
+    for (int i = 0; i < pair.width * pair.height; i++)
+        if (actual[i] != expected[i])
+            fail_msg("(%d, %d) of %dx%d is %d, not %d; method %d, %d disparities from %d, window "
+                     "%d, cap %d, subpixel %d, uniqueness %d, lr %d, speckle %d within %d",
+                     i % pair.width, i / pair.width, pair.width, pair.height, actual[i],
+                     expected[i], params->method, params->disparities, params->min_disparity,
+                     params->window, params->prefilter_cap, params->subpixel, params->uniqueness,
+                     params->lr_tolerance, params->speckle_size, params->speckle_range);
+}
+
+void expect_reference(stereo_config config, const stereo_params *params, test_pair pair) {
+    int16_t *expected =
+        match_pair((stereo_config){.backend = STEREO_BACKEND_REFERENCE}, params, pair);
+    int16_t *actual = match_pair(config, params, pair);
+    expect_same_map(actual, expected, params, pair);
+    free(actual);
+    free(expected);
+}
+
+void expect_reference_on_random_pair(rng *random, stereo_config config, const stereo_params *params,
+                                     int max_width, int max_height) {
+    const int width = rng_between(random, 1, rng_between(random, 0, 7) ? max_width : 5);
+    const int height = rng_between(random, 1, rng_between(random, 0, 7) ? max_height : 3);
+    const scenery kind = rng_between(random, 0, 1) * rng_between(random, 1, SCENERY_COUNT - 1);
+    config.output = rng_between(random, STEREO_OUTPUT_FLOAT, STEREO_OUTPUT_FIXED16);
+    const test_pair pair = make_pair(random, width, height, kind, params);
+    expect_reference(config, params, pair);
+    free_pair(pair);
+}
