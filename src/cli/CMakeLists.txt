@@ -1,4 +1,5 @@
-add_executable(stereo_command
+# Objects of their own, so that the tests can also link them with a faulty matcher.
+add_library(stereo_cli OBJECT
   bench.c
   devices.c
   interrupt.c
@@ -13,6 +14,9 @@ add_executable(stereo_command
   options.c
   report.c
   synthetic_pair.c)
-target_link_libraries(stereo_command PRIVATE stereo_io stereo_static)
+target_link_libraries(stereo_cli PUBLIC stereo_io stereo_static)
+
+add_executable(stereo_command)
+target_link_libraries(stereo_command PRIVATE stereo_cli)
 set_target_properties(stereo_command PROPERTIES
   OUTPUT_NAME stereo RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

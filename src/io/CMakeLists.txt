@@ -1,4 +1,4 @@
-pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET libpng zlib libjpeg stb)
+pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET GLOBAL libpng zlib libjpeg stb)
 
 add_library(stereo_io STATIC
   disparity_file.c

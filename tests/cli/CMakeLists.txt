@@ -1,0 +1,10 @@
+add_executable(stereo_faulty faulty_matcher.c)
+target_link_libraries(stereo_faulty PRIVATE stereo_cli)
+target_link_options(stereo_faulty PRIVATE LINKER:--wrap=stereo_match)
+
+stereo_add_python_test(bad_input)
+stereo_add_python_test(bench STEREO_FAULTY=$<TARGET_FILE:stereo_faulty>)
+stereo_add_python_test(inputs)
+stereo_add_python_test(main_job STEREO_FAULTY=$<TARGET_FILE:stereo_faulty>)
+stereo_add_python_test(outputs)
+stereo_add_python_test(real_files)

@@ -1,0 +1,45 @@
+"""What stereo bench measures and reports. How long anything takes is not tested."""
+
+import os
+
+import numpy as np
+from command_test import CommandTest, main, shifted_pair
+
+SMALL = ["bench", "--size", "200x100", "--disparities", 16]
+
+
+class Bench(CommandTest):
+    def test_covers_every_variant_and_the_cpu(self):
+        (device,) = (device for device in self.reports("devices") if device["default"])
+        *opencl, cpu = reports = self.reports(*SMALL, "--preset", "standard")
+        self.assertCountEqual([report["variant"] for report in opencl], device["variants"].split())
+        self.assertEqual((cpu["backend"], cpu["resident_ms"]), ("cpu", cpu["host_ms"]))
+        for report in reports:
+            self.assertEqual(
+                (report["width"], report["height"], report["disparities"]), (200, 100, 16)
+            )
+            self.assertIs(report["verified"], True)
+            self.assertGreater(min(report["resident_ms"], report["host_ms"]), 0)
+            self.assertTrue(60 < report["valid_percent"] < 98)  # the filters have work to do
+
+    def test_narrows_to_one_measurement(self):
+        pair = self.write_pair(*(view.astype(np.uint16) << 4 for view in shifted_pair(5)))
+        (report,) = self.reports("bench", "--backend=opencl", "--method=sad", "--preset=raw", *pair)
+        named = [report[key] for key in ("backend", "method", "preset", "width", "verified")]
+        self.assertEqual(named, ["opencl", "sad", "raw", 96, True])
+
+    def test_table_has_a_row_for_each_preset(self):
+        rows = self.stereo(*SMALL, "--backend", "cpu").stdout.splitlines()[2:]
+        self.assertEqual(
+            [row.split()[:3] for row in rows],
+            [["200x100x16", "sad", preset] for preset in ("raw", "standard")],
+        )
+
+    def test_wrong_output_is_not_verified(self):
+        faulty = {"program": os.environ["STEREO_FAULTY"], "status": 3}
+        (report,) = self.reports(*SMALL, "--backend", "cpu", "--preset", "raw", **faulty)
+        self.assertIs(report["verified"], False)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,155 @@
+"""Options, warnings and reports of stereo LEFT RIGHT OUT."""
+
+import os
+
+import numpy as np
+from command_test import SAMPLE, CommandTest, main, read_image, shifted_pair
+
+SAMPLE_PAIR = (SAMPLE / "left.png", SAMPLE / "right.png")
+
+
+class Matching(CommandTest):
+    def cropped_sample(self):
+        return self.write_pair(*(read_image(path)[150:250, 200:440] for path in SAMPLE_PAIR))
+
+    def test_sample_without_options(self):
+        done = self.stereo(*SAMPLE_PAIR, "out.png")
+        for part in ("640x400", "(estimated)", "back end", " ms", "valid", "value / 256"):
+            self.assertIn(part, done.stdout)
+        self.assertEqual(done.stderr, "")
+        found, truth = (
+            read_image(path) / 256 for path in (self.folder / "out.png", SAMPLE / "truth.png")
+        )
+        self.assertGreater((found > 0).mean(), 0.7)
+        self.assertLess((abs(found - truth) > 1)[found > 0].mean(), 0.05)
+
+    def test_zero_and_negative_shifts_are_valid(self):
+        for shift in (-5, 0):
+            pair = self.write_pair(*shifted_pair(shift))
+            found = self.match(*pair, "--min-disparity", -8, "--disparities", 16)
+            np.testing.assert_allclose(found[:, 10:-10], shift, atol=0.25)
+
+    def test_each_option_reaches_the_matcher(self):
+        pair = [*self.cropped_sample(), "--disparities", 64]
+        maps = [self.match(*pair)]
+        for option in (
+            "--preset=raw",
+            "--window=5",
+            "--prefilter-cap=0",
+            "--subpixel=off",
+            "--uniqueness=60",
+            "--lr-tolerance=off",
+            "--speckle-size=0",
+            "--speckle-range=0",
+        ):
+            maps.append(self.match(*pair, option))
+        self.assertEqual(len({found.tobytes() for found in maps}), len(maps))
+
+    def test_options_override_the_preset_in_any_order(self):
+        pair = [*self.cropped_sample(), "--disparities", 64]
+        raw = self.match(*pair, "--preset", "raw")
+        off = [
+            "--prefilter-cap=0",
+            "--subpixel=off",
+            "--uniqueness=0",
+            "--lr-tolerance=off",
+            "--speckle-size=0",
+        ]
+        np.testing.assert_array_equal(self.match(*pair, *off, "--preset", "standard"), raw)
+        np.testing.assert_array_equal(self.match(*pair, "--preset", "standard", *off), raw)
+
+    def test_range_options(self):
+        def searched(*options):
+            (report,) = self.reports("--backend", "cpu", *options, *SAMPLE_PAIR, "out.pfm")
+            return report["min_disparity"], report["min_disparity"] + report["disparities"] - 1
+
+        first, last = searched()
+        self.assertTrue(0 <= first <= 14 and last >= 53)
+        self.assertEqual(searched("--disparities", "auto"), (first, last))
+        self.assertEqual(searched("--disparities", 20), (0, 19))
+        self.assertEqual(searched("--min-disparity", -7), (-7, last))
+        self.assertEqual(searched("--min-disparity", 2040), (2040, 2047))
+
+    def test_warns_of_a_crowded_end(self):
+        def warnings(pair, *options):
+            return self.stereo("--backend", "cpu", *options, *pair, "out.pfm").stderr
+
+        self.assertIn("raise --disparities", warnings(SAMPLE_PAIR, "--disparities", 32))
+        self.assertIn("lower --min-disparity", warnings(SAMPLE_PAIR, "--min-disparity", 30))
+        self.assertEqual(warnings(SAMPLE_PAIR, "--min-disparity", 8, "--disparities", 56), "")
+        self.assertEqual(warnings(self.write_pair(*shifted_pair(0)), "--disparities", 16), "")
+
+
+class Reports(CommandTest):
+    def setUp(self):
+        super().setUp()
+        self.job = [*self.write_pair(*shifted_pair(5)), "out.png", "--disparities", 16]
+
+    def test_every_back_end_verifies(self):
+        for backend in ("opencl", "cpu", "reference"):
+            (report,) = self.reports(
+                *self.job, "--backend", backend, "--verify", "--memory-limit", "1.5GiB"
+            )
+            expected = {
+                "backend": backend,
+                "verified": True,
+                "differing_pixels": 0,
+                "width": 96,
+                "height": 48,
+                "scale": 256,
+            }
+            self.assertEqual({key: report[key] for key in expected}, expected)
+            valid = 100 * (read_image(self.folder / "out.png") > 0).mean()
+            self.assertAlmostEqual(report["valid_percent"], valid, places=3)
+
+    def test_verify_names_the_first_difference(self):
+        faulty = {"program": os.environ["STEREO_FAULTY"], "status": 3}
+        job = [*self.job, "--backend", "cpu", "--verify"]
+        self.assertRegex(self.stereo(*job, **faulty).stderr, "2 pixels differ.*x 8, y 2")
+        (report,) = self.reports(*job, **faulty)
+        self.assertEqual((report["verified"], report["differing_pixels"]), (False, 2))
+
+    def test_names_stay_text_in_json(self):
+        for name, shown in (
+            ('a "b" \\ %s\n\t\x01.png', None),
+            ("gauche é 左 😀.png", None),
+            (
+                os.fsdecode(b"caf\xe9 \xed\xa0\x80 \xc0\xaf.png"),
+                "caf\ufffd \ufffd\ufffd\ufffd \ufffd\ufffd.png",
+            ),
+            ("--dashes.png", None),
+        ):
+            (report,) = self.reports("--backend", "cpu", "--", "left.png", "right.png", name)
+            self.assertEqual(report["output"], shown or name)
+            self.assertIn(name, self.listing())
+
+    def test_named_back_end_never_falls_back(self):
+        (self.folder / "no drivers").mkdir()
+        bare = os.environ | {"OCL_ICD_VENDORS": str(self.folder / "no drivers")}
+        self.assert_refused([*self.job, "--backend", "opencl"], 1, "OpenCL", env=bare)
+        self.assert_refused(["devices"], 1, "OpenCL", env=bare)
+        self.assert_refused([*self.job, "--backend", "opencl", "--device", "no such"], 1, "no such")
+        self.assertEqual(self.reports(*self.job, env=bare)[0]["backend"], "cpu")
+
+    def test_devices(self):
+        devices = self.reports("devices")
+        self.assertEqual([device["index"] for device in devices], list(range(len(devices))))
+        self.assertEqual(sum(device["default"] for device in devices), 1)
+        self.assertIn(devices[0]["name"], self.stereo("devices").stdout)
+        (report,) = self.reports(*self.job, "--backend", "opencl", "--device", 0)
+        self.assertEqual(report["device"], devices[0]["name"])
+
+    def test_help_and_version(self):
+        self.assertRegex(self.stereo("--version").stdout, r"^stereo \d+\.\d+\.\d+\n$")
+        self.assertRegex(self.stereo("-h").stdout, "(?s)stereo bench.*--verify.*Examples")
+        self.assertRegex(self.stereo("bench", "--help").stdout, "--size WxH")
+
+    def test_manual_has_every_option(self):
+        manual = (SAMPLE.parent / "docs/command.md").read_text()
+        words = (self.stereo("--help").stdout + self.stereo("bench", "--help").stdout).split()
+        for option in (word for word in words if word.startswith("--")):
+            self.assertIn(f"`{option}", manual)
+
+
+if __name__ == "__main__":
+    main()

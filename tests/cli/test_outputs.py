@@ -1,0 +1,121 @@
+"""What OUT and the preview hold, and how they come into place."""
+
+import os
+import re
+import signal
+import subprocess
+import time
+
+import numpy as np
+from command_test import STEREO, CommandTest, main, read_image, shifted_pair
+
+FORMULA = re.compile(rb"tEXtDisparity\0disparity = value / (\d+) ([+-]) (\d+); value 0 is invalid")
+
+
+class Contents(CommandTest):
+    def test_png_decodes_by_its_formula(self):
+        for shift, first, count, scale, offset in (
+            (7, 0, 256, 256, 0),
+            (0, 0, 16, 256, 0),
+            (300, 0, 320, 128, 0),
+            (-5, -5, 16, 256, -6),
+            (-5, -200, 256, 128, -201),
+            (20, 0, 2048, 32, 0),
+            (20, -1024, 2048, 16, -1025),
+        ):
+            with self.subTest(first=first, count=count):
+                pair = self.write_pair(*shifted_pair(shift, width=400, height=20))
+                options = ["--min-disparity", first, "--disparities", count]
+                floats = self.match(*pair, *options)
+                done = self.stereo("--backend", "cpu", *options, *pair, "out.png")
+                self.assertEqual("KITTI" in done.stderr, (scale, offset) != (256, 0))
+                stated = FORMULA.search((self.folder / "out.png").read_bytes())
+                self.assertEqual((int(stated[1]), int(stated[2] + stated[3])), (scale, offset))
+                self.assertIn(f"value / {scale}", done.stdout)
+
+                stored, valid = read_image(self.folder / "out.png"), np.isfinite(floats)
+                self.assertEqual(stored.dtype, np.uint16)
+                self.assertEqual(np.median(floats[valid]), shift)
+                expected = np.where(valid, np.maximum((floats - offset) * scale, 1), 0)
+                np.testing.assert_array_equal(stored, expected)
+
+    def test_preview_has_colours_a_legend_and_black_holes(self):
+        far, near = shifted_pair(2, width=300), shifted_pair(20, width=300)
+        pair = self.write_pair(*(np.vstack(parts) for parts in zip(far, near, strict=True)))
+        floats = self.match(*pair, "--disparities", 32, "--preview", "colour.png")
+        picture = read_image(self.folder / "colour.png")
+        height = floats.shape[0]
+        np.testing.assert_array_equal(picture[:height].any(axis=2), np.isfinite(floats))
+        self.assertEqual(
+            (picture[20, 150].argmax(), picture[70, 150].argmax()), (0, 2)
+        )  # blue, red
+        self.assertGreater(len(np.unique(picture[height:].reshape(-1, 3), axis=0)), 100)
+
+        self.match(*pair, "--disparities", 32, "--preview", "colour.JPG")
+        self.assertEqual((self.folder / "colour.JPG").read_bytes()[:2], b"\xff\xd8")
+        self.assertEqual(read_image(self.folder / "colour.JPG").shape, picture.shape)
+
+    def test_preview_of_one_invalid_pixel(self):
+        pair = self.write_pair(*shifted_pair(0, width=1, height=1))
+        self.match(*pair, "--min-disparity", 5, "--disparities", 1, "--preview", "colour.png")
+        self.assertFalse(read_image(self.folder / "colour.png")[0, 0].any())
+
+
+class Placing(CommandTest):
+    def setUp(self):
+        super().setUp()
+        self.pair = self.write_pair(*shifted_pair(5))
+
+    def test_modes_follow_the_umask_or_the_earlier_file(self):
+        out = self.folder / "out.png"
+        self.stereo("--backend", "cpu", *self.pair, out, umask=0o027)
+        self.assertEqual(out.stat().st_mode & 0o777, 0o640)
+        out.chmod(0o600)
+        self.stereo("--backend", "cpu", *self.pair, out)
+        self.assertEqual(out.stat().st_mode & 0o777, 0o600)
+        self.assertEqual(set(self.listing()), {*self.pair, "out.png"})
+
+    def test_links_are_followed(self):
+        (self.folder / "maps").mkdir()
+        (self.folder / "maps/link.png").symlink_to("../target.png")
+        self.stereo("--backend", "cpu", *self.pair, "maps/link.png")
+        self.assertTrue((self.folder / "maps/link.png").is_symlink())
+        self.assertEqual(read_image(self.folder / "target.png").shape, (48, 96))
+
+    def test_longest_name(self):
+        name = "n" * 251 + ".png"
+        self.stereo("--backend", "cpu", *self.pair, name)
+        self.assertIn(name, self.listing())
+
+    def wait_for_written_temporary(self):
+        deadline = time.monotonic() + 60
+        while time.monotonic() < deadline:
+            try:
+                if any(path.stat().st_size > 1 for path in self.folder.glob(".stereo-*")):
+                    return
+            except FileNotFoundError:  # the probe came and went
+                pass
+            time.sleep(0.005)
+        self.fail("no temporary file appeared")
+
+    def test_signals_leave_no_temporary_file(self):
+        self.write("out.png", b"an earlier result")
+        os.mkfifo(self.folder / "stall.png")  # with no reader, the run stops before renaming
+        before = self.listing()
+        command = [STEREO, "--backend", "cpu", *self.pair, "out.png", "--preview", "stall.png"]
+        for number in (signal.SIGINT, signal.SIGTERM):
+
+            def allow(number=number):  # a shell's background jobs inherit an ignored SIGINT
+                signal.signal(number, signal.SIG_DFL)
+
+            with subprocess.Popen(command, cwd=self.folder, preexec_fn=allow) as process:
+                try:
+                    self.wait_for_written_temporary()
+                finally:
+                    process.send_signal(number)
+            self.assertEqual(process.returncode, -number)
+            self.assertEqual(self.listing(), before)
+
+
+if __name__ == "__main__":
+    main()
