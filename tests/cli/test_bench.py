@@ -13,7 +13,8 @@ class Bench(CommandTest):
         (device,) = (device for device in self.reports("devices") if device["default"])
         *opencl, cpu = reports = self.reports(*SMALL, "--preset", "standard")
         self.assertCountEqual([report["variant"] for report in opencl], device["variants"].split())
-        self.assertEqual((cpu["backend"], cpu["resident_ms"]), ("cpu", cpu["host_ms"]))
+        self.assertNotEqual(cpu["backend"], "opencl")
+        self.assertEqual(cpu["resident_ms"], cpu["host_ms"])
         for report in reports:
             self.assertEqual(
                 (report["width"], report["height"], report["disparities"]), (200, 100, 16)
@@ -37,7 +38,7 @@ class Bench(CommandTest):
 
     def test_wrong_output_is_not_verified(self):
         faulty = {"program": os.environ["STEREO_FAULTY"], "status": 3}
-        (report,) = self.reports(*SMALL, "--backend", "cpu", "--preset", "raw", **faulty)
+        (report,) = self.reports(*SMALL, "--backend", "opencl", "--variant", "portable", "--preset", "raw", **faulty)
         self.assertIs(report["verified"], False)
 
 

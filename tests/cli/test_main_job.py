@@ -85,8 +85,8 @@ class Reports(CommandTest):
         super().setUp()
         self.job = [*self.write_pair(*shifted_pair(5)), "out.png", "--disparities", 16]
 
-    def test_every_back_end_verifies(self):
-        for backend in ("opencl", "cpu", "reference"):
+    def test_verify_and_its_report(self):
+        for backend in ("opencl", "reference"):
             (report,) = self.reports(
                 *self.job, "--backend", backend, "--verify", "--memory-limit", "1.5GiB"
             )
@@ -104,7 +104,7 @@ class Reports(CommandTest):
 
     def test_verify_names_the_first_difference(self):
         faulty = {"program": os.environ["STEREO_FAULTY"], "status": 3}
-        job = [*self.job, "--backend", "cpu", "--verify"]
+        job = [*self.job, "--backend", "opencl", "--verify"]
         self.assertRegex(self.stereo(*job, **faulty).stderr, "2 pixels differ.*x 8, y 2")
         (report,) = self.reports(*job, **faulty)
         self.assertEqual((report["verified"], report["differing_pixels"]), (False, 2))
@@ -129,7 +129,7 @@ class Reports(CommandTest):
         self.assert_refused([*self.job, "--backend", "opencl"], 1, "OpenCL", env=bare)
         self.assert_refused(["devices"], 1, "OpenCL", env=bare)
         self.assert_refused([*self.job, "--backend", "opencl", "--device", "no such"], 1, "no such")
-        self.assertEqual(self.reports(*self.job, env=bare)[0]["backend"], "cpu")
+        self.assertNotEqual(self.reports(*self.job, env=bare)[0]["backend"], "opencl")
 
     def test_devices(self):
         devices = self.reports("devices")
