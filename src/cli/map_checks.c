@@ -2,8 +2,11 @@
 
 #include "cli/matching.h"
 
-/* Of the valid pixels. In real scenes, an end of an ample range holds well under this. */
-#define CROWDED_END_PERCENT 2.0
+/* The share of the valid pixels that an end of an ample range stays under in real scenes. Without
+ * the filters, the mismatches of blank surfaces gather there. */
+static double crowded_percent(const stereo_params *params) {
+    return params->lr_tolerance >= 0 && params->speckle_size > 0 ? 1.5 : 12;
+}
 
 map_counts count_pixels(const disparity_map *map) {
     int low_end = map->lowest * STEREO_FIXED_SCALE + STEREO_FIXED_SCALE / 2;
@@ -19,20 +22,21 @@ map_counts count_pixels(const disparity_map *map) {
     return counts;
 }
 
-void warn_of_short_range(const options *given, const disparity_map *map, const map_counts *counts) {
+void warn_of_short_range(const options *given, const stereo_params *params,
+                         const map_counts *counts) {
     if (!counts->valid)
         return;
     double top = 100.0 * (double)counts->at_highest / (double)counts->valid;
     double bottom = 100.0 * (double)counts->at_lowest / (double)counts->valid;
-    if (!range_is_estimated(given) && top > CROWDED_END_PERCENT)
+    if (!range_is_estimated(given) && top > crowded_percent(params))
         WARN("%.1f%% of the valid pixels sit at the top end of the range (%d), so near objects may "
              "lie beyond it; raise --disparities or use --disparities auto",
-             top, map->highest);
+             top, params->min_disparity + params->disparities - 1);
     /* Disparity 0 is where every distant background lies. */
-    if (given_or(given->min_disparity, 0) != 0 && bottom > CROWDED_END_PERCENT)
+    if (given_or(given->min_disparity, 0) != 0 && bottom > crowded_percent(params))
         WARN("%.1f%% of the valid pixels sit at the bottom end of the range (%d), so far objects "
              "may lie beyond it; lower --min-disparity",
-             bottom, map->lowest);
+             bottom, params->min_disparity);
 }
 
 map_difference compare_with_reference(const int16_t *values, const disparity_map *reference) {

@@ -14,7 +14,8 @@ typedef struct map_counts {
 map_counts count_pixels(const disparity_map *map);
 
 /* Warns where the scene seems to go on beyond an end of the range that the user chose. */
-void warn_of_short_range(const options *given, const disparity_map *map, const map_counts *counts);
+void warn_of_short_range(const options *given, const stereo_params *params,
+                         const map_counts *counts);
 
 typedef struct map_difference {
     size_t pixels;

@@ -112,7 +112,7 @@ static exit_status reject_option(const option_spec *table, int code, const char 
 
 static int help_code(const option_spec *table) {
     int index = 0;
-    while (strcmp(table[index].name, "help") != 0)
+    while (table[index].name && strcmp(table[index].name, "help") != 0)
         index++;
     return FIRST_OPTION_CODE + index;
 }

@@ -51,7 +51,7 @@ typedef struct command_line {
     const char *operands[MAX_OPERANDS];
 } command_line;
 
-/* The table ends with a NULL name. Options and operands may come in any order. */
+/* The table has "help", for -h, and ends with a NULL name. Options and operands may mix. */
 exit_status parse_command_line(const option_spec *table, int argc, char **argv, void *fields,
                                command_line *line);
 

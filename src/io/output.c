@@ -189,7 +189,7 @@ bool output_probe(const char *path, stereo_error *error) {
         writable = output_close(&file, error);
     }
     output_release(&file);
-    return writable;
+    return writable; // NOLINT(clang-analyzer-core.StackAddressEscape): release unlisted the file
 }
 
 void output_abandon_all(void) {

@@ -66,7 +66,7 @@ static bool write_guarded(png_structp png, png_infop info, const disparity_map *
 }
 
 bool write_disparity_png(output_file *file, const disparity_map *map, stereo_error *error) {
-    uint8_t *row = malloc((size_t)map->width * sizeof(uint16_t));
+    uint8_t *row = malloc(2 * (size_t)map->width);
     png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, on_error, NULL);
     png_infop info = png_create_info_struct(png);
     png_init_io(png, file->stream);

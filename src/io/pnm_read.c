@@ -110,7 +110,7 @@ bool decode_pnm(FILE *file, image_builder *builder, stereo_error *cause) {
         return false;
     const image *picture = builder->picture;
     size_t count = (size_t)picture->width * (size_t)builder->channels;
-    uint8_t *row = calloc(count, sizeof(uint16_t));
+    uint8_t *row = calloc(count, (size_t)picture->sample_bytes);
     if (!row)
         return FAIL(cause, false, CAUSE_NO_MEMORY);
     bool done = true;

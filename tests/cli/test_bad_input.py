@@ -2,10 +2,12 @@
 
 import os
 import resource
+import shutil
 import struct
 
 import cv2
 from command_test import (
+    STEREO,
     CommandTest,
     main,
     png_bytes,
@@ -104,6 +106,16 @@ class BadOutputs(BadInputTest):
     def test_missing_folder_is_found_before_reading(self):
         self.assert_refused(["gone", "gone", "new/out.png"], 1, "new/out.png", "create its folder")
         self.assert_refused([*self.pair, "out.png", "--preview", "new/a.png"], 1, "new/a.png")
+
+    def test_no_permission(self):
+        # Root may write anywhere, so it runs a copy that another user can reach.
+        shutil.copy(STEREO, self.folder / "stereo")
+        other = {"program": "./stereo", "user": 65534 if os.geteuid() == 0 else None}
+        (self.folder / "locked").mkdir(0o555)
+        (self.folder / "out.png").chmod(0o444)
+        self.folder.chmod(0o777)
+        for name in ("locked/out.png", "out.png"):
+            self.assert_refused([*self.pair, name], 1, name, "Permission denied", **other)
 
     def test_output_is_a_folder(self):
         (self.folder / "maps.png").mkdir()

@@ -38,7 +38,9 @@ class Bench(CommandTest):
 
     def test_wrong_output_is_not_verified(self):
         faulty = {"program": os.environ["STEREO_FAULTY"], "status": 3}
-        (report,) = self.reports(*SMALL, "--backend", "opencl", "--variant", "portable", "--preset", "raw", **faulty)
+        (report,) = self.reports(
+            *SMALL, "--backend", "opencl", "--variant", "portable", "--preset", "raw", **faulty
+        )
         self.assertIs(report["verified"], False)
 
 

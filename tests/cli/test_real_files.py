@@ -23,11 +23,10 @@ class RealFiles(CommandTest):
                 np.testing.assert_array_equal(found, self.match(plain, right, *options))
 
     def assert_no_warning(self, left, right, disparities):
-        with self.subTest(left):
-            done = self.stereo(
-                "--backend=cpu", "--disparities", disparities, left, right, "out.png"
-            )
-            self.assertEqual(done.stderr, "")
+        for preset in ("standard", "raw"):
+            with self.subTest(left, preset=preset):
+                options = ["--backend=cpu", "--preset", preset, "--disparities", disparities]
+                self.assertEqual(self.stereo(*options, left, right, "out.png").stderr, "")
 
     def test_no_warning_on_middlebury(self):
         for scene in real_data("middlebury2014").iterdir():
