@@ -19,25 +19,25 @@ function(stereo_add_c_test name)
 endfunction()
 
 # The Python tests read our files with OpenCV, which the first python3 on the path may lack.
-if(NOT STEREO_TEST_PYTHON)
+if(NOT STEREO_PYTHON)
   find_program(STEREO_PATH_PYTHON python3)
   foreach(python /usr/bin/python3 ${STEREO_PATH_PYTHON})
     execute_process(COMMAND ${python} -c "import cv2" RESULT_VARIABLE failed ERROR_QUIET)
     if(NOT failed)
-      set(STEREO_TEST_PYTHON ${python} CACHE FILEPATH "A Python 3 with OpenCV, for the tests")
+      set(STEREO_PYTHON ${python} CACHE FILEPATH "A Python 3 with OpenCV, for the tests")
       break()
     endif()
   endforeach()
 endif()
-if(NOT STEREO_TEST_PYTHON)
+if(NOT STEREO_PYTHON)
   message(WARNING "The tests of the command need OpenCV for Python: install python3-opencv")
-  set(STEREO_TEST_PYTHON python3)
+  set(STEREO_PYTHON python3)
 endif()
 
 # Registers test_<name>.py, which can import command_test. Further arguments are NAME=VALUE
 # settings for its environment.
 function(stereo_add_python_test name)
-  stereo_add_test(${name} ${STEREO_TEST_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py)
+  stereo_add_test(${name} ${STEREO_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py)
   set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT
     PYTHONPATH=${PROJECT_SOURCE_DIR}/tests ${ARGN})
 endfunction()

@@ -1,4 +1,3 @@
-find_program(STEREO_PYTHON python3 HINTS /usr/bin DOC "Python with numpy and OpenCV, for the tests")
 foreach(case fill sample middlebury kitti)
   stereo_add_test(accuracy_${case}
     ${STEREO_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/test_accuracy.py Accuracy.test_${case})
