@@ -4,6 +4,7 @@
 #include "core/coarse.h"
 
 #include "core/error.h"
+#include "core/integer.h"
 
 #include <stdbool.h>
 #include <stdlib.h>
@@ -46,22 +47,14 @@ typedef struct band_search {
     int16_t right_best[MAX_WIDTH];   /* by right column */
 } band_search;
 
-static int lesser(int a, int b) {
-    return a < b ? a : b;
-}
-
-static int greater(int a, int b) {
-    return a > b ? a : b;
-}
-
 static void lay_out(coarse_grid *grid, int width, int height) {
-    grid->step_x = (width + MAX_WIDTH - 1) / MAX_WIDTH;
+    grid->step_x = divide_up(width, MAX_WIDTH);
     grid->step_y =
-        greater(lesser(grid->step_x, height / MIN_HEIGHT), (height + MAX_HEIGHT - 1) / MAX_HEIGHT);
+        max_int(min_int(grid->step_x, height / MIN_HEIGHT), divide_up(height, MAX_HEIGHT));
     grid->width = width / grid->step_x;
     grid->height = height / grid->step_y;
-    grid->bands = (grid->height + BAND_STEP - 1) / BAND_STEP;
-    grid->reach = lesser(grid->width / 2, STEREO_DISPARITY_LIMIT / grid->step_x + 1);
+    grid->bands = divide_up(grid->height, BAND_STEP);
+    grid->reach = min_int(grid->width / 2, STEREO_DISPARITY_LIMIT / grid->step_x + 1);
 }
 
 /* Averages step_y rows, in sixteenths of a grey level. Along x the filter is a tent: under a box,
@@ -102,7 +95,7 @@ static int take_gradients(coarse_grid *grid, const uint8_t *image, size_t stride
             total += abs(gradient);
         }
     }
-    return total / greater(width * grid->height, 1);
+    return total / max_int(width * grid->height, 1);
 }
 
 /* Gradients saturate softly, relative to the image's own contrast: exposure drops out, and faint
@@ -164,13 +157,13 @@ static bool is_convincing(const band_search *search, int x) {
 }
 
 static int band_row(const coarse_grid *grid, int band) {
-    return lesser(band * BAND_STEP + BAND_STEP / 2, grid->height - 1);
+    return min_int(band * BAND_STEP + BAND_STEP / 2, grid->height - 1);
 }
 
 static void match_band(coarse_grid *grid, int band) {
     const uint8_t *left[WINDOW], *right[WINDOW];
     for (int row = 0; row < WINDOW; row++) {
-        const int y = greater(0, lesser(band_row(grid, band) + row - RADIUS, grid->height - 1));
+        const int y = clamp_int(band_row(grid, band) + row - RADIUS, 0, grid->height - 1);
         left[row] = grid->left[y];
         right[row] = grid->right[y];
     }
@@ -180,10 +173,10 @@ static void match_band(coarse_grid *grid, int band) {
             search.right_best[x] = INT16_MAX;
     int16_t sums[MAX_WIDTH] = {0};
     for (int disparity = -grid->reach; disparity <= grid->reach; disparity++) {
-        const int first = greater(disparity, 0), overlap = grid->width - abs(disparity);
+        const int first = max_int(disparity, 0), overlap = grid->width - abs(disparity);
         if (overlap < WINDOW)
             continue;
-        sum_columns(left, right, first, disparity, (overlap + VECTOR - 1) & -VECTOR, sums);
+        sum_columns(left, right, first, disparity, round_up(overlap, VECTOR), sums);
         compete(&search, sums, first + RADIUS, overlap - 2 * RADIUS, (int16_t)disparity);
     }
     for (int x = 0; x < grid->width; x++)
@@ -195,11 +188,11 @@ static void match_band(coarse_grid *grid, int band) {
  * count, unless the image has none. */
 static bool is_supported(const coarse_grid *grid, int band, int x) {
     const int disparity = grid->disparity[band][x];
-    const int first = greater(x - SUPPORT_COLUMNS, 0);
-    const int last = lesser(x + SUPPORT_COLUMNS, grid->width - 1);
-    const int last_band = lesser(band + SUPPORT_BANDS, grid->bands - 1);
+    const int first = max_int(x - SUPPORT_COLUMNS, 0);
+    const int last = min_int(x + SUPPORT_COLUMNS, grid->width - 1);
+    const int last_band = min_int(band + SUPPORT_BANDS, grid->bands - 1);
     int support = 0;
-    for (int other = greater(band - SUPPORT_BANDS, 0); other <= last_band; other++) {
+    for (int other = max_int(band - SUPPORT_BANDS, 0); other <= last_band; other++) {
         if (other == band && grid->bands > 1)
             continue;
         for (int column = first; column <= last; column++)

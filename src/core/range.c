@@ -4,6 +4,7 @@
 #include "core/range.h"
 
 #include "core/coarse.h"
+#include "core/integer.h"
 
 #include <stdbool.h>
 #include <stdlib.h>
@@ -22,10 +23,6 @@ enum {
 typedef struct interval {
     int low, high; /* both included */
 } interval;
-
-static int clamp(int value, int low, int high) {
-    return value < low ? low : value > high ? high : value;
-}
 
 static int count_up_to(const coarse_matches *matches, int disparity) {
     int count = 0;
@@ -49,7 +46,7 @@ static int disparity_at_rank(const coarse_matches *matches, int rank) {
 
 /* The variance of the difference between two patches, which ignores a change of brightness. */
 static int64_t patch_cost(const grey_pair *pair, int x, int y, int disparity) {
-    const int rows = clamp(pair->height - y, 1, PATCH_HEIGHT);
+    const int rows = min_int(pair->height - y, PATCH_HEIGHT);
     int sum = 0, squares = 0;
     for (int row = y; row < y + rows; row++) {
         const uint8_t *left = pair->left + (size_t)row * pair->left_stride + x;
@@ -65,7 +62,7 @@ static int64_t patch_cost(const grey_pair *pair, int x, int y, int disparity) {
 
 /* Says whether, at full size, a negative disparity fits far better than any other near 0. */
 static bool is_negative_up_close(const grey_pair *pair, const coarse_match *match, int step) {
-    const int x = clamp(match->x - PATCH_WIDTH / 2, step, pair->width - PATCH_WIDTH - 2 * step);
+    const int x = clamp_int(match->x - PATCH_WIDTH / 2, step, pair->width - PATCH_WIDTH - 2 * step);
     int64_t negative = INT64_MAX, other = INT64_MAX;
     for (int disparity = -2 * step; disparity <= step; disparity++) {
         const int64_t cost = patch_cost(pair, x, match->y, disparity);
@@ -103,18 +100,18 @@ static interval observed_range(const grey_pair *pair, const coarse_matches *matc
     interval seen = {0, 0};
     if (matches->count <= STRAYS)
         return seen;
-    seen.high =
-        clamp(disparity_at_rank(matches, matches->count - 1 - STRAYS), 0, STEREO_DISPARITY_LIMIT);
+    seen.high = clamp_int(disparity_at_rank(matches, matches->count - 1 - STRAYS), 0,
+                          STEREO_DISPARITY_LIMIT);
     if (clearly_goes_negative(pair, matches))
-        seen.low =
-            clamp(disparity_at_rank(matches, matches->count / 200), -STEREO_DISPARITY_LIMIT, -1);
+        seen.low = clamp_int(disparity_at_rank(matches, matches->count / 200),
+                             -STEREO_DISPARITY_LIMIT, -1);
     return seen;
 }
 
 /* Leaves room for what the coarse pass cannot see: thin things, and the nearest end of a floor. */
 static interval add_margin(interval seen, int step, int width) {
     const int quarter = (seen.high - seen.low) / 4;
-    const int headroom = quarter > width / 64 ? quarter : width / 64;
+    const int headroom = max_int(quarter, width / 64);
     return (interval){seen.low < 0 ? seen.low - quarter - 2 * step : 0,
                       seen.high + headroom + 2 * step};
 }
@@ -122,20 +119,18 @@ static interval add_margin(interval seen, int step, int width) {
 /* Rounds the count up, and trims a range that is too wide equally at both ends. */
 static interval fit_limits(interval range) {
     const int wanted = range.high - range.low + 1;
-    const int count =
-        clamp((wanted + GRANULE - 1) / GRANULE * GRANULE, GRANULE, STEREO_MAX_DISPARITIES);
-    const int trimmed = wanted > count ? (wanted - count) / 2 : 0;
+    const int count = min_int(round_up(wanted, GRANULE), STEREO_MAX_DISPARITIES);
+    const int trimmed = max_int(wanted - count, 0) / 2;
     const int low =
-        clamp(range.low + trimmed, -STEREO_DISPARITY_LIMIT, STEREO_DISPARITY_LIMIT + 1 - count);
+        clamp_int(range.low + trimmed, -STEREO_DISPARITY_LIMIT, STEREO_DISPARITY_LIMIT + 1 - count);
     return (interval){low, low + count - 1};
 }
 
 static interval choose_range(const grey_pair *pair, const coarse_matches *matches) {
     interval range = add_margin(observed_range(pair, matches), matches->step, pair->width);
     if (matches->count * 100 < matches->tried * SPARSE_PERCENT) {
-        const int blind = clamp(pair->width / 8, BLIND_COUNT, STEREO_MAX_DISPARITIES);
-        const int last = clamp(blind, 1, pair->width) - 1;
-        range.high = range.high > last ? range.high : last;
+        const int blind = clamp_int(pair->width / 8, BLIND_COUNT, STEREO_MAX_DISPARITIES);
+        range.high = max_int(range.high, min_int(blind, pair->width) - 1);
     }
     return fit_limits(range);
 }
