@@ -6,7 +6,9 @@
 #define FIXED_SCALE 16
 #define INVALID (-32768)
 
+#ifndef INLINE
 #define INLINE static inline __attribute__((always_inline))
+#endif
 #define UNROLLED_FOR _Pragma("unroll") for
 
 /* |a - b| in each of four bytes. */

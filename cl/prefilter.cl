@@ -20,7 +20,7 @@ INLINE int4 horizontal_steps(global const uchar *image, uint stride, int y, int4
         const int4 before = (int4)(row[-1], row[0], row[1], row[2]);
         return (int4)(before.s23, row[3], row[4]) - before;
     }
-    return load_pixels(row, min(x + 1, width - 1)) - load_pixels(row, max(x - 1, 0));
+    return load_pixels(row, min(x + 1, (int4)(width - 1))) - load_pixels(row, max(x - 1, (int4)0));
 }
 
 kernel void prefilter(global const uchar *left, uint left_stride, int left_origin,
@@ -35,7 +35,7 @@ kernel void prefilter(global const uchar *left, uint left_stride, int left_origi
     global const uchar *image = view ? right : left;
     const uint stride = view ? right_stride : left_stride;
     const int origin = view ? right_origin : left_origin;
-    const int4 x = clamp(4 * word - origin + (int4)(0, 1, 2, 3), 0, width - 1);
+    const int4 x = clamp(4 * word - origin + (int4)(0, 1, 2, 3), (int4)0, (int4)(width - 1));
     global uint *out = planes + (size_t)(view * height + top) * plane_words + word;
 
     int4 filtered[PREFILTER_ROWS];
@@ -44,7 +44,8 @@ kernel void prefilter(global const uchar *left, uint left_stride, int left_origi
         UNROLLED_FOR (int i = 0; i < PREFILTER_ROWS + 2; i++)
             steps[i] = horizontal_steps(image, stride, clamp(top + i - 1, 0, height - 1), x, width);
         UNROLLED_FOR (int i = 0; i < PREFILTER_ROWS; i++)
-            filtered[i] = clamp(steps[i] + 2 * steps[i + 1] + steps[i + 2], -cap, cap) + cap;
+            filtered[i] =
+                clamp(steps[i] + 2 * steps[i + 1] + steps[i + 2], (int4)-cap, (int4)cap) + cap;
     } else {
         UNROLLED_FOR (int i = 0; i < PREFILTER_ROWS; i++)
             filtered[i] = load_pixels(image + (size_t)min(top + i, height - 1) * stride, x);

@@ -8,6 +8,9 @@ if [ ! -x "$1" ]; then
 fi
 log=$(mktemp)
 trap 'rm -f "$log"' EXIT
-"$1" --data-races --uniform-writes --check-api --max-errors 5 --log "$log" "$2"
+# The simulator lacks some intrinsics that the optimiser and the inliner emit. It also gets min, max
+# and clamp wrong when they mix vectors and scalars, so kernels avoid that.
+"$1" --build-options "-cl-opt-disable -DINLINE=static" \
+    --data-races --uniform-writes --check-api --max-errors 5 --log "$log" "$2"
 cat "$log"
 [ ! -s "$log" ]

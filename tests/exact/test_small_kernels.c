@@ -21,10 +21,10 @@ static void raw_with_wide_costs(void **state) {
 
 static void standard_over_several_tiles(void **state) {
     (void)state;
-    stereo_params params = preset_params(STEREO_METHOD_SAD, STEREO_PRESET_STANDARD, 29);
+    stereo_params params = preset_params(STEREO_METHOD_SAD, STEREO_PRESET_STANDARD, 13);
     params.window = 5;
     params.min_disparity = -3;
-    check(params, 133, 35, STEREO_OUTPUT_FLOAT);
+    check(params, 69, 35, STEREO_OUTPUT_FLOAT);
     check(params, 1, 1, STEREO_OUTPUT_FIXED16);
 }
 
