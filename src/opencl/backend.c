@@ -36,36 +36,41 @@ static void upload(opencl_backend *self, gpu_image to, const void *from, size_t 
                                              region, to.stride, 0, stride, 0, from, 0, NULL, NULL));
 }
 
+/* Starts once `matched` is complete, if there is such an event. */
 static void download(opencl_backend *self, gpu_image from, void *to, size_t stride,
-                     cl_event *done) {
+                     cl_event matched, cl_event *done) {
     const size_t region[] = {from.stride, self->height, 1};
+    const cl_event *awaited = matched ? &matched : NULL;
     if (self->gpu.status)
         return;
     gpu_check(&self->gpu, "downloading the map",
               stride == from.stride
                   ? clEnqueueReadBuffer(self->downloads, from.buffer, CL_FALSE, 0,
-                                        stride * self->height, to, 0, NULL, done)
+                                        stride * self->height, to, !!matched, awaited, done)
                   : clEnqueueReadBufferRect(self->downloads, from.buffer, CL_FALSE, corner, corner,
-                                            region, from.stride, 0, stride, 0, to, 0, NULL, done));
+                                            region, from.stride, 0, stride, 0, to, !!matched,
+                                            awaited, done));
 }
 
-/* Makes what follows in one queue wait for what another holds now. */
-static void hand_over(gpu *target, cl_command_queue from, cl_command_queue to) {
+/* What a command in `to` must wait for, to follow all that `from` holds now; NULL if nothing. */
+static cl_event hand_over(gpu *target, cl_command_queue from, cl_command_queue to) {
     cl_event reached = NULL;
-    if (from == to || target->status ||
-        !gpu_check(target, "clEnqueueMarker", clEnqueueMarker(from, &reached)))
-        return;
-    if (gpu_check(target, "clFlush", clFlush(from)))
-        gpu_check(target, "clEnqueueWaitForEvents", clEnqueueWaitForEvents(to, 1, &reached));
-    clReleaseEvent(reached);
+    if (from != to && !target->status &&
+        gpu_check(target, "clEnqueueMarker", clEnqueueMarker(from, &reached)))
+        gpu_check(target, "clFlush", clFlush(from));
+    return reached;
+}
+
+static void release_event(cl_event event) {
+    if (event)
+        clReleaseEvent(event);
 }
 
 /* Frees the slot. After a failure, the device may still be using the caller's memory. */
 static stereo_status retire(opencl_backend *self, frame_slot *slot, stereo_error *error) {
     if (self->gpu.status)
         gpu_drain(&self->gpu);
-    if (slot->downloaded)
-        clReleaseEvent(slot->downloaded);
+    release_event(slot->downloaded);
     slot->downloaded = NULL;
     return gpu_report(&self->gpu, error);
 }
@@ -76,10 +81,15 @@ static stereo_status submit(backend *base, int index, const stereo_frame *frame,
     frame_slot *slot = &self->slots[index];
     upload(self, slot->left, frame->left, frame->left_stride);
     upload(self, slot->right, frame->right, frame->right_stride);
-    hand_over(&self->gpu, self->uploads, self->gpu.queue);
+    cl_event uploaded = hand_over(&self->gpu, self->uploads, self->gpu.queue);
+    self->gpu.awaited = uploaded;
     pipeline_enqueue(&self->pipeline, slot->left, slot->right, slot->out);
-    hand_over(&self->gpu, self->gpu.queue, self->downloads);
-    download(self, slot->out, frame->disparity, frame->disparity_stride, &slot->downloaded);
+    self->gpu.awaited = NULL;
+    cl_event matched = hand_over(&self->gpu, self->gpu.queue, self->downloads);
+    download(self, slot->out, frame->disparity, frame->disparity_stride, matched,
+             &slot->downloaded);
+    release_event(uploaded);
+    release_event(matched);
     return gpu_check(&self->gpu, "clFlush", clFlush(self->downloads)) ? STEREO_OK
                                                                       : retire(self, slot, error);
 }

@@ -214,8 +214,10 @@ void gpu_launch(gpu *self, kernel launched, grid items, const kernel_argument *a
     const size_t local[] = {group, 1, 1};
     const size_t global[] = {(items.x + group - 1) / group * group, items.y, items.z};
     cl_event event = NULL;
-    const cl_int code = clEnqueueNDRangeKernel(self->queue, launched.handle, 3, NULL, global, local,
-                                               0, NULL, self->observer ? &event : NULL);
+    const cl_int code = clEnqueueNDRangeKernel(
+        self->queue, launched.handle, 3, NULL, global, local, !!self->awaited,
+        self->awaited ? &self->awaited : NULL, self->observer ? &event : NULL);
+    self->awaited = NULL;
     if (gpu_check(self, launched.name, code) && self->observer)
         self->observer(self->observer_user, launched.name, event);
 }

@@ -22,6 +22,7 @@ typedef struct gpu {
     uint64_t buffer_bytes;
     stereo_status status;
     stereo_error error;
+    cl_event awaited;       /* by the next launch, if set: PoCL lacks clEnqueueWaitForEvents */
     gpu_observer *observer; /* for profiling; usually NULL */
     void *observer_user;
 } gpu;
