@@ -12,7 +12,7 @@ typedef enum job_output {
 } job_output;
 
 typedef struct job_files {
-    const char *left, *right;
+    const char *left, *right;          /* the same file with --side-by-side */
     const char *outputs[OUTPUT_COUNT]; /* NULL where not wanted */
 } job_files;
 

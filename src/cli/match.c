@@ -92,9 +92,15 @@ static exit_status verify(match_job *job) {
     return status;
 }
 
+static bool read_input(match_job *job, image_content content, stereo_error *error) {
+    if (job->given->side_by_side)
+        return pair_read_side_by_side(job->files.left, content, &job->pair, error);
+    return pair_read(job->files.left, job->files.right, content, &job->pair, error);
+}
+
 static exit_status compute(match_job *job) {
     stereo_error error;
-    if (!pair_read(job->files.left, job->files.right, IMAGE_GREY, &job->pair, &error))
+    if (!read_input(job, IMAGE_GREY, &error))
         return STOP(EXIT_FAILED, "%s", error.message);
     exit_status status = setup_for_pair(job->given, &job->pair, &job->setup);
     if (status != EXIT_DONE)
@@ -113,17 +119,19 @@ static exit_status conclude(match_job *job) {
 }
 
 static exit_status run(const options *given, int operand_count, const char *const *operands) {
-    if (operand_count != 3)
+    int inputs = given->side_by_side ? 1 : 2;
+    if (operand_count != inputs + 1)
         return STOP(EXIT_USAGE,
-                    "expected 3 file names but got %d\n"
-                    "usage: stereo [options] LEFT RIGHT OUT; stereo --help has examples",
-                    operand_count);
+                    "expected %d file names but got %d\n"
+                    "usage: stereo [options] LEFT RIGHT OUT, or --side-by-side PAIR OUT; "
+                    "stereo --help has examples",
+                    inputs + 1, operand_count);
     double start = now_ms();
     match_job job = {
         .given = given,
         .files = {.left = operands[0],
-                  .right = operands[1],
-                  .outputs = {[OUTPUT_MAP] = operands[2], [OUTPUT_PREVIEW] = given->preview}}};
+                  .right = operands[inputs - 1],
+                  .outputs = {[OUTPUT_MAP] = operands[inputs], [OUTPUT_PREVIEW] = given->preview}}};
     exit_status status = setup_from_options(given, &job.setup);
     if (status == EXIT_DONE)
         status = check_outputs(&job.files);
@@ -151,6 +159,7 @@ const command MATCH_COMMAND = {
                "  stereo left.png right.png out.png --preview colour.png\n"
                "  stereo left.png right.png out.pfm --disparities 128 --window 11\n"
                "  stereo left.png right.png out.pfm --min-disparity -16 --disparities 80\n"
+               "  stereo --side-by-side pair.jpg out.png\n"
                "  stereo left.png right.png out.png --backend opencl --verify\n"
                "\n"
                "Exit status: 0 done, 1 failed, 2 wrong usage, 3 --verify found a difference.\n",

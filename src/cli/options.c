@@ -52,6 +52,8 @@ const option_spec OPTION_TABLE[] = {
     {"memory-limit", "SIZE", FIELD(OPTION_BYTES, GROUP_MATCHING, memory_limit),
      .help = "the matcher's working memory, as in 64M or 2G"},
 
+    {"side-by-side", "", FIELD(OPTION_FLAG, GROUP_ONE_PAIR, side_by_side),
+     .help = "one image holds both views, the left one first"},
     {"verify", "", FIELD(OPTION_FLAG, GROUP_ONE_PAIR, verify),
      .help = "also run the C reference and compare every pixel"},
     {"preview", "FILE", FIELD(OPTION_TEXT, GROUP_ONE_PAIR, preview),

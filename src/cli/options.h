@@ -21,6 +21,7 @@ typedef struct options {
     const char *device, *variant;
     uint64_t memory_limit;
 
+    bool side_by_side;
     bool verify;
     const char *preview;
     extent size;

@@ -3,8 +3,11 @@
 #include <math.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/error.h"
+
+#define NO_MEMORY "there is not enough memory for the pair; use smaller images"
 
 enum {
     PIXELS_PER_HOT_PIXEL = 500, /* so few may lie above the significant bits, and saturate */
@@ -100,7 +103,7 @@ static bool settle_bits(image_pair *pair, stereo_error *error) {
     if (pair->left.sample_bytes == 1 && pair->right.sample_bytes == 1)
         return true;
     if (!widen(&pair->left) || !widen(&pair->right))
-        return FAIL(error, false, "there is not enough memory for the pair; use smaller images");
+        return FAIL(error, false, NO_MEMORY);
     align_views(pair);
     pair->bits = significant_bits((const image *const[]){&pair->left, &pair->right}, 2);
     if (pair->bits == 8)
@@ -122,6 +125,45 @@ bool pair_read(const char *left_path, const char *right_path, image_content cont
                image_pair *pair, stereo_error *error) {
     if (read_views(left_path, right_path, content, pair, error) &&
         check_sizes(left_path, right_path, pair, error) && settle_bits(pair, error))
+        return true;
+    pair_free(pair);
+    return false;
+}
+
+/* Packs one half of each row of a plane, which may also be the target. */
+static void pack_half(uint8_t *target, const uint8_t *plane, int half, size_t half_bytes,
+                      int height) {
+    for (size_t y = 0; y < (size_t)height; y++)
+        memmove(target + y * half_bytes, plane + (2 * y + (size_t)half) * half_bytes, half_bytes);
+}
+
+/* Cuts the right view off pair->left. */
+static bool split_views(const char *path, image_pair *pair, stereo_error *error) {
+    image *left = &pair->left, *right = &pair->right;
+    if (left->width % 2)
+        return FAIL(error, false,
+                    "%s is %d pixels wide, an odd number, so it has no two equal halves; crop it",
+                    path, left->width);
+    left->width /= 2;
+    size_t row_bytes = (size_t)left->width * (size_t)left->sample_bytes;
+    *right = (image){.width = left->width,
+                     .height = left->height,
+                     .sample_bytes = left->sample_bytes,
+                     .grey = malloc(row_bytes * (size_t)left->height)};
+    if (!right->grey)
+        return FAIL(error, false, NO_MEMORY);
+    pack_half(right->grey, left->grey, 1, row_bytes, left->height);
+    pack_half(left->grey, left->grey, 0, row_bytes, left->height);
+    if (left->rgb)
+        pack_half(left->rgb, left->rgb, 0, 3 * (size_t)left->width, left->height);
+    return true;
+}
+
+bool pair_read_side_by_side(const char *path, image_content content, image_pair *pair,
+                            stereo_error *error) {
+    pair->right = (image){0};
+    if (image_read(path, content, &pair->left, error) && split_views(path, pair, error) &&
+        settle_bits(pair, error))
         return true;
     pair_free(pair);
     return false;

@@ -15,6 +15,10 @@ typedef struct image_pair {
 bool pair_read(const char *left_path, const char *right_path, image_content content,
                image_pair *pair, stereo_error *error);
 
+/* The same for one file, whose left half is the left view. */
+bool pair_read_side_by_side(const char *path, image_content content, image_pair *pair,
+                            stereo_error *error);
+
 /* Reduces the views to the 8 bits that are matched. */
 void pair_narrow(image_pair *pair);
 

@@ -91,6 +91,16 @@ class Storage(CommandTest):
             with self.subTest(orientation):
                 np.testing.assert_array_equal(self.map_of(file, right), self.map_of(upright, right))
 
+    def test_side_by_side(self):
+        for views in (GREY, COLOUR, self.deep_views(12)[1]):
+            both = self.write("both.png", np.hstack(views))
+            found = self.match("--side-by-side", both, "--disparities", 64)
+            np.testing.assert_array_equal(found, self.map_of(*views))
+        self.assert_refused(["--side-by-side", both, both], 2, "also an input")
+        self.assert_refused(["--side-by-side", both, both, "out.png"], 2, "expected 2")
+        odd = self.write("odd.png", GREY[0][:, 1:])
+        self.assert_refused(["--side-by-side", odd, "out.png"], 1, "199", "odd number")
+
     def test_pipes(self):
         expected = self.map_of(*GREY)
         for name, content in (("a", png_bytes(GREY[0])), ("b", pnm_bytes(GREY[1]))):
