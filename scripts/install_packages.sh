@@ -8,6 +8,7 @@ declare -A packages=(
     # PoCL runs OpenCL on the CPU. A GPU also needs its maker's driver.
     [run]="pocl-opencl-icd"
     [test]="libcmocka-dev oclgrind python3 python3-numpy python3-opencv curl unzip"
+    [fuzz]="clang libclang-rt-dev"
     [lint]="git clang-format clang-tidy shellcheck python3-venv"
     [download]="ca-certificates curl unzip"
 )

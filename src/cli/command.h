@@ -15,4 +15,7 @@ typedef struct command {
 
 extern const command MATCH_COMMAND, BENCH_COMMAND, DEVICES_COMMAND;
 
+/* All of them, in the order of the help. Ends with NULL. */
+extern const command *const COMMANDS[];
+
 #endif

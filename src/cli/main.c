@@ -6,8 +6,6 @@
 #include "cli/interrupt.h"
 #include "cli/json.h"
 
-static const command *const COMMANDS[] = {&MATCH_COMMAND, &BENCH_COMMAND, &DEVICES_COMMAND, NULL};
-
 static const command *find_command(const command_line *line) {
     for (const command *const *entry = COMMANDS; line->operand_count && *entry; entry++)
         if ((*entry)->name && strcmp((*entry)->name, line->operands[0]) == 0)

@@ -1,4 +1,4 @@
-add_executable(stereo_faulty faulty_matcher.c)
+add_executable(stereo_faulty faulty_matcher.c ${PROJECT_SOURCE_DIR}/src/cli/main.c)
 target_link_libraries(stereo_faulty PRIVATE stereo_cli)
 target_link_options(stereo_faulty PRIVATE LINKER:--wrap=stereo_match)
 

@@ -1,0 +1,3 @@
+#include "cli/command.h"
+
+const command *const COMMANDS[] = {&MATCH_COMMAND, &BENCH_COMMAND, &DEVICES_COMMAND, NULL};

@@ -1,0 +1,34 @@
+#include "fuzz.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+FILE *fuzz_stream(const uint8_t *data, size_t size) {
+    FILE *stream = fmemopen((void *)data, size, "rb");
+    REQUIRE(stream);
+    return stream;
+}
+
+const char *fuzz_path(const uint8_t *data, size_t size) {
+    static char path[32];
+    static int file;
+    if (!*path) {
+        file = memfd_create("input", 0);
+        snprintf(path, sizeof path, "/proc/self/fd/%d", file);
+    }
+    REQUIRE(ftruncate(file, 0) == 0 && pwrite(file, data, size, 0) == (ssize_t)size);
+    return path;
+}
+
+static void read_all(const uint8_t *bytes, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        (void)((const volatile uint8_t *)bytes)[i];
+}
+
+void require_whole_image(const image *picture) {
+    REQUIRE(picture->width >= 1 && picture->width <= STEREO_MAX_SIDE);
+    REQUIRE(picture->height >= 1 && picture->height <= STEREO_MAX_SIDE);
+    read_all(picture->grey, image_pixels(picture) * (size_t)picture->sample_bytes);
+    if (picture->rgb)
+        read_all(picture->rgb, image_pixels(picture) * 3);
+}
