@@ -9,6 +9,7 @@
 static const variant variants[] = {
     {.name = "nvidia", .inline_ptx = true},
     {.name = "portable"},
+    {.name = "vector", .barrier_free = true},
 };
 
 /* vabsdiff4 came with compute capability 3.0. */

@@ -7,6 +7,7 @@
 typedef struct variant {
     const char *name;
     bool inline_ptx;
+    bool barrier_free; /* no local memory or barriers: runs at any work-group size, down to 1 */
 } variant;
 
 /* The device's variants, best first; NULL past the last. */
