@@ -11,6 +11,9 @@
 #endif
 #define UNROLLED_FOR _Pragma("unroll") for
 
+/* get_group_id(0) would start again in each piece of a launch that the host has cut. */
+#define GROUP_X ((uint)get_global_id(0) / (uint)get_local_size(0))
+
 /* |a - b| in each of four bytes. */
 INLINE uint byte_differences(uint a, uint b) {
 #if NVIDIA

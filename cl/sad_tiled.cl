@@ -123,7 +123,7 @@ sad_tiled(global const uint *planes, int plane_words, int left_origin, int right
 
     const int item = get_local_id(0);
     const int run = item / ITEMS_PER_RUN, span = item % ITEMS_PER_RUN;
-    const int tile_x = get_group_id(0) * TILE_WIDTH;
+    const int tile_x = GROUP_X * TILE_WIDTH;
     const int top = get_global_id(1) * tile_height, bottom = min(top + tile_height, height);
     const tile_source source = {planes, plane_words, height, (tile_x - RADIUS + left_origin) >> 2,
                                 (tile_x - RADIUS - min_disparity - RANGE + 1 + right_origin) >> 2};

@@ -36,8 +36,8 @@ speckle_tiled(global short *map, global const uint *claims, int pitch, int width
     const int item = get_local_id(0);
     const int column = item % SPECKLE_WIDTH, first_row = item / SPECKLE_WIDTH * STRIP;
     const uint top = first_row * SPECKLE_WIDTH + column;
-    const int x = get_group_id(0) * SPECKLE_WIDTH + column;
-    const int y = get_group_id(1) * SPECKLE_HEIGHT + first_row;
+    const int x = GROUP_X * SPECKLE_WIDTH + column;
+    const int y = get_global_id(1) * SPECKLE_HEIGHT + first_row;
     const int rows = x < width ? height - y : 0;
 
     /* Load the strip and cut it into runs. */

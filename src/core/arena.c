@@ -12,6 +12,8 @@ void *arena_take(arena *self, uint64_t count, size_t item_bytes) {
     void *block = NULL;
     const bool overflows = __builtin_mul_overflow(count, item_bytes, &bytes);
     self->bytes += bytes;
+    if (self->measuring)
+        return NULL;
     if (overflows || bytes > PTRDIFF_MAX - HEADER_BYTES ||
         posix_memalign(&block, HEADER_BYTES, HEADER_BYTES + (size_t)bytes)) {
         self->failed = true;

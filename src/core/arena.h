@@ -11,6 +11,7 @@ typedef struct arena {
     void *newest;
     uint64_t bytes; /* asked for so far, granted or not */
     bool failed;    /* so that a run of allocations needs one check */
+    bool measuring; /* only count: every block is NULL */
 } arena;
 
 /* Uninitialised memory, aligned to a cache line, or NULL. The product may exceed size_t. */

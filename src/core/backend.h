@@ -1,5 +1,9 @@
 /* What the matcher asks of a back end. The matcher has validated everything and filled in every
- * default: frames are 8-bit and their strides explicit. */
+ * default: frames are 8-bit and their strides explicit.
+ *
+ * Beside its create function, a back end has one that returns the working memory which create
+ * would take, and allocates nothing. Both keep to memory_limit as far as they can, and otherwise
+ * take the least they can: cutting the frame into bands, and refusing, are the caller's jobs. */
 #ifndef STEREO_CORE_BACKEND_H
 #define STEREO_CORE_BACKEND_H
 

@@ -3,6 +3,7 @@
 #define STEREO_CORE_INTEGER_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
@@ -11,6 +12,14 @@ static inline int min_int(int a, int b) {
 }
 
 static inline int max_int(int a, int b) {
+    return a > b ? a : b;
+}
+
+static inline uint64_t min_u64(uint64_t a, uint64_t b) {
+    return a < b ? a : b;
+}
+
+static inline uint64_t max_u64(uint64_t a, uint64_t b) {
     return a > b ? a : b;
 }
 

@@ -144,8 +144,9 @@ stereo_status opencl_backend_create(const stereo_config *config, const stereo_pa
     self->base = (backend){submit, wait, host_buffer, destroy, {.backend = STEREO_BACKEND_OPENCL}};
     self->height = config->height;
     gpu_open(&self->gpu, target, chosen, queue);
-    pipeline_build(&self->pipeline, &self->gpu, config, params);
+    self->gpu.memory_limit = config->memory_limit;
     make_slots(self, config);
+    pipeline_build(&self->pipeline, &self->gpu, config, params);
     status = gpu_report(&self->gpu, error);
     if (status) {
         destroy(&self->base);

@@ -115,8 +115,18 @@ void gpu_close(gpu *self) {
         clReleaseContext(self->context);
 }
 
+uint64_t gpu_bytes_left(const gpu *self) {
+    const uint64_t total = self->device.info.global_memory;
+    const uint64_t budget = self->memory_limit ? min_u64(self->memory_limit, total) : total;
+    return budget - min_u64(self->buffer_bytes, budget);
+}
+
+uint64_t gpu_largest_buffer(const gpu *self) {
+    return min_u64(self->device.info.max_allocation, SIZE_MAX);
+}
+
 static gpu_object *new_buffer(gpu *self, cl_mem_flags flags, uint64_t bytes) {
-    if (!self->status && (bytes > self->device.info.max_allocation || bytes > SIZE_MAX))
+    if (!self->status && bytes > gpu_largest_buffer(self))
         self->status = FAIL(&self->error, STEREO_ERROR_MEMORY,
                             "a buffer of %llu bytes is more than the device allows",
                             (unsigned long long)bytes);

@@ -1,7 +1,13 @@
 /* A device in use: its context and queue, and every object made on it.
  *
  * The first failure sticks, and later calls do nothing, so a run of calls needs one check at its
- * end. Closing releases whatever was made, however far the run came. */
+ * end. Closing releases whatever was made, however far the run came.
+ *
+ * What stages can count on, and must keep to:
+ * - They may be built many times: to measure their memory, in which case every handle is NULL, and
+ *   again after a failure, with lower limits in device.info. Shapes must follow from those limits.
+ * - A long launch is cut along x and y with global offsets. Kernels therefore find their place by
+ *   get_global_id and GROUP_X, not by get_group_id, get_num_groups or get_global_size. */
 #ifndef STEREO_OPENCL_GPU_H
 #define STEREO_OPENCL_GPU_H
 
@@ -20,6 +26,7 @@ typedef struct gpu {
     cl_command_queue queue;
     gpu_object *objects;
     uint64_t buffer_bytes;
+    uint64_t memory_limit; /* for buffer_bytes; 0: none but the device's */
     stereo_status status;
     stereo_error error;
     cl_event awaited;       /* by the next launch, if set: PoCL lacks clEnqueueWaitForEvents */
@@ -45,6 +52,13 @@ void gpu_drain(gpu *self);
 cl_command_queue gpu_extra_queue(gpu *self, cl_command_queue_properties properties);
 
 cl_mem gpu_buffer(gpu *self, uint64_t bytes);
+
+/* What further buffers may take in all. A stage that cannot make do with it takes the least it can
+ * all the same, and does not fail: that is how the least limit that would work is found. */
+uint64_t gpu_bytes_left(const gpu *self);
+
+/* The limit for a single buffer. */
+uint64_t gpu_largest_buffer(const gpu *self);
 
 /* Host memory that the device can reach directly. */
 void *gpu_pinned(gpu *self, size_t bytes);

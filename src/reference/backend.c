@@ -10,6 +10,7 @@ typedef struct reference_backend {
     extent size;
     stereo_params params;
     stereo_output output;
+    progress watcher;
     arena memory;
     uint8_t *left, *right;
     sad_sums sums;
@@ -19,7 +20,7 @@ typedef struct reference_backend {
 
 static stereo_status submit(backend *base, int slot, const stereo_frame *frame,
                             stereo_error *error) {
-    (void)slot, (void)error;
+    (void)slot;
     const reference_backend *self = (reference_backend *)base;
     const stereo_params *params = &self->params;
     const extent size = self->size;
@@ -27,7 +28,8 @@ static stereo_status submit(backend *base, int slot, const stereo_frame *frame,
     reference_prefilter(size, frame->left, frame->left_stride, params->prefilter_cap, self->left);
     reference_prefilter(size, frame->right, frame->right_stride, params->prefilter_cap,
                         self->right);
-    reference_sad(size, params, self->left, self->right, self->sums, self->map);
+    if (!reference_sad(size, params, self->left, self->right, self->sums, self->map, self->watcher))
+        return cancelled(error);
     if (params->lr_tolerance >= 0)
         reference_lr_check(size, params->lr_tolerance, self->map, self->claimants);
     /* The left image and the costs have served, so they lend their room. */
@@ -60,6 +62,13 @@ static void allocate(reference_backend *self) {
     self->claimants = arena_take(memory, self->size.width, sizeof(int));
 }
 
+uint64_t reference_backend_bytes(const stereo_config *config, const stereo_params *params) {
+    reference_backend plan = {
+        .size = {config->width, config->height}, .params = *params, .memory.measuring = true};
+    allocate(&plan);
+    return plan.memory.bytes;
+}
+
 stereo_status reference_backend_create(const stereo_config *config, const stereo_params *params,
                                        backend **created, stereo_error *error) {
     reference_backend *self = malloc(sizeof *self);
@@ -74,6 +83,7 @@ stereo_status reference_backend_create(const stereo_config *config, const stereo
         .size = {config->width, config->height},
         .params = *params,
         .output = config->output,
+        .watcher = progress_of(config),
     };
     allocate(self);
     self->base.info.host_bytes = self->memory.bytes;

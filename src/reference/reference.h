@@ -5,6 +5,7 @@
 #define STEREO_REFERENCE_REFERENCE_H
 
 #include "core/backend.h"
+#include "core/progress.h"
 
 typedef struct extent {
     int width, height;
@@ -27,8 +28,9 @@ typedef struct sad_sums {
     uint8_t *right;    /* width + window - 1 + disparities */
 } sad_sums;
 
-void reference_sad(extent size, const stereo_params *params, const uint8_t *left,
-                   const uint8_t *right, sad_sums sums, winners out);
+/* Returns false if cancelled. */
+bool reference_sad(extent size, const stereo_params *params, const uint8_t *left,
+                   const uint8_t *right, sad_sums sums, winners out, progress watcher);
 
 /* Chooses pixel (x, y)'s disparity from its costs; costs[i] belongs to min_disparity + i. */
 void reference_select(extent size, const stereo_params *params, const uint32_t *costs, int x, int y,
@@ -43,6 +45,8 @@ void reference_speckle(extent size, int max_size, int range, int16_t *map, uint8
 
 void reference_output(extent size, const int16_t *map, stereo_output format, void *out,
                       size_t stride);
+
+uint64_t reference_backend_bytes(const stereo_config *config, const stereo_params *params);
 
 stereo_status reference_backend_create(const stereo_config *config, const stereo_params *params,
                                        backend **created, stereo_error *error);

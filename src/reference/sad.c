@@ -49,8 +49,8 @@ static void match_row(extent size, const stereo_params *params, int y, sad_sums 
     }
 }
 
-void reference_sad(extent size, const stereo_params *params, const uint8_t *left,
-                   const uint8_t *right, sad_sums sums, winners out) {
+bool reference_sad(extent size, const stereo_params *params, const uint8_t *left,
+                   const uint8_t *right, sad_sums sums, winners out, progress watcher) {
     const int radius = params->window / 2;
     memset(sums.columns, 0,
            (size_t)(size.width + 2 * radius) * params->disparities * sizeof *sums.columns);
@@ -60,5 +60,8 @@ void reference_sad(extent size, const stereo_params *params, const uint8_t *left
         add_row(size, params, left, right, y + radius, +1, sums);
         match_row(size, params, y, sums, out);
         add_row(size, params, left, right, y - radius, -1, sums);
+        if (!progress_goes_on(watcher, (y + 1.0) / size.height))
+            return false;
     }
+    return true;
 }

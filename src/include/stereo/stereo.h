@@ -44,7 +44,8 @@ typedef enum stereo_status {
     STEREO_ERROR_MEMORY = 2,    /* the host, the device or memory_limit has too little */
     STEREO_ERROR_NO_DEVICE = 3, /* no OpenCL device, or none by that name */
     STEREO_ERROR_DEVICE = 4,    /* an OpenCL call failed */
-    STEREO_ERROR_QUEUE = 5      /* submit to a full queue, or wait on an empty one */
+    STEREO_ERROR_QUEUE = 5,     /* submit to a full queue, or wait on an empty one */
+    STEREO_ERROR_CANCELLED = 6  /* by the progress callback; the matcher remains usable */
 } stereo_status;
 
 /* Receives the cause and the remedy when a call fails. Every call accepts NULL instead. */
@@ -116,7 +117,10 @@ typedef struct stereo_config {
     const char *variant;    /* a kernel variant; default: the fastest that the device allows */
     /* Told of decisions that a user should hear about, such as a fall-back. */
     void (*notice)(void *user, const char *message);
-    void *user;
+    /* Told how much of a frame is done, from 0 to 1, on the thread that submits it; a quick frame
+     * may pass without a call. Returning other than 0 cancels the frame. */
+    int (*progress)(void *user, double done);
+    void *user; /* for both callbacks */
 } stereo_config;
 
 /* One pair and the place for its result. A stride is the distance between rows in bytes;
