@@ -32,6 +32,7 @@ static int nvidia_capability(cl_device_id id) {
 }
 
 stereo_status device_query(cl_device_id id, device *found, stereo_error *error) {
+    *found = (device){0};
     cl_platform_id platform = NULL;
     cl_device_type type = 0;
     cl_uint vendor = 0, units = 0;

@@ -28,6 +28,7 @@ static bool is_unique(const uint32_t *costs, int first, int best, int last, int 
  * one. Halves round away from zero. Ties go to the lower disparity, so below > cost. */
 static int subpixel_offset(int below, int cost, int above) {
     const int slope = max_int(below, above) - cost;
+    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): below > cost */
     const int distance = (abs(below - above) * STEREO_FIXED_SCALE + slope) / (2 * slope);
     return below > above ? distance : -distance;
 }
