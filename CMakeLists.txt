@@ -29,6 +29,7 @@ find_package(OpenCL REQUIRED)
 add_subdirectory(src)
 add_subdirectory(src/io)
 add_subdirectory(src/cli)
+add_subdirectory(src/install)
 
 if(BUILD_TESTING)
   enable_testing()

@@ -7,7 +7,9 @@ declare -A packages=(
              libpng-dev zlib1g-dev libjpeg-dev libstb-dev"
     # PoCL runs OpenCL on the CPU. A GPU also needs its maker's driver.
     [run]="pocl-opencl-icd"
-    [test]="libcmocka-dev oclgrind python3 python3-numpy python3-opencv curl unzip"
+    [test]="libcmocka-dev oclgrind python3 python3-numpy python3-opencv curl unzip
+            g++ groff-base dpkg-dev file ffmpeg parallel"
+    [package]="dpkg-dev file"
     [fuzz]="clang libclang-rt-dev"
     [lint]="git clang-format clang-tidy shellcheck python3-venv"
     [download]="ca-certificates curl unzip"

@@ -41,7 +41,7 @@ fi
 scripts/build.sh -DBUILD_TESTING=ON "$@" >/dev/null
 
 check clang-format on_files '*.c *.h *.cl' clang-format --dry-run --Werror
-check shellcheck on_files '*.sh .ci/run' shellcheck
+check shellcheck on_files '*.sh *.bash .ci/run' shellcheck
 check "ruff check" on_files '*.py' "$venv/bin/ruff" check --quiet
 check "ruff format" on_files '*.py' "$venv/bin/ruff" format --quiet --diff
 check mypy on_files '*.py :!tests' "$venv/bin/mypy"
