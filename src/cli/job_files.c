@@ -11,7 +11,7 @@ static const struct output_kind {
     bool (*format_known)(const char *path);
     bool (*write)(output_file *file, const disparity_map *map, stereo_error *error);
 } KINDS[OUTPUT_COUNT] = {
-    [OUTPUT_MAP] = {"output", ".png or .pfm", map_format_known, disparity_write},
+    [OUTPUT_MAP] = {"output", ".png, .pfm or .tif", map_format_known, disparity_write},
     [OUTPUT_PREVIEW] = {"preview", ".png or .jpg", preview_format_known, preview_write},
 };
 

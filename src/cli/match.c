@@ -24,7 +24,7 @@ static bool writes_png(const match_job *job) {
 }
 
 static const char *decoding_rule(const match_job *job, const png_encoding *encoding) {
-    return writes_png(job) ? encoding->formula : "disparity = value; +infinity is invalid";
+    return writes_png(job) ? encoding->formula : FLOAT_FORMULA;
 }
 
 static void print_json(const match_job *job) {
@@ -150,19 +150,21 @@ static exit_status run(const options *given, int operand_count, const char *cons
 const command MATCH_COMMAND = {
     .operands = "LEFT RIGHT OUT",
     .purpose = "match a rectified pair",
-    .details = "LEFT and RIGHT are PNG, JPEG, PGM or PPM. OUT holds the left view's disparity:\n"
-               "  .png  16-bit, disparity x 256, 0 for invalid (KITTI); dark in a viewer\n"
-               "  .pfm  floats, +infinity for invalid (Middlebury)\n"
-               "Single options override the preset, in any order.\n"
-               "\n"
-               "Examples:\n"
-               "  stereo left.png right.png out.png --preview colour.png\n"
-               "  stereo left.png right.png out.pfm --disparities 128 --window 11\n"
-               "  stereo left.png right.png out.pfm --min-disparity -16 --disparities 80\n"
-               "  stereo --side-by-side pair.jpg out.png\n"
-               "  stereo left.png right.png out.png --backend opencl --verify\n"
-               "\n"
-               "Exit status: 0 done, 1 failed, 2 wrong usage, 3 --verify found a difference.\n",
+    .details =
+        "LEFT and RIGHT are PNG, JPEG, TIFF, BMP, PGM or PPM. OUT is the left view's disparity:\n"
+        "  .png  16-bit, disparity x 256, 0 for invalid (KITTI); dark in a viewer\n"
+        "  .pfm  floats, +infinity for invalid (Middlebury)\n"
+        "  .tif  the same floats, for image editors and GIS tools\n"
+        "Single options override the preset, in any order.\n"
+        "\n"
+        "Examples:\n"
+        "  stereo left.png right.png out.png --preview colour.png\n"
+        "  stereo left.png right.png out.pfm --disparities 128 --window 11\n"
+        "  stereo left.png right.png out.pfm --min-disparity -16 --disparities 80\n"
+        "  stereo --side-by-side pair.jpg out.png\n"
+        "  stereo left.png right.png out.png --backend opencl --verify\n"
+        "\n"
+        "Exit status: 0 done, 1 failed, 2 wrong usage, 3 --verify found a difference.\n",
     .option_groups = GROUP_GENERAL | GROUP_MATCHING | GROUP_ONE_PAIR,
     .run = run,
 };

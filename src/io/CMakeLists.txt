@@ -1,7 +1,10 @@
-pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET GLOBAL libpng zlib libjpeg stb)
+pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET GLOBAL libpng zlib libjpeg libtiff-4 stb)
 
 add_library(stereo_io STATIC
+  bmp_read.c
+  canvas.c
   disparity_file.c
+  disparity_read.c
   image.c
   image_builder.c
   jpeg_read.c
@@ -12,5 +15,8 @@ add_library(stereo_io STATIC
   png_read.c
   png_write.c
   pnm_read.c
-  preview.c)
+  preview.c
+  tiff_read.c
+  tiff_stream.c
+  tiff_write.c)
 target_link_libraries(stereo_io PUBLIC stereo_static PRIVATE PkgConfig::CODECS)

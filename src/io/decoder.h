@@ -6,7 +6,8 @@
 
 #include "io/image.h"
 
-#define CAUSE_UNKNOWN_FORMAT "it is not a PNG, JPEG, PGM or PPM image; convert it to one of these"
+#define CAUSE_UNKNOWN_FORMAT                                                                       \
+    "it is not a PNG, JPEG, TIFF, BMP, PGM, PPM or PFM file; convert it to one of these"
 #define CAUSE_TRUNCATED "the file is truncated; save or copy it again"
 #define CAUSE_NO_MEMORY "there is not enough memory to decode it; use a smaller image"
 
@@ -15,13 +16,15 @@ typedef struct image_builder {
     image_content content;
     int channels;       /* 1 or 3 */
     bool exceeds_8_bit; /* some 16-bit sample is not a multiple of 257 */
+    bool has_colour;    /* with IMAGE_DATA: the channels of some pixel differ */
 } image_builder;
 
 /* Checks the size that a header claims against the limits, then allocates the picture. */
 bool builder_begin(image_builder *builder, uint64_t width, uint64_t height, int channels,
                    int sample_bytes, stereo_error *cause);
 
-/* Takes interleaved samples; those of two bytes are big-endian, as PNG and PNM store them. */
+/* Takes interleaved samples; those of two bytes are big-endian, as PNG and PNM store them.
+ * Those of four are the host's floats. */
 void builder_put_row(image_builder *builder, int y, const uint8_t *samples);
 
 void builder_end(image_builder *builder);
@@ -30,5 +33,9 @@ void builder_end(image_builder *builder);
 bool decode_png(FILE *file, image_builder *builder, stereo_error *cause);
 bool decode_jpeg(FILE *file, image_builder *builder, stereo_error *cause);
 bool decode_pnm(FILE *file, image_builder *builder, stereo_error *cause);
+
+/* These two need a file that can seek. */
+bool decode_tiff(FILE *file, image_builder *builder, stereo_error *cause);
+bool decode_bmp(FILE *file, image_builder *builder, stereo_error *cause);
 
 #endif

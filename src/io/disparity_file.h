@@ -2,6 +2,7 @@
 #ifndef STEREO_IO_DISPARITY_FILE_H
 #define STEREO_IO_DISPARITY_FILE_H
 
+#include "io/image.h"
 #include "io/output.h"
 
 /* A result in STEREO_OUTPUT_FIXED16, with packed rows. */
@@ -18,7 +19,8 @@ static inline size_t disparity_pixels(const disparity_map *map) {
 typedef enum disparity_format {
     DISPARITY_FORMAT_UNKNOWN,
     DISPARITY_FORMAT_PNG,
-    DISPARITY_FORMAT_PFM
+    DISPARITY_FORMAT_PFM,
+    DISPARITY_FORMAT_TIFF
 } disparity_format;
 
 /* The format that the path's ending asks for. */
@@ -27,17 +29,31 @@ disparity_format disparity_format_of(const char *path);
 /* Writes the format that the file's ending asks for. */
 bool disparity_write(output_file *file, const disparity_map *map, stereo_error *error);
 
+#define FLOAT_FORMULA "disparity = value; +infinity is invalid"
+
+/* One row as PFM and TIFF store it. */
+void disparity_float_row(const disparity_map *map, int y, float *row);
+
+#define KITTI_SCALE 256
+#define FORMULA_KEYWORD "Disparity"
+
 /* In a PNG, disparity = value / scale + offset, and value 0 is invalid. */
 typedef struct png_encoding {
     int scale, offset;
     bool is_kitti;
-    char formula[64]; /* that rule as the text chunk states it */
+    char formula[FORMULA_BYTES]; /* that rule as the text chunk states it */
 } png_encoding;
+
+png_encoding png_encoding_of(int scale, int offset);
+
+/* Fails unless the formula is one that png_encoding_of makes. */
+bool png_encoding_parse(const char *formula, png_encoding *encoding);
 
 /* KITTI's encoding if the map's range fits it, else the finest one that does. */
 png_encoding png_encoding_for(const disparity_map *map);
 
 bool write_disparity_png(output_file *file, const disparity_map *map, stereo_error *error);
 bool write_disparity_pfm(output_file *file, const disparity_map *map, stereo_error *error);
+bool write_disparity_tiff(output_file *file, const disparity_map *map, stereo_error *error);
 
 #endif

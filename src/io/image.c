@@ -6,6 +6,21 @@
 
 #include "core/error.h"
 #include "io/decoder.h"
+#include "io/seekable.h"
+
+static bool decode_seekable(bool (*decoder)(FILE *, image_builder *, stereo_error *), FILE *file,
+                            image_builder *builder, stereo_error *cause) {
+    if (is_seekable(file))
+        return decoder(file, builder, cause);
+    FILE *copy = tmpfile();
+    bool done = copy && copy_stream(file, copy) && fseeko(copy, 0, SEEK_SET) == 0
+                    ? decoder(copy, builder, cause)
+                    : FAIL(cause, false, "%s for a temporary copy of the pipe; name a file instead",
+                           strerror(errno));
+    if (copy)
+        fclose(copy);
+    return done;
+}
 
 /* One byte tells the formats apart, and one byte can be put back into a pipe. */
 static bool decode(FILE *file, image_builder *builder, stereo_error *cause) {
@@ -20,6 +35,11 @@ static bool decode(FILE *file, image_builder *builder, stereo_error *cause) {
         return decode_jpeg(file, builder, cause);
     case 'P':
         return decode_pnm(file, builder, cause);
+    case 'I':
+    case 'M':
+        return decode_seekable(decode_tiff, file, builder, cause);
+    case 'B':
+        return decode_seekable(decode_bmp, file, builder, cause);
     default:
         return FAIL(cause, false, CAUSE_UNKNOWN_FORMAT);
     }
@@ -37,6 +57,10 @@ bool image_read(const char *path, image_content content, image *picture, stereo_
     if (!done && ferror(file))
         describe_failure(&cause, "%s; name an image file that can be read", strerror(errno));
     fclose(file);
+    if (done && builder.has_colour)
+        done =
+            FAIL(&cause, false,
+                 "it is a colour picture, as a preview is; give the file that holds the numbers");
     if (done)
         return true;
     image_free(picture);

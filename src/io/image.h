@@ -6,20 +6,24 @@
 
 #include <stereo/stereo.h>
 
+#define FORMULA_BYTES 64
+
 typedef enum image_content {
     IMAGE_GREY,
-    IMAGE_GREY_AND_RGB
+    IMAGE_GREY_AND_RGB,
+    IMAGE_DATA /* numbers, not a picture: never scaled or narrowed, and floats are allowed */
 } image_content;
 
 /* Rows are packed. A 16-bit file that holds only 8-bit values times 257 is read as 8-bit. */
 typedef struct image {
     int width, height;
-    int sample_bytes; /* 1: grey holds uint8_t; 2: uint16_t */
+    int sample_bytes; /* 1: grey holds uint8_t; 2: uint16_t; 4: float */
     void *grey;
-    uint8_t *rgb; /* only with IMAGE_GREY_AND_RGB; the top 8 bits of each channel */
+    uint8_t *rgb;                /* only with IMAGE_GREY_AND_RGB; the top 8 bits of each channel */
+    char formula[FORMULA_BYTES]; /* only with IMAGE_DATA: how a PNG says to decode it, or empty */
 } image;
 
-/* Reads a PNG, JPEG, PGM or PPM file or pipe. On failure, there is nothing to free. */
+/* Reads a file or pipe of any known format. On failure, there is nothing to free. */
 bool image_read(const char *path, image_content content, image *picture, stereo_error *error);
 
 void image_free(image *picture);

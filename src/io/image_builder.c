@@ -53,6 +53,14 @@ static void put_rgb_row(const image_builder *builder, uint8_t *rgb, const uint8_
         rgb[i] = samples[picture->sample_bytes * (builder->channels == 3 ? i : i / 3)];
 }
 
+static bool channels_differ(const image *picture, const uint8_t *samples) {
+    size_t bytes = (size_t)picture->sample_bytes;
+    for (int x = 0; x < picture->width; x++, samples += 3 * bytes)
+        if (memcmp(samples, samples + bytes, 2 * bytes) != 0)
+            return true;
+    return false;
+}
+
 bool builder_begin(image_builder *builder, uint64_t width, uint64_t height, int channels,
                    int sample_bytes, stereo_error *cause) {
     if (width == 0 || height == 0)
@@ -62,6 +70,12 @@ bool builder_begin(image_builder *builder, uint64_t width, uint64_t height, int 
                     "its header claims %" PRIu64 "x%" PRIu64 " pixels, which is too large: the "
                     "limit is %d a side and %d megapixels; crop or shrink the image",
                     width, height, STEREO_MAX_SIDE, STEREO_MAX_PIXELS / 1000000);
+    if (sample_bytes == sizeof(float) && builder->content != IMAGE_DATA)
+        return FAIL(cause, false,
+                    "it holds floating-point numbers, as a disparity map does; give a picture of "
+                    "8 or 16 bits");
+    if (sample_bytes == sizeof(float) && channels != 1)
+        return FAIL(cause, false, "it has %d channels of floats; save the map with one", channels);
     image *picture = builder->picture;
     *picture = (image){.width = (int)width, .height = (int)height, .sample_bytes = sample_bytes};
     builder->channels = channels;
@@ -78,13 +92,18 @@ void builder_put_row(image_builder *builder, int y, const uint8_t *samples) {
     size_t start = (size_t)y * (size_t)picture->width;
     if (picture->sample_bytes == 1)
         put_narrow_row(builder, (uint8_t *)picture->grey + start, samples);
-    else
+    else if (picture->sample_bytes == 2)
         put_wide_row(builder, (uint16_t *)picture->grey + start, samples);
+    else
+        memcpy((float *)picture->grey + start, samples, (size_t)picture->width * sizeof(float));
+    if (builder->content == IMAGE_DATA && builder->channels == 3)
+        builder->has_colour |= channels_differ(picture, samples);
     if (picture->rgb)
         put_rgb_row(builder, picture->rgb + 3 * start, samples);
 }
 
 void builder_end(image_builder *builder) {
-    if (builder->picture->sample_bytes == 2 && !builder->exceeds_8_bit)
+    if (builder->picture->sample_bytes == 2 && !builder->exceeds_8_bit &&
+        builder->content != IMAGE_DATA)
         image_narrow(builder->picture, 16);
 }

@@ -1,4 +1,3 @@
-#include <math.h>
 #include <stdlib.h>
 
 #include "io/disparity_file.h"
@@ -12,10 +11,7 @@ bool write_disparity_pfm(output_file *file, const disparity_map *map, stereo_err
     bool done =
         row && fprintf(file->stream, "Pf\n%d %d\n%s\n", map->width, map->height, PFM_SCALE) > 0;
     for (int y = map->height - 1; done && y >= 0; y--) {
-        const int16_t *values = map->values + (size_t)y * width;
-        for (size_t x = 0; x < width; x++)
-            row[x] = values[x] == STEREO_FIXED_INVALID ? INFINITY
-                                                       : (float)values[x] / STEREO_FIXED_SCALE;
+        disparity_float_row(map, y, row);
         done = fwrite(row, sizeof *row, width, file->stream) == width;
     }
     if (!done)

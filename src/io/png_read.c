@@ -1,8 +1,10 @@
 #include <png.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/error.h"
 #include "io/decoder.h"
+#include "io/disparity_file.h"
 
 enum {
     SIGNATURE_BYTES = 8
@@ -38,11 +40,21 @@ static bool read_header(png_reader *reader, image_builder *builder) {
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX); /* the builder explains ours */
     /* Gamma, profiles and text do not change the samples, so skip them unparsed. */
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
+    if (builder->content == IMAGE_DATA)
+        png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_AS_DEFAULT,
+                                    (png_const_bytep) "tEXt\0zTXt\0iTXt", 3);
     png_read_info(png, reader->info);
     bool colour = png_get_color_type(png, reader->info) & PNG_COLOR_MASK_COLOR;
     return builder_begin(builder, png_get_image_width(png, reader->info),
                          png_get_image_height(png, reader->info), colour ? 3 : 1,
                          png_get_bit_depth(png, reader->info) == 16 ? 2 : 1, reader->cause);
+}
+
+static void find_formula(const png_reader *reader, image *picture) {
+    png_textp texts;
+    for (int i = png_get_text(reader->png, reader->info, &texts, NULL); i-- > 0;)
+        if (strcmp(texts[i].key, FORMULA_KEYWORD) == 0)
+            snprintf(picture->formula, sizeof picture->formula, "%s", texts[i].text);
 }
 
 static bool read_rows(png_reader *reader, image_builder *builder) {
@@ -66,7 +78,8 @@ static bool read_rows(png_reader *reader, image_builder *builder) {
                 builder_put_row(builder, y, row);
         }
     }
-    png_read_end(png, NULL);
+    png_read_end(png, reader->info);
+    find_formula(reader, builder->picture);
     builder_end(builder);
     return true;
 }

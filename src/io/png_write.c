@@ -4,22 +4,6 @@
 
 #include "io/disparity_file.h"
 
-enum {
-    KITTI_SCALE = 256
-};
-
-png_encoding png_encoding_for(const disparity_map *map) {
-    /* Below 0, the offset keeps every valid value clear of the invalid one. */
-    png_encoding encoding = {.scale = KITTI_SCALE, .offset = map->lowest < 0 ? map->lowest - 1 : 0};
-    while ((map->highest - encoding.offset + 1) * encoding.scale > UINT16_MAX + 1)
-        encoding.scale /= 2;
-    encoding.is_kitti = encoding.scale == KITTI_SCALE && encoding.offset == 0;
-    snprintf(encoding.formula, sizeof encoding.formula,
-             "disparity = value / %d %c %d; value 0 is invalid", encoding.scale,
-             encoding.offset < 0 ? '-' : '+', abs(encoding.offset));
-    return encoding;
-}
-
 static void encode_row(const int16_t *values, int width, const png_encoding *encoding,
                        uint8_t *row) {
     int factor = encoding->scale / STEREO_FIXED_SCALE, base = encoding->offset * encoding->scale;
@@ -44,7 +28,7 @@ static void write_picture(png_structp png, png_infop info, const disparity_map *
                  PNG_COLOR_TYPE_GRAY, PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT,
                  PNG_FILTER_TYPE_DEFAULT);
     png_text text = {
-        .compression = PNG_TEXT_COMPRESSION_NONE, .key = "Disparity", .text = encoding.formula};
+        .compression = PNG_TEXT_COMPRESSION_NONE, .key = FORMULA_KEYWORD, .text = encoding.formula};
     png_set_text(png, info, &text, 1);
     /* Differences from the left neighbour are mostly runs of 0: searching further gains little. */
     png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_SUB);

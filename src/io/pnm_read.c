@@ -1,13 +1,17 @@
+/* PGM, PPM and PFM. */
+#include <endian.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/error.h"
 #include "io/decoder.h"
 
 typedef struct pnm_reader {
     FILE *file;
-    bool ascii;
+    bool ascii, floats;
     uint32_t maxval;
-    int last_space; /* the character that ended the latest number */
+    bool little_endian; /* of floats */
+    int last_space;     /* the character that ended the latest number */
     stereo_error *cause;
 } pnm_reader;
 
@@ -38,35 +42,59 @@ static bool read_number(pnm_reader *reader, uint32_t *number) {
             return FAIL(reader->cause, false, "a number in it is too large; save it again");
     }
     if (c != EOF && !is_space(c))
-        return FAIL(reader->cause, false,
-                    "the PGM or PPM text is damaged (a whole number was expected); save it again");
+        return FAIL(
+            reader->cause, false,
+            "the PGM, PPM or PFM text is damaged (a whole number was expected); save it again");
     *number = (uint32_t)value;
     reader->last_space = c;
     return true;
 }
 
+static bool read_maxval(pnm_reader *reader) {
+    if (!read_number(reader, &reader->maxval))
+        return false;
+    return (reader->maxval >= 1 && reader->maxval <= UINT16_MAX) ||
+           FAIL(reader->cause, false, "its maxval is %u, not 1 to 65535; save it again",
+                reader->maxval);
+}
+
+/* Only the sign of a PFM's scale counts, so a decimal comma does no harm. */
+static bool read_byte_order(pnm_reader *reader) {
+    char scale[64];
+    if (fscanf(reader->file, "%63s", scale) != 1 ||
+        (reader->last_space = getc(reader->file)) == EOF)
+        return FAIL(reader->cause, false, CAUSE_TRUNCATED);
+    reader->little_endian = *scale == '-';
+    bool is_number = !scale[strspn(scale, "+-0123456789.,eE")];
+    bool is_zero = strcspn(scale, "123456789") >= strcspn(scale, "eE");
+    return (is_number && !is_zero && is_space(reader->last_space)) ||
+           FAIL(reader->cause, false,
+                "its scale is 0 or no number, so the byte order is unknown; save it again");
+}
+
 static bool read_header(pnm_reader *reader, image_builder *builder) {
     getc(reader->file);
     int kind = getc(reader->file);
-    if (kind != '2' && kind != '3' && kind != '5' && kind != '6')
+    reader->floats = kind == 'f' || kind == 'F';
+    if (!reader->floats && kind != '2' && kind != '3' && kind != '5' && kind != '6')
         return FAIL(reader->cause, false, CAUSE_UNKNOWN_FORMAT);
     reader->ascii = kind <= '3';
 
     uint32_t width, height;
     if (!read_number(reader, &width) || !read_number(reader, &height) ||
-        !read_number(reader, &reader->maxval))
+        !(reader->floats ? read_byte_order : read_maxval)(reader))
         return false;
-    if (reader->maxval == 0 || reader->maxval > UINT16_MAX)
-        return FAIL(reader->cause, false, "its maxval is %u, not 1 to 65535; save it again",
-                    reader->maxval);
     /* In a header with CR LF line ends, the last LF is not the first sample. */
     if (reader->last_space == '\r') {
         int c = getc(reader->file);
         if (c != '\n')
             ungetc(c, reader->file);
     }
-    return builder_begin(builder, width, height, kind == '3' || kind == '6' ? 3 : 1,
-                         reader->maxval > UINT8_MAX ? 2 : 1, reader->cause);
+    int integer_bytes = reader->maxval > UINT8_MAX ? 2 : 1;
+    if (builder->content == IMAGE_DATA) /* numbers are not scaled */
+        reader->maxval = (1u << 8 * integer_bytes) - 1;
+    return builder_begin(builder, width, height, kind == '3' || kind == '6' || kind == 'F' ? 3 : 1,
+                         reader->floats ? (int)sizeof(float) : integer_bytes, reader->cause);
 }
 
 /* Stores a sample, scaled so that maxval becomes the largest value of its one or two bytes. */
@@ -104,6 +132,21 @@ static bool read_binary_row(pnm_reader *reader, uint8_t *row, size_t count) {
     return true;
 }
 
+static bool read_float_row(pnm_reader *reader, uint8_t *row, size_t count) {
+    uint32_t *words = (uint32_t *)row;
+    if (fread(words, sizeof *words, count, reader->file) != count)
+        return FAIL(reader->cause, false, CAUSE_TRUNCATED);
+    for (size_t i = 0; i < count; i++)
+        words[i] = reader->little_endian ? le32toh(words[i]) : be32toh(words[i]);
+    return true;
+}
+
+static bool read_row(pnm_reader *reader, uint8_t *row, size_t count) {
+    if (reader->floats)
+        return read_float_row(reader, row, count);
+    return (reader->ascii ? read_ascii_row : read_binary_row)(reader, row, count);
+}
+
 bool decode_pnm(FILE *file, image_builder *builder, stereo_error *cause) {
     pnm_reader reader = {.file = file, .cause = cause};
     if (!read_header(&reader, builder))
@@ -115,9 +158,9 @@ bool decode_pnm(FILE *file, image_builder *builder, stereo_error *cause) {
         return FAIL(cause, false, CAUSE_NO_MEMORY);
     bool done = true;
     for (int y = 0; done && y < picture->height; y++) {
-        done = (reader.ascii ? read_ascii_row : read_binary_row)(&reader, row, count);
-        if (done)
-            builder_put_row(builder, y, row);
+        done = read_row(&reader, row, count);
+        if (done) /* a PFM starts with its bottom row */
+            builder_put_row(builder, reader.floats ? picture->height - 1 - y : y, row);
     }
     free(row);
     if (done)

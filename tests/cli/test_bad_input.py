@@ -53,10 +53,11 @@ class BadFiles(BadInputTest):
             b"PK\3\4",
             b"\x89HDF\r\n\x1a\n",
             b"\xff\xfeA\0",
-            b"Pf\n1 1\n-1\n",
+            b"Image",
+            b"Binary",
         ):
             with self.subTest(content):
-                self.assert_unreadable(content, "not a PNG, JPEG, PGM or PPM")
+                self.assert_unreadable(content, "not a PNG, JPEG, TIFF, BMP")
 
     def test_cut_files(self):
         files = {
@@ -122,7 +123,7 @@ class BadOutputs(BadInputTest):
         self.assert_refused([*self.pair, "maps.png"], 1, "maps.png", "Is a directory")
 
     def test_unknown_endings(self):
-        self.assert_refused([*self.pair, "out.jpg"], 2, "out.jpg", ".png or .pfm")
+        self.assert_refused([*self.pair, "out.jpg"], 2, "out.jpg", ".png, .pfm or .tif")
         self.assert_refused(
             [*self.pair, "out.png", "--preview", "a.pfm"], 2, "a.pfm", ".png or .jpg"
         )

@@ -74,6 +74,7 @@ static void full_disk_is_reported(void **state) {
     for (int i = 0; i < 2; i++) {
         assert_full_disk_reported("map.png", bufferings[i], disparity_write);
         assert_full_disk_reported("map.pfm", bufferings[i], disparity_write);
+        assert_full_disk_reported("map.tif", bufferings[i], disparity_write);
         assert_full_disk_reported("colour.png", bufferings[i], preview_write);
         assert_full_disk_reported("colour.jpg", bufferings[i], preview_write);
     }
