@@ -90,15 +90,11 @@ exit_status match_pair(const match_setup *setup, const image_pair *pair, dispari
     if (!map->values)
         return STOP(EXIT_FAILED, "there is not enough memory for the map; use smaller images");
     stereo_error error;
-    stereo_matcher *matcher;
-    stereo_status status = stereo_matcher_create(&setup->config, params, &matcher, &error);
-    if (status != STEREO_OK)
-        return exit_for(status, &error);
     stereo_frame frame = frame_of(pair, map->values);
-    status = stereo_match(matcher, &frame, &error);
-    *info = (stereo_matcher_info){.size = sizeof *info};
-    stereo_matcher_describe(matcher, info);
-    stereo_matcher_destroy(matcher);
+    matcher_pool own = MATCHER_POOL_INITIALIZER;
+    stereo_status status =
+        pool_match(setup->pool ? setup->pool : &own, &setup->config, params, &frame, info, &error);
+    pool_empty(&own);
     return exit_for(status, &error);
 }
 
@@ -107,6 +103,7 @@ exit_status match_reference(const match_setup *setup, const image_pair *pair, di
     reference.config.backend = STEREO_BACKEND_REFERENCE;
     reference.config.device = reference.config.variant = NULL;
     reference.config.memory_limit = 0;
+    reference.pool = NULL;
     stereo_matcher_info info;
     return match_pair(&reference, pair, map, &info);
 }

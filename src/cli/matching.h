@@ -3,6 +3,7 @@
 #define STEREO_CLI_MATCHING_H
 
 #include "cli/json.h"
+#include "cli/matcher_pool.h"
 #include "cli/options.h"
 #include "io/disparity_file.h"
 #include "io/pair.h"
@@ -11,6 +12,7 @@ typedef struct match_setup {
     stereo_preset preset;
     stereo_params params;
     stereo_config config;
+    matcher_pool *pool; /* keeps matchers for later pairs; may be NULL */
 } match_setup;
 
 /* Applies the preset, then the single options, and checks the result. Reads no file. */

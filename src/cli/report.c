@@ -2,14 +2,46 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
+
+#include "cli/progress.h"
+
+enum {
+    MAX_REPEATS = 3,
+    MAX_WARNINGS = 64
+};
+
+static _Thread_local const char *subject;
+
+/* How often a warning has come, known by its format. Needs the lock of stderr. */
+static int count_warning(const char *format) {
+    static struct {
+        const char *format;
+        int count;
+    } seen[MAX_WARNINGS];
+    int index = 0;
+    while (index < MAX_WARNINGS - 1 && seen[index].format && seen[index].format != format)
+        index++;
+    seen[index].format = format;
+    return ++seen[index].count;
+}
+
+void report_about(const char *name) {
+    subject = name;
+}
 
 void report(const char *kind, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
     flockfile(stderr);
-    fprintf(stderr, "stereo: %s: ", kind);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
+    int count = subject && strcmp(kind, "warning") == 0 ? count_warning(format) : 1;
+    if (count <= MAX_REPEATS) {
+        progress_erase();
+        fprintf(stderr, "stereo: %s: %s%s", kind, subject ? subject : "", subject ? ": " : "");
+        va_list arguments;
+        va_start(arguments, format);
+        vfprintf(stderr, format, arguments);
+        va_end(arguments);
+        fputs(count == MAX_REPEATS ? " (further warnings of this kind are left out)\n" : "\n",
+              stderr);
+    }
     funlockfile(stderr);
-    va_end(arguments);
 }

@@ -13,6 +13,10 @@ typedef enum exit_status {
 
 void report(const char *kind, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
+/* Names the pair, one of many, that this thread's messages are about; NULL for none. A warning
+ * about such pairs is shown only the first few times. */
+void report_about(const char *name);
+
 #define WARN(...) report("warning", __VA_ARGS__)
 
 /* For `return STOP(status, format, ...)`. A macro, so that analysers see the status. */

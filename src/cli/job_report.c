@@ -1,0 +1,65 @@
+#include "cli/job.h"
+
+static bool writes_png(const match_job *job) {
+    return disparity_format_of(job->files.outputs[OUTPUT_MAP]) == DISPARITY_FORMAT_PNG;
+}
+
+static const char *decoding_rule(const match_job *job, const png_encoding *encoding) {
+    return writes_png(job) ? encoding->formula : FLOAT_FORMULA;
+}
+
+void job_print_json(const match_job *job) {
+    png_encoding encoding = png_encoding_for(&job->map);
+    json_object object = {0};
+    json_string(&object, "left", job->files.left);
+    json_string(&object, "right", job->files.right);
+    json_string(&object, "output", job->files.outputs[OUTPUT_MAP]);
+    json_string(&object, "preview", job->files.outputs[OUTPUT_PREVIEW]);
+    json_setup(&object, &job->setup, &job->info);
+    json_boolean(&object, "range_estimated", range_is_estimated(job->given));
+    json_integer(&object, "input_bits", job->pair.bits);
+    json_number(&object, "match_ms", job->match_ms);
+    json_number(&object, "total_ms", job->total_ms);
+    json_number(&object, "valid_percent", job->counts.valid_percent);
+    json_integer(&object, "scale", writes_png(job) ? encoding.scale : 1);
+    json_integer(&object, "offset", writes_png(job) ? encoding.offset : 0);
+    json_string(&object, "formula", decoding_rule(job, &encoding));
+    if (job->given->verify) {
+        json_boolean(&object, "verified", !job->difference.pixels);
+        json_integer(&object, "differing_pixels", (int64_t)job->difference.pixels);
+    }
+    if (job->difference.pixels) {
+        json_integer(&object, "first_difference_x", job->difference.x);
+        json_integer(&object, "first_difference_y", job->difference.y);
+    }
+    json_end(&object);
+}
+
+void job_print_summary(const match_job *job) {
+    const disparity_map *map = &job->map;
+    png_encoding encoding = png_encoding_for(map);
+    printf("size      %dx%d, %d-bit\n", map->width, map->height, job->pair.bits);
+    printf("range     %d to %d%s\n", map->lowest, map->highest,
+           range_is_estimated(job->given) ? " (estimated)" : "");
+    printf("method    %s, %s\n", keyword_for(METHOD_NAMES, (int)job->setup.params.method),
+           keyword_for(PRESET_NAMES, (int)job->setup.preset));
+    printf("back end  %s on %s%s%s\n", keyword_for(BACKEND_NAMES, (int)job->info.backend),
+           job->info.device, *job->info.variant ? ", variant " : "", job->info.variant);
+    printf("time      %.1f ms in all, %.1f ms to set up and match\n", job->total_ms, job->match_ms);
+    printf("valid     %.1f%% of the pixels\n", job->counts.valid_percent);
+    if (job->given->verify)
+        printf("verify    %zu of %zu pixels differ from the reference\n", job->difference.pixels,
+               disparity_pixels(map));
+    printf("output    %s (%s)\n", job->files.outputs[OUTPUT_MAP], decoding_rule(job, &encoding));
+    if (job->files.outputs[OUTPUT_PREVIEW])
+        printf("preview   %s\n", job->files.outputs[OUTPUT_PREVIEW]);
+}
+
+void job_print_warnings(const match_job *job) {
+    warn_of_short_range(job->given, &job->setup.params, &job->counts);
+    png_encoding encoding = png_encoding_for(&job->map);
+    if (writes_png(job) && !encoding.is_kitti)
+        WARN("the range %d to %d does not fit KITTI's encoding, so %s has another scale or offset "
+             "(%s); decode it that way, or write a .pfm",
+             job->map.lowest, job->map.highest, job->files.outputs[OUTPUT_MAP], encoding.formula);
+}
