@@ -4,3 +4,6 @@ target_link_libraries(profile PRIVATE stereo_io)
 add_executable(min_update min_update.c workbench.c)
 target_link_libraries(min_update PRIVATE stereo_io)
 stereo_embed_kernels(min_update ${CMAKE_CURRENT_SOURCE_DIR}/naive_sad.cl)
+
+add_executable(cpu_stages cpu_stages.c)
+target_link_libraries(cpu_stages PRIVATE stereo_io stage_check)

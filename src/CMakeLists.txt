@@ -11,9 +11,10 @@ endfunction()
 
 file(GLOB sources CONFIGURE_DEPENDS api/*.c core/*.c opencl/*.c reference/*.c)
 file(GLOB kernels CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/cl/*.cl)
+include(cpu/sources.cmake)
 
 # stereo_static also offers the library's internals, for the tests and benchmarks.
-add_library(stereo_static STATIC ${sources})
+add_library(stereo_static STATIC ${sources} ${cpu_sources})
 stereo_embed_kernels(stereo_static ${kernels})
 target_include_directories(stereo_static PUBLIC include .)
 target_link_libraries(stereo_static PUBLIC OpenCL::OpenCL Threads::Threads m)

@@ -1,0 +1,59 @@
+#include "cpu/backend.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "core/error.h"
+#include "cpu/pipeline.h"
+
+typedef struct cpu_backend {
+    backend base;
+    cpu_pipeline pipeline;
+} cpu_backend;
+
+static stereo_status submit(backend *base, int slot, const stereo_frame *frame,
+                            stereo_error *error) {
+    (void)slot;
+    return cpu_pipeline_run(&((cpu_backend *)base)->pipeline, frame) ? STEREO_OK : cancelled(error);
+}
+
+static void destroy(backend *base) {
+    cpu_pipeline_destroy(&((cpu_backend *)base)->pipeline);
+    free(base);
+}
+
+static void describe(const cpu_pipeline *pipeline, stereo_matcher_info *info) {
+    *info = (stereo_matcher_info){.backend = STEREO_BACKEND_CPU,
+                                  .host_bytes = pipeline->memory.bytes};
+    snprintf(info->device, sizeof info->device, "%d thread%s", pipeline->threads,
+             pipeline->threads == 1 ? "" : "s");
+    snprintf(info->variant, sizeof info->variant, "%s", pipeline->kernels->name);
+}
+
+uint64_t cpu_backend_bytes(const stereo_config *config, const stereo_params *params) {
+    const cpu_kernels *kernels = NULL;
+    /* An unknown variant is for cpu_backend_create to refuse. */
+    return cpu_kernels_choose(config->variant, &kernels, NULL)
+               ? 0
+               : cpu_pipeline_bytes(config, params, kernels);
+}
+
+stereo_status cpu_backend_create(const stereo_config *config, const stereo_params *params,
+                                 backend **created, stereo_error *error) {
+    const cpu_kernels *kernels = NULL;
+    const stereo_status status = cpu_kernels_choose(config->variant, &kernels, error);
+    if (status)
+        return status;
+    cpu_backend *self = malloc(sizeof *self);
+    if (!self)
+        return FAIL(error, STEREO_ERROR_MEMORY, "out of memory");
+    self->base = (backend){.submit = submit, .destroy = destroy};
+    if (!cpu_pipeline_create(&self->pipeline, config, params, kernels)) {
+        destroy(&self->base);
+        return FAIL(error, STEREO_ERROR_MEMORY, "out of memory for %dx%d images", config->width,
+                    config->height);
+    }
+    describe(&self->pipeline, &self->base.info);
+    *created = &self->base;
+    return STEREO_OK;
+}

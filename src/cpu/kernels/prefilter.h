@@ -1,0 +1,37 @@
+/* The prefilter, in loops that the compiler vectorises. */
+#ifndef STEREO_CPU_KERNELS_PREFILTER_H
+#define STEREO_CPU_KERNELS_PREFILTER_H
+
+#include "cpu/kernels.h"
+#include "cpu/vector.h"
+
+INLINE uint8_t clipped_gradient(const uint8_t *above, const uint8_t *row, const uint8_t *below,
+                                int before, int after, int16_t cap) {
+    /* In 16 bits, for twice the lanes. */
+    int16_t gradient = (int16_t)((above[after] + 2 * row[after] + below[after]) -
+                                 (above[before] + 2 * row[before] + below[before]) + cap);
+    const int16_t top = (int16_t)(2 * cap);
+    gradient = (int16_t)(gradient < 0 ? 0 : gradient);
+    return (uint8_t)(gradient > top ? top : gradient);
+}
+
+static void prefilter_row(const uint8_t *const rows[3], int width, int cap,
+                          uint8_t *restrict filtered) {
+    const uint8_t *above = rows[0], *row = rows[1], *below = rows[2];
+    const int last = width - 1;
+    if (!cap) {
+        memcpy(filtered, row, width);
+        return;
+    }
+    filtered[0] = clipped_gradient(above, row, below, 0, min_int(1, last), (int16_t)cap);
+    for (int x = 1; x < last; x++)
+        filtered[x] = clipped_gradient(above, row, below, x - 1, x + 1, (int16_t)cap);
+    filtered[last] = clipped_gradient(above, row, below, max_int(last - 1, 0), last, (int16_t)cap);
+}
+
+static void mirror_row(const uint8_t *row, int width, uint8_t *restrict mirrored) {
+    for (int x = 0; x < width; x++)
+        mirrored[x] = row[width - 1 - x];
+}
+
+#endif

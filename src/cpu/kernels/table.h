@@ -1,0 +1,19 @@
+/* Compiles every kernel over the vector layer, as KERNEL_TABLE. */
+#include "cpu/kernels/lr_check.h"
+#include "cpu/kernels/output.h"
+#include "cpu/kernels/prefilter.h"
+#include "cpu/kernels/sad.h"
+#include "cpu/kernels/speckle.h"
+
+const cpu_kernels KERNEL_TABLE = {
+    .name = KERNEL_TABLE_NAME,
+    .vector_bytes = VECTOR_BYTES,
+    .prefilter_row = prefilter_row,
+    .mirror_row = mirror_row,
+    .sad_tile = sad_tile,
+    .lr_check_row = lr_check_row,
+    .find_runs = find_runs,
+    .join_runs = join_runs,
+    .erase_speckles = erase_speckles,
+    .float_row = float_row,
+};

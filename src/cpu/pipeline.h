@@ -1,0 +1,82 @@
+/* The stages of the CPU back end, and the memory that they share. A stage's `prepare` takes its
+ * memory, and its `run` spreads its kernels over the pool. */
+#ifndef STEREO_CPU_PIPELINE_H
+#define STEREO_CPU_PIPELINE_H
+
+#include <stdatomic.h>
+
+#include "core/arena.h"
+#include "cpu/kernels.h"
+
+typedef struct cpu_pipeline cpu_pipeline;
+
+typedef struct cpu_stage {
+    const char *name;
+    void (*prepare)(cpu_pipeline *self); /* may be NULL */
+    void (*run)(cpu_pipeline *self);
+} cpu_stage;
+
+extern const cpu_stage CPU_PREFILTER, CPU_SAD, CPU_LR_CHECK, CPU_SPECKLE, CPU_OUTPUT;
+
+enum {
+    MAX_CPU_STAGES = 12
+};
+
+/* A block for each worker, on cache lines of its own. */
+typedef struct scratch {
+    char *memory;
+    size_t bytes;
+} scratch;
+
+struct cpu_pipeline {
+    const cpu_kernels *kernels;
+    thread_pool *pool;
+    int threads;
+    extent size;
+    stereo_params params;
+    stereo_output output;
+    progress watcher;
+    arena memory;
+    const cpu_stage *stages[MAX_CPU_STAGES];
+    int stage_count;
+
+    const stereo_frame *frame;
+    atomic_bool cancelled;
+
+    padded_image left, mirrored_right;
+    winners map;
+    scratch unmirrored_row;
+    extent tile;
+    scratch tile_costs;
+    scratch claims;
+    speckle_runs runs;
+};
+
+/* The working memory that cpu_pipeline_create would take. */
+uint64_t cpu_pipeline_bytes(const stereo_config *config, const stereo_params *params,
+                            const cpu_kernels *kernels);
+
+/* False without memory. Destroy the pipeline either way, and do not move it. */
+bool cpu_pipeline_create(cpu_pipeline *self, const stereo_config *config,
+                         const stereo_params *params, const cpu_kernels *kernels);
+
+void cpu_pipeline_destroy(cpu_pipeline *self);
+
+/* False if cancelled. */
+bool cpu_pipeline_run(cpu_pipeline *self, const stereo_frame *frame);
+
+/* ---- For the stages ---- */
+
+scratch cpu_take_scratch(cpu_pipeline *self, size_t bytes);
+
+static inline void *scratch_of(scratch all, int worker) {
+    return all.memory + worker * all.bytes;
+}
+
+/* With `slack` zeroed bytes before and after, so that vectors may overshoot. */
+void *cpu_take_with_slack(cpu_pipeline *self, uint64_t bytes, size_t slack);
+
+/* Reports progress if this worker is the caller's thread. False once the frame is cancelled. */
+bool cpu_goes_on(cpu_pipeline *self, int worker, double done);
+
+#endif

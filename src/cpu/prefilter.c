@@ -1,0 +1,53 @@
+/* The prefilter, into the padded images that matching reads. */
+#include <string.h>
+
+#include "cpu/pipeline.h"
+
+static int margin_of(const cpu_pipeline *self) {
+    return self->params.window / 2;
+}
+
+static padded_image take_image(cpu_pipeline *self) {
+    const size_t stride = self->size.width + 2 * margin_of(self);
+    uint8_t *rows = cpu_take_with_slack(self, (uint64_t)stride * self->size.height, IMAGE_SLACK);
+    return (padded_image){rows ? rows + margin_of(self) : NULL, stride};
+}
+
+static void prepare(cpu_pipeline *self) {
+    self->left = take_image(self);
+    self->mirrored_right = take_image(self);
+    self->unmirrored_row = cpu_take_scratch(self, self->size.width);
+}
+
+static void filter_row(const cpu_pipeline *self, const uint8_t *image, size_t stride, int y,
+                       uint8_t *filtered) {
+    const uint8_t *const rows[3] = {image + max_int(y - 1, 0) * stride, image + y * stride,
+                                    image + min_int(y + 1, self->size.height - 1) * stride};
+    self->kernels->prefilter_row(rows, self->size.width, self->params.prefilter_cap, filtered);
+}
+
+static void repeat_edges(uint8_t *row, int width, int margin) {
+    memset(row - margin, row[0], margin);
+    memset(row + width, row[width - 1], margin);
+}
+
+static void filter_band(void *context, span rows, int worker) {
+    const cpu_pipeline *self = context;
+    const stereo_frame *frame = self->frame;
+    uint8_t *unmirrored = scratch_of(self->unmirrored_row, worker);
+    for (int y = rows.begin; y < rows.end; y++) {
+        uint8_t *left = self->left.pixels + y * self->left.stride;
+        uint8_t *right = self->mirrored_right.pixels + y * self->mirrored_right.stride;
+        filter_row(self, frame->left, frame->left_stride, y, left);
+        filter_row(self, frame->right, frame->right_stride, y, unmirrored);
+        self->kernels->mirror_row(unmirrored, self->size.width, right);
+        repeat_edges(left, self->size.width, margin_of(self));
+        repeat_edges(right, self->size.width, margin_of(self));
+    }
+}
+
+static void run(cpu_pipeline *self) {
+    pool_run_bands(self->pool, self->size.height, filter_band, self);
+}
+
+const cpu_stage CPU_PREFILTER = {"prefilter", prepare, run};

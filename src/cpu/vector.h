@@ -1,0 +1,103 @@
+/* The vector layer. A file for one instruction set defines VECTOR_BYTES, includes this, defines
+ * the functions that are only declared here, and then includes cpu/kernels/table.h.
+ *
+ * Whatever C has an operator for comes from the compiler's vector extension. A comparison gives
+ * all ones or all zeros in each lane. */
+#ifndef STEREO_CPU_VECTOR_H
+#define STEREO_CPU_VECTOR_H
+
+#include <stdint.h>
+#include <string.h>
+
+#define INLINE static inline __attribute__((always_inline))
+
+typedef uint8_t u8v __attribute__((vector_size(VECTOR_BYTES)));
+typedef uint16_t u16v __attribute__((vector_size(VECTOR_BYTES)));
+typedef uint32_t u32v __attribute__((vector_size(VECTOR_BYTES)));
+
+enum {
+    LANES8 = VECTOR_BYTES,
+    LANES16 = VECTOR_BYTES / 2,
+    LANES32 = VECTOR_BYTES / 4
+};
+
+/* ---- Each instruction set's part ---- */
+
+INLINE u8v distance8(u8v a, u8v b); /* |a - b| */
+INLINE u16v min16(u16v a, u16v b);
+INLINE u16v max16(u16v a, u16v b);
+INLINE u32v min32(u32v a, u32v b);
+INLINE u32v max32(u32v a, u32v b);
+
+/* Each even byte minus the odd one after it, modulo 2^16. */
+INLINE u16v subtract_pairs(u8v pairs);
+
+/* a == b ? then : otherwise, in each lane. */
+INLINE u16v if_equal16(u16v a, u16v b, u16v then, u16v otherwise);
+
+/* Bit i says whether lane i of a and b is equal. */
+INLINE uint32_t equal_bits16(u16v a, u16v b);
+
+/* The lowest lane, in every lane. */
+INLINE u16v lowest16(u16v a);
+
+/* ---- The same for all. Addresses need no alignment. ---- */
+
+INLINE u8v load8(const void *from) {
+    u8v loaded;
+    memcpy(&loaded, from, sizeof loaded);
+    return loaded;
+}
+
+INLINE u16v load16(const void *from) {
+    return (u16v)load8(from);
+}
+
+INLINE u32v load32(const void *from) {
+    return (u32v)load8(from);
+}
+
+INLINE void store16(uint16_t *to, u16v value) {
+    typedef u16v unaligned __attribute__((aligned(2)));
+    *(unaligned *)to = value;
+}
+
+INLINE void store32(uint32_t *to, u32v value) {
+    typedef u32v unaligned __attribute__((aligned(4)));
+    *(unaligned *)to = value;
+}
+
+INLINE u16v splat16(int value) {
+    return (u16v){0} + (uint16_t)value;
+}
+
+INLINE u32v splat32(uint32_t value) {
+    return (u32v){0} + value;
+}
+
+/* 0, 1, 2, ... */
+INLINE u16v lane_numbers16(void) {
+    static const uint16_t numbers[] = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10,
+                                       11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21,
+                                       22, 23, 24, 25, 26, 27, 28, 29, 30, 31};
+    return load16(numbers);
+}
+
+INLINE u32v lane_numbers32(void) {
+    static const uint32_t numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return load32(numbers);
+}
+
+/* a <= limit ? then : otherwise, in each lane. */
+INLINE u16v if_at_most16(u16v a, u16v limit, u16v then, u16v otherwise) {
+    return if_equal16(min16(a, limit), a, then, otherwise);
+}
+
+INLINE uint32_t lowest32(u32v a) {
+    uint32_t lowest = UINT32_MAX;
+    for (int i = 0; i < LANES32; i++)
+        lowest = a[i] < lowest ? a[i] : lowest;
+    return lowest;
+}
+
+#endif

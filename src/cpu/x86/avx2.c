@@ -1,0 +1,50 @@
+/* The kernels for AVX2. */
+#include <immintrin.h>
+
+#define VECTOR_BYTES 32
+#include "cpu/vector.h"
+
+INLINE u8v distance8(u8v a, u8v b) {
+    return (u8v)(_mm256_subs_epu8((__m256i)a, (__m256i)b) |
+                 _mm256_subs_epu8((__m256i)b, (__m256i)a));
+}
+
+INLINE u16v min16(u16v a, u16v b) {
+    return (u16v)_mm256_min_epu16((__m256i)a, (__m256i)b);
+}
+
+INLINE u16v max16(u16v a, u16v b) {
+    return (u16v)_mm256_max_epu16((__m256i)a, (__m256i)b);
+}
+
+INLINE u32v min32(u32v a, u32v b) {
+    return (u32v)_mm256_min_epu32((__m256i)a, (__m256i)b);
+}
+
+INLINE u32v max32(u32v a, u32v b) {
+    return (u32v)_mm256_max_epu32((__m256i)a, (__m256i)b);
+}
+
+INLINE u16v subtract_pairs(u8v pairs) {
+    return (u16v)_mm256_maddubs_epi16((__m256i)pairs, (__m256i)splat16(0xff01)); /* +1, -1 */
+}
+
+INLINE u16v if_equal16(u16v a, u16v b, u16v then, u16v otherwise) {
+    return (u16v)_mm256_blendv_epi8((__m256i)otherwise, (__m256i)then, (__m256i)(a == b));
+}
+
+INLINE uint32_t equal_bits16(u16v a, u16v b) {
+    const __m256i equal = (__m256i)(a == b);
+    return (uint32_t)_mm_movemask_epi8(
+        _mm_packs_epi16(_mm256_castsi256_si128(equal), _mm256_extracti128_si256(equal, 1)));
+}
+
+INLINE u16v lowest16(u16v a) {
+    const __m128i half =
+        _mm_min_epu16(_mm256_castsi256_si128((__m256i)a), _mm256_extracti128_si256((__m256i)a, 1));
+    return (u16v)_mm256_broadcastw_epi16(_mm_minpos_epu16(half));
+}
+
+#define KERNEL_TABLE AVX2_KERNELS
+#define KERNEL_TABLE_NAME "avx2"
+#include "cpu/kernels/table.h"

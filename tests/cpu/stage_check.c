@@ -1,0 +1,149 @@
+#include "cpu/stage_check.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    DIRT = 0x5a
+};
+
+static void *allocate(size_t bytes) {
+    void *block = malloc(bytes);
+    if (!block)
+        abort();
+    return memset(block, DIRT, bytes);
+}
+
+static size_t pixels_of(test_pair pair) {
+    return (size_t)pair.width * pair.height;
+}
+
+stage_check stage_check_open(test_pair pair, const stereo_params *params) {
+    const size_t stride = (pair.width + pair.left_stride % 3) * sizeof(float);
+    return (stage_check){.pair = pair,
+                         .params = *params,
+                         .frame = {.left = pair.left,
+                                   .right = pair.right,
+                                   .left_stride = pair.left_stride,
+                                   .right_stride = pair.right_stride,
+                                   .disparity = allocate(stride * pair.height),
+                                   .disparity_stride = stride}};
+}
+
+void stage_check_close(stage_check *self) {
+    for (int i = 0; i < MAX_CPU_STAGES; i++)
+        free(self->expected[i]);
+    free(self->frame.disparity);
+}
+
+void create_pipeline(const stage_check *self, stereo_config config, const cpu_kernels *kernels,
+                     cpu_pipeline *pipeline) {
+    config.width = self->pair.width;
+    config.height = self->pair.height;
+    if (!cpu_pipeline_create(pipeline, &config, &self->params, kernels))
+        abort();
+}
+
+/* The parameters with which the reference stops after that stage. */
+static stereo_params params_up_to(const cpu_pipeline *pipeline, int stage) {
+    stereo_params params = pipeline->params;
+    for (int later = stage + 1; later < pipeline->stage_count; later++) {
+        if (pipeline->stages[later] == &CPU_LR_CHECK)
+            params.lr_tolerance = -1;
+        if (pipeline->stages[later] == &CPU_SPECKLE)
+            params.speckle_size = 0;
+    }
+    return params;
+}
+
+static const int16_t *expected_map(stage_check *self, const cpu_pipeline *pipeline, int stage) {
+    if (self->expected[stage])
+        return self->expected[stage];
+    const stereo_params params = params_up_to(pipeline, stage);
+    const stereo_config config = {
+        .width = self->pair.width, .height = self->pair.height, .output = STEREO_OUTPUT_FIXED16};
+    stereo_frame frame = self->frame;
+    frame.disparity = self->expected[stage] = allocate(pixels_of(self->pair) * sizeof(int16_t));
+    frame.disparity_stride = config.width * sizeof(int16_t);
+    backend *reference = NULL;
+    if (reference_backend_create(&config, &params, &reference, NULL) ||
+        reference->submit(reference, 0, &frame, NULL))
+        abort();
+    reference->destroy(reference);
+    return frame.disparity;
+}
+
+static bool are_same(const void *actual, const void *expected, size_t bytes, size_t stride) {
+    for (size_t i = 0; i < bytes; i++)
+        if (((const char *)actual)[i] != ((const char *)expected)[i]) {
+            printf("byte %zu of row %zu differs\n", i % stride, i / stride);
+            return false;
+        }
+    return true;
+}
+
+static bool view_is_exact(const cpu_pipeline *pipeline, const uint8_t *image, size_t stride,
+                          padded_image filtered, bool mirrored) {
+    const int width = pipeline->size.width;
+    const size_t pixels = (size_t)width * pipeline->size.height;
+    uint8_t *expected = allocate(pixels), *actual = allocate(pixels);
+    reference_prefilter(pipeline->size, image, stride, pipeline->params.prefilter_cap, expected);
+    for (size_t i = 0; i < pixels; i++)
+        actual[i] = filtered.pixels[i / width * filtered.stride +
+                                    (mirrored ? width - 1 - i % width : i % width)];
+    const bool same = are_same(actual, expected, pixels, width);
+    free(actual);
+    free(expected);
+    return same;
+}
+
+/* Between the rows too. */
+static bool output_is_exact(const stage_check *self, const cpu_pipeline *pipeline) {
+    const size_t stride = self->frame.disparity_stride, bytes = stride * self->pair.height;
+    void *expected = allocate(bytes);
+    reference_output(pipeline->size, pipeline->map.disparity, pipeline->output, expected, stride);
+    const bool same = are_same(self->frame.disparity, expected, bytes, stride);
+    free(expected);
+    return same;
+}
+
+static bool stage_is_exact(stage_check *self, const cpu_pipeline *pipeline, int stage) {
+    const test_pair pair = self->pair;
+    if (pipeline->stages[stage] == &CPU_PREFILTER)
+        return view_is_exact(pipeline, pair.left, pair.left_stride, pipeline->left, false) &&
+               view_is_exact(pipeline, pair.right, pair.right_stride, pipeline->mirrored_right,
+                             true);
+    if (pipeline->stages[stage] == &CPU_OUTPUT)
+        return output_is_exact(self, pipeline);
+    return are_same(pipeline->map.disparity, expected_map(self, pipeline, stage),
+                    pixels_of(pair) * sizeof(int16_t), pair.width * sizeof(int16_t));
+}
+
+static void print_case(const cpu_pipeline *pipeline, int stage) {
+    const stereo_params *params = &pipeline->params;
+    printf("  in %s (%s, %d threads) at %dx%d: method %d, %d disparities from %d, window %d, cap "
+           "%d, subpixel %d, uniqueness %d, lr %d, speckle %d within %d\n",
+           pipeline->stages[stage]->name, pipeline->kernels->name, pipeline->threads,
+           pipeline->size.width, pipeline->size.height, params->method, params->disparities,
+           params->min_disparity, params->window, params->prefilter_cap, params->subpixel,
+           params->uniqueness, params->lr_tolerance, params->speckle_size, params->speckle_range);
+}
+
+bool stages_are_exact(stage_check *self, cpu_pipeline *pipeline) {
+    stereo_frame swapped = self->frame;
+    swapped.left = self->frame.right, swapped.left_stride = self->frame.right_stride;
+    swapped.right = self->frame.left, swapped.right_stride = self->frame.left_stride;
+    cpu_pipeline_run(pipeline, &swapped);
+
+    memset(self->frame.disparity, DIRT, self->frame.disparity_stride * self->pair.height);
+    pipeline->frame = &self->frame;
+    for (int stage = 0; stage < pipeline->stage_count; stage++) {
+        pipeline->stages[stage]->run(pipeline);
+        if (!stage_is_exact(self, pipeline, stage)) {
+            print_case(pipeline, stage);
+            return false;
+        }
+    }
+    return true;
+}

@@ -1,0 +1,104 @@
+/* Every stage equals the reference, for each instruction set and 1, 2 and 7 threads, on random and
+ * worst-case input. An argument names the one instruction set to check, which must be there. */
+#include <stdio.h>
+
+#include "cpu/stage_check.h"
+
+static const cpu_kernels *only;
+static int checks, failures;
+
+static void check(rng *random, const stereo_params *params, int width, int height, scenery kind) {
+    static const int thread_counts[] = {1, 2, 7};
+    const test_pair pair = make_pair(random, width, height, kind, params);
+    stage_check subject = stage_check_open(pair, params);
+    const cpu_kernels *kernels;
+    for (int rank = 0; (kernels = cpu_kernels_at(rank)); rank++)
+        for (size_t i = 0; i < COUNT_OF(thread_counts) && (!only || only == kernels); i++) {
+            const stereo_config config = {
+                .threads = thread_counts[i],
+                .output = rng_between(random, STEREO_OUTPUT_FLOAT, STEREO_OUTPUT_FIXED16)};
+            cpu_pipeline pipeline;
+            create_pipeline(&subject, config, kernels, &pipeline);
+            failures += !stages_are_exact(&subject, &pipeline);
+            checks++;
+            cpu_pipeline_destroy(&pipeline);
+        }
+    stage_check_close(&subject);
+    free_pair(pair);
+}
+
+static void check_random_pair(rng *random, const stereo_params *params) {
+    const int width = rng_between(random, 1, rng_between(random, 0, 7) ? 330 : 5);
+    const int height = rng_between(random, 1, rng_between(random, 0, 7) ? 12000 / (width + 90) : 3);
+    check(random, params, width, height,
+          rng_between(random, 0, 1) * rng_between(random, 1, SCENERY_COUNT - 1));
+}
+
+static void random_parameters(void) {
+    rng random = rng_for(1);
+    for (int i = 0; i < test_rounds(40); i++) {
+        const stereo_params params = random_params(&random, i % 4 ? 70 : 300);
+        check_random_pair(&random, &params);
+    }
+}
+
+static void presets(void) {
+    rng random = rng_for(2);
+    for (int i = 0; i < test_rounds(10); i++) {
+        stereo_params params = preset_params(
+            STEREO_METHOD_SAD, i % 3 ? STEREO_PRESET_STANDARD : STEREO_PRESET_RAW, 16 * (i % 8 + 1));
+        vary_thresholds(&random, &params);
+        check_random_pair(&random, &params);
+    }
+}
+
+/* The ends of the limits, both sides of the switch from 16- to 32-bit costs, and ranges that miss
+ * the image or barely touch it. */
+static void extremes(void) {
+    const struct {
+        int window, cap, first, disparities, width, uniqueness;
+    } cases[] = {
+        {1, 0, 0, 1, 70, 4},        {15, 0, 0, 2, 70, 100},     {17, 0, -1, 3, 70, 100},
+        {31, 34, 0, 33, 99, 4},     {31, 35, 0, 33, 99, 4},     {31, 0, -9, 2048, 40, 1},
+        {9, 31, -2047, 2048, 90, 4}, {9, 31, 2000, 48, 2010, 4}, {9, 0, -2047, 17, 2040, 0},
+        {9, 31, 900, 64, 300, 4},   {9, 31, -900, 64, 300, 4},
+    };
+    rng random = rng_for(3);
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        stereo_params params =
+            preset_params(STEREO_METHOD_SAD, STEREO_PRESET_STANDARD, cases[i].disparities);
+        params.window = cases[i].window;
+        params.prefilter_cap = cases[i].cap;
+        params.min_disparity = cases[i].first;
+        params.uniqueness = cases[i].uniqueness;
+        params.speckle_size = 2;
+        for (scenery kind = 0; kind < SCENERY_COUNT; kind++)
+            check(&random, &params, cases[i].width, 2, kind);
+    }
+}
+
+/* Noise under a wide tolerance makes tangled regions that wind through many bands. */
+static void speckles_across_bands(void) {
+    rng random = rng_for(4);
+    stereo_params params = preset_params(STEREO_METHOD_SAD, STEREO_PRESET_RAW, 16);
+    params.window = 1;
+    for (int i = 0; i < test_rounds(8); i++) {
+        params.speckle_range = rng_between(&random, 3, 6);
+        params.speckle_size = 1 << rng_between(&random, 0, 13);
+        check(&random, &params, 127 + i % 3, 101, SCENERY_NOISE);
+    }
+}
+
+int main(int argc, char **argv) {
+    stereo_error error;
+    if (argc > 1 && cpu_kernels_choose(argv[1], &only, &error)) {
+        puts(error.message);
+        return 1;
+    }
+    random_parameters();
+    presets();
+    extremes();
+    speckles_across_bands();
+    printf("%d of %d checks failed\n", failures, checks);
+    return failures > 0;
+}
