@@ -1,3 +1,4 @@
 #include "cli/command.h"
 
-const command *const COMMANDS[] = {&MATCH_COMMAND, &BENCH_COMMAND, &DEVICES_COMMAND, NULL};
+const command *const COMMANDS[] = {&MATCH_COMMAND, &EVAL_COMMAND, &BENCH_COMMAND, &DEVICES_COMMAND,
+                                   NULL};

@@ -8,7 +8,8 @@ enum {
     GROUP_GENERAL = 1 << 0,
     GROUP_MATCHING = 1 << 1, /* the parameters, and where the work runs */
     GROUP_ONE_PAIR = 1 << 2,
-    GROUP_BENCH = 1 << 3
+    GROUP_BENCH = 1 << 3,
+    GROUP_EVAL = 1 << 4
 };
 
 /* An int is UNSET, and anything else zero, unless its option was given. */
@@ -25,6 +26,11 @@ typedef struct options {
     bool verify;
     const char *preview;
     extent size;
+
+    const char *mask, *error_picture;
+    int estimate_scale, truth_scale, clip;
+    bool round;
+
     bool json, help, version;
 } options;
 

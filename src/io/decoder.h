@@ -30,12 +30,9 @@ void builder_put_row(image_builder *builder, int y, const uint8_t *samples);
 void builder_end(image_builder *builder);
 
 /* A decoder starts at the file's first byte. Its caller adds the file's name to the cause. */
-bool decode_png(FILE *file, image_builder *builder, stereo_error *cause);
-bool decode_jpeg(FILE *file, image_builder *builder, stereo_error *cause);
-bool decode_pnm(FILE *file, image_builder *builder, stereo_error *cause);
+typedef bool image_decoder(FILE *file, image_builder *builder, stereo_error *cause);
 
-/* These two need a file that can seek. */
-bool decode_tiff(FILE *file, image_builder *builder, stereo_error *cause);
-bool decode_bmp(FILE *file, image_builder *builder, stereo_error *cause);
+image_decoder decode_png, decode_jpeg, decode_pnm;
+image_decoder decode_tiff, decode_bmp; /* these need a file that can seek */
 
 #endif

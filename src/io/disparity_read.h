@@ -10,6 +10,14 @@ typedef struct float_map {
     float *values;
 } float_map;
 
+static inline size_t float_map_pixels(const float_map *map) {
+    return (size_t)map->width * (size_t)map->height;
+}
+
+static inline float *float_map_row(const float_map *map, int y) {
+    return map->values + (size_t)y * (size_t)map->width;
+}
+
 typedef struct disparity_source {
     const char *path;
     int scale;                   /* stored values per pixel; 0: as the file says, else KITTI's */

@@ -8,8 +8,8 @@
 #include "io/decoder.h"
 #include "io/seekable.h"
 
-static bool decode_seekable(bool (*decoder)(FILE *, image_builder *, stereo_error *), FILE *file,
-                            image_builder *builder, stereo_error *cause) {
+static bool decode_seekable(image_decoder *decoder, FILE *file, image_builder *builder,
+                            stereo_error *cause) {
     if (is_seekable(file))
         return decoder(file, builder, cause);
     FILE *copy = tmpfile();

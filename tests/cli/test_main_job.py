@@ -146,7 +146,9 @@ class Reports(CommandTest):
 
     def test_manual_has_every_option(self):
         manual = (SAMPLE.parent / "docs/command.md").read_text()
-        words = (self.stereo("--help").stdout + self.stereo("bench", "--help").stdout).split()
+        words = "".join(
+            self.stereo(name, "--help").stdout for name in ("", "eval", "bench")
+        ).split()
         for option in (word for word in words if word.startswith("--")):
             self.assertIn(f"`{option}", manual)
 

@@ -13,7 +13,15 @@ from command_test import CommandTest, main, read_image, shifted_pair
 GREY = shifted_pair(3, width=50, height=37)[0]
 COLOUR = shifted_pair(3, width=50, height=37, channels=(3,))[0]
 DEEP = np.random.default_rng(5).integers(0, 65536, COLOUR.shape, np.uint16)
-WIDTH, HEIGHT, BITS, PHOTOMETRIC, ORIENTATION, PALETTE, TILE_WIDTH = 256, 257, 258, 262, 274, 320, 322
+WIDTH, HEIGHT, BITS, PHOTOMETRIC, ORIENTATION, PALETTE, TILE_WIDTH = (
+    256,
+    257,
+    258,
+    262,
+    274,
+    320,
+    322,
+)
 
 
 def packed(block, bits, order):
@@ -54,7 +62,9 @@ def tiff_bytes(samples, order="<", tiled=False, planar=False, bits=None, tags=()
 
 
 def by_opencv(ending, samples, *flags):
-    return cv2.imencode(ending, samples[..., ::-1] if samples.ndim == 3 else samples, flags)[1].tobytes()
+    return cv2.imencode(ending, samples[..., ::-1] if samples.ndim == 3 else samples, flags)[
+        1
+    ].tobytes()
 
 
 class Reading(CommandTest):

@@ -32,3 +32,16 @@ void require_whole_image(const image *picture) {
     if (picture->rgb)
         read_all(picture->rgb, image_pixels(picture) * 3);
 }
+
+void fuzz_decoder(image_decoder *decode, const uint8_t *data, size_t size) {
+    FILE *stream = fuzz_stream(data, size);
+    image picture = {0};
+    image_builder builder = {.picture = &picture, .content = IMAGE_GREY_AND_RGB};
+    stereo_error cause = {""};
+    if (decode(stream, &builder, &cause))
+        require_whole_image(&picture);
+    else
+        REQUIRE(*cause.message);
+    image_free(&picture);
+    fclose(stream);
+}

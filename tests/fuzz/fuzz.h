@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "io/image.h"
+#include "io/decoder.h"
 
 /* Each target defines this, and returns 0. */
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -23,5 +23,8 @@ const char *fuzz_path(const uint8_t *data, size_t size);
 
 /* Checks a decoded picture's shape, and reads all of its samples. */
 void require_whole_image(const image *picture);
+
+/* Requires a whole picture or a cause. */
+void fuzz_decoder(image_decoder *decode, const uint8_t *data, size_t size);
 
 #endif
