@@ -1,6 +1,7 @@
 #include "api/choose.h"
 
 #include "core/error.h"
+#include "cpu/backend.h"
 #include "opencl/backend.h"
 #include "opencl/status.h"
 #include "reference/reference.h"
@@ -32,5 +33,7 @@ stereo_status choose_backend(const stereo_config *config, const stereo_params *p
     }
     if (automatic && device_choose(NULL, &target, NULL) == STEREO_OK && target.info.is_gpu)
         return opencl_backend_create(config, params, &target, NULL, created, error);
-    return reference_backend_create(config, params, created, error);
+    if (config->backend == STEREO_BACKEND_REFERENCE)
+        return reference_backend_create(config, params, created, error);
+    return cpu_backend_create(config, params, created, error);
 }

@@ -13,7 +13,7 @@ class Bench(CommandTest):
         (device,) = (device for device in self.reports("devices") if device["default"])
         *opencl, cpu = reports = self.reports(*SMALL, "--preset", "standard")
         self.assertCountEqual([report["variant"] for report in opencl], device["variants"].split())
-        self.assertNotEqual(cpu["backend"], "opencl")
+        self.assertEqual(cpu["backend"], "cpu")
         self.assertEqual(cpu["resident_ms"], cpu["host_ms"])
         for report in reports:
             self.assertEqual(

@@ -86,7 +86,7 @@ class Reports(CommandTest):
         self.job = [*self.write_pair(*shifted_pair(5)), "out.png", "--disparities", 16]
 
     def test_verify_and_its_report(self):
-        for backend in ("opencl", "reference"):
+        for backend in ("opencl", "cpu", "reference"):
             (report,) = self.reports(
                 *self.job, "--backend", backend, "--verify", "--memory-limit", "1.5GiB"
             )
@@ -129,7 +129,7 @@ class Reports(CommandTest):
         self.assert_refused([*self.job, "--backend", "opencl"], 1, "OpenCL", env=bare)
         self.assert_refused(["devices"], 1, "OpenCL", env=bare)
         self.assert_refused([*self.job, "--backend", "opencl", "--device", "no such"], 1, "no such")
-        self.assertNotEqual(self.reports(*self.job, env=bare)[0]["backend"], "opencl")
+        self.assertEqual(self.reports(*self.job, env=bare)[0]["backend"], "cpu")
 
     def test_devices(self):
         devices = self.reports("devices")
