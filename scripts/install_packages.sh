@@ -4,7 +4,7 @@ set -euo pipefail
 
 declare -A packages=(
     [build]="gcc libc6-dev make cmake pkg-config ocl-icd-opencl-dev opencl-c-headers
-             libpng-dev zlib1g-dev libjpeg-dev libtiff-dev libstb-dev"
+             libpng-dev zlib1g-dev libjpeg-dev libtiff-dev libstb-dev libyaml-dev"
     # PoCL runs OpenCL on the CPU. A GPU also needs its maker's driver.
     [run]="pocl-opencl-icd"
     [test]="libcmocka-dev oclgrind python3 python3-numpy python3-opencv curl unzip

@@ -92,7 +92,7 @@ stereo_status accept_stride(const char *name, const stereo_config *config, size_
     return STEREO_OK;
 }
 
-static stereo_status accept_plane(const char *name, const stereo_config *config, const void *data,
+stereo_status accept_plane(const char *name, const stereo_config *config, const void *data,
                                   size_t sample_bytes, size_t *stride, stereo_error *error) {
     if (!data || (uintptr_t)data % sample_bytes)
         return FAIL(error, STEREO_ERROR_ARGUMENT, "the frame's %s pointer is %s", name,

@@ -19,6 +19,10 @@ stereo_status accept_config(const stereo_config *given, stereo_config *config, s
 stereo_status accept_stride(const char *name, const stereo_config *config, size_t sample_bytes,
                             size_t *stride, stereo_error *error);
 
+/* Checks the pointer as well. */
+stereo_status accept_plane(const char *name, const stereo_config *config, const void *data,
+                           size_t sample_bytes, size_t *stride, stereo_error *error);
+
 /* Checks the two images only. */
 stereo_status accept_images(const stereo_config *config, const stereo_frame *given,
                             stereo_frame *frame, stereo_error *error);

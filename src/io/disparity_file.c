@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "io/raster.h"
+
 disparity_format disparity_format_of(const char *path) {
     if (path_has_ending(path, ".png"))
         return DISPARITY_FORMAT_PNG;
@@ -12,22 +14,40 @@ disparity_format disparity_format_of(const char *path) {
     return path_has_ending(path, ".pfm") ? DISPARITY_FORMAT_PFM : DISPARITY_FORMAT_UNKNOWN;
 }
 
-bool disparity_write(output_file *file, const disparity_map *map, stereo_error *error) {
-    switch (disparity_format_of(file->path)) {
-    case DISPARITY_FORMAT_PFM:
-        return write_disparity_pfm(file, map, error);
-    case DISPARITY_FORMAT_TIFF:
-        return write_disparity_tiff(file, map, error);
-    default:
-        return write_disparity_png(file, map, error);
+static void fill_floats(const raster *self, int y, void *row) {
+    const disparity_map *map = self->source;
+    const int16_t *values = map->values + (size_t)y * (size_t)map->width;
+    for (int x = 0; x < map->width; x++)
+        ((float *)row)[x] =
+            values[x] == STEREO_FIXED_INVALID ? INFINITY : (float)values[x] / STEREO_FIXED_SCALE;
+}
+
+typedef struct encoded_map {
+    const int16_t *values;
+    png_encoding encoding;
+} encoded_map;
+
+static void fill_encoded(const raster *self, int y, void *row) {
+    const encoded_map *map = self->source;
+    const int width = self->width, scale = map->encoding.scale;
+    const int16_t *values = map->values + (size_t)y * (size_t)width;
+    int factor = scale / STEREO_FIXED_SCALE, base = map->encoding.offset * scale;
+    for (int x = 0; x < width; x++) {
+        int value = values[x] * factor - base;
+        value = value < 1 ? 1 : value; /* as KITTI keeps a disparity of 0 valid */
+        put_png_sample(row, x, values[x] == STEREO_FIXED_INVALID ? 0 : value);
     }
 }
 
-void disparity_float_row(const disparity_map *map, int y, float *row) {
-    const int16_t *values = map->values + (size_t)y * (size_t)map->width;
-    for (int x = 0; x < map->width; x++)
-        row[x] =
-            values[x] == STEREO_FIXED_INVALID ? INFINITY : (float)values[x] / STEREO_FIXED_SCALE;
+bool disparity_write(output_file *file, const disparity_map *map, stereo_error *error) {
+    disparity_format format = disparity_format_of(file->path);
+    if (format != DISPARITY_FORMAT_PNG) {
+        raster rows = {map->width, map->height, map, fill_floats, FORMULA_KEYWORD, FLOAT_FORMULA};
+        return (format == DISPARITY_FORMAT_PFM ? write_pfm : write_tiff)(file, &rows, error);
+    }
+    encoded_map encoded = {map->values, png_encoding_for(map)};
+    raster rows = {map->width, map->height, &encoded, fill_encoded, FORMULA_KEYWORD, encoded.encoding.formula};
+    return write_png(file, &rows, SAMPLES_GREY16, error);
 }
 
 png_encoding png_encoding_of(int scale, int offset) {

@@ -31,9 +31,6 @@ bool disparity_write(output_file *file, const disparity_map *map, stereo_error *
 
 #define FLOAT_FORMULA "disparity = value; +infinity is invalid"
 
-/* One row as PFM and TIFF store it. */
-void disparity_float_row(const disparity_map *map, int y, float *row);
-
 #define KITTI_SCALE 256
 #define FORMULA_KEYWORD "Disparity"
 
@@ -51,9 +48,5 @@ bool png_encoding_parse(const char *formula, png_encoding *encoding);
 
 /* KITTI's encoding if the map's range fits it, else the finest one that does. */
 png_encoding png_encoding_for(const disparity_map *map);
-
-bool write_disparity_png(output_file *file, const disparity_map *map, stereo_error *error);
-bool write_disparity_pfm(output_file *file, const disparity_map *map, stereo_error *error);
-bool write_disparity_tiff(output_file *file, const disparity_map *map, stereo_error *error);
 
 #endif

@@ -73,6 +73,14 @@ void image_free(image *picture) {
     *picture = (image){0};
 }
 
+bool image_has_colour(const image *picture) {
+    const uint8_t *rgb = picture->rgb;
+    for (size_t i = 0, count = rgb ? image_pixels(picture) : 0; i < count; i++, rgb += 3)
+        if (rgb[0] != rgb[1] || rgb[0] != rgb[2])
+            return true;
+    return false;
+}
+
 void image_narrow(image *picture, int bits) {
     const uint16_t *wide = picture->grey;
     uint8_t *narrow = picture->grey;

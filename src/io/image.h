@@ -32,6 +32,9 @@ static inline size_t image_pixels(const image *picture) {
     return (size_t)picture->width * (size_t)picture->height;
 }
 
+/* Whether it has RGB, and that is not grey throughout. */
+bool image_has_colour(const image *picture);
+
 /* Makes a 16-bit picture 8-bit, keeping the top 8 of `bits` bits. Larger values saturate. */
 void image_narrow(image *picture, int bits);
 

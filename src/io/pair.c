@@ -17,6 +17,7 @@ enum {
 
 typedef struct view_job {
     const char *path;
+    image_content content;
     image *picture;
     bool done;
     stereo_error error;
@@ -24,13 +25,13 @@ typedef struct view_job {
 
 static void *read_view(void *argument) {
     view_job *job = argument;
-    job->done = image_read(job->path, IMAGE_GREY, job->picture, &job->error);
+    job->done = image_read(job->path, job->content, job->picture, &job->error);
     return NULL;
 }
 
 static bool read_views(const char *left_path, const char *right_path, image_content content,
                        image_pair *pair, stereo_error *error) {
-    view_job right = {.path = right_path, .picture = &pair->right};
+    view_job right = {.path = right_path, .content = content, .picture = &pair->right};
     pthread_t thread;
     bool threaded = pthread_create(&thread, NULL, read_view, &right) == 0;
     bool left_done = image_read(left_path, content, &pair->left, error);
@@ -149,13 +150,16 @@ static bool split_views(const char *path, image_pair *pair, stereo_error *error)
     *right = (image){.width = left->width,
                      .height = left->height,
                      .sample_bytes = left->sample_bytes,
-                     .grey = malloc(row_bytes * (size_t)left->height)};
-    if (!right->grey)
+                     .grey = malloc(row_bytes * (size_t)left->height),
+                     .rgb = left->rgb ? malloc(3 * image_pixels(left)) : NULL};
+    if (!right->grey || (left->rgb && !right->rgb))
         return FAIL(error, false, NO_MEMORY);
     pack_half(right->grey, left->grey, 1, row_bytes, left->height);
     pack_half(left->grey, left->grey, 0, row_bytes, left->height);
-    if (left->rgb)
+    if (left->rgb) {
+        pack_half(right->rgb, left->rgb, 1, 3 * (size_t)left->width, left->height);
         pack_half(left->rgb, left->rgb, 0, 3 * (size_t)left->width, left->height);
+    }
     return true;
 }
 

@@ -10,8 +10,7 @@ typedef struct image_pair {
     int bits; /* the significant bits of a sample, for stereo_config.input_bits */
 } image_pair;
 
-/* Decodes both files at once. `content` applies to the left view; the right one is only grey.
- * On failure, there is nothing to free. */
+/* Decodes both files at once. On failure, there is nothing to free. */
 bool pair_read(const char *left_path, const char *right_path, image_content content,
                image_pair *pair, stereo_error *error);
 

@@ -102,6 +102,9 @@ typedef enum stereo_output {
 #define STEREO_FIXED_SCALE 16
 #define STEREO_FIXED_INVALID INT16_MIN
 
+/* Two calibrated cameras; see stereo/geometry.h. */
+typedef struct stereo_rig stereo_rig;
+
 typedef struct stereo_config {
     uint32_t size;
     int width, height; /* required */

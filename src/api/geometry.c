@@ -1,0 +1,86 @@
+/* The functions of stereo/geometry.h. */
+#include <stdlib.h>
+
+#include "api/arguments.h"
+#include "core/backend.h"
+#include "core/error.h"
+#include "geometry/reproject.h"
+#include "reference/rectify.h"
+
+/* The size of the raw images, in the form that the checks of arguments take. */
+static stereo_config shape_of(int width, int height) {
+    return (stereo_config){.size = sizeof(stereo_config), .width = width, .height = height};
+}
+
+stereo_status stereo_rig_create(const stereo_calibration *given, stereo_rig **rig,
+                                stereo_error *error) {
+    if (!rig)
+        return FAIL(error, STEREO_ERROR_ARGUMENT, "the place for the rig is NULL");
+    *rig = NULL;
+    stereo_calibration calibration;
+    if (accept_struct("stereo_calibration", given, &calibration, sizeof calibration, error))
+        return STEREO_ERROR_ARGUMENT;
+    stereo_config shape = shape_of(calibration.width, calibration.height), checked;
+    if (accept_config(&shape, &checked, error))
+        return STEREO_ERROR_ARGUMENT;
+    stereo_rig *self = calloc(1, sizeof *self);
+    if (!self)
+        return FAIL(error, STEREO_ERROR_MEMORY, "out of memory");
+    const stereo_status status = rig_build(self, &calibration, error);
+    if (status)
+        stereo_rig_destroy(self);
+    else
+        *rig = self;
+    return status;
+}
+
+void stereo_rig_destroy(stereo_rig *self) {
+    if (self)
+        arena_free(&self->memory);
+    free(self);
+}
+
+void stereo_rig_describe(const stereo_rig *self, stereo_rig_info *info) {
+    if (self && info)
+        return_struct(&self->info, sizeof *info, info);
+}
+
+stereo_status stereo_rectify(const stereo_rig *self, int camera, int channels, const uint8_t *raw,
+                             size_t raw_stride, uint8_t *rectified, size_t rectified_stride,
+                             stereo_error *error) {
+    if (!self || !raw || !rectified || raw == rectified || camera < 0 || camera > 1 ||
+        channels < 1 || channels > 4)
+        return FAIL(error, STEREO_ERROR_ARGUMENT,
+                    "rectifying needs a rig, camera 0 or 1, 1 to 4 channels and two images");
+    const mesh *view = &self->views[camera ^ self->info.camera];
+    const stereo_config bytes = shape_of(view->raw_width * channels, view->raw_height);
+    if (accept_stride("raw", &bytes, 1, &raw_stride, error) ||
+        accept_stride("rectified", &bytes, 1, &rectified_stride, error))
+        return STEREO_ERROR_ARGUMENT;
+    const size_t x_step = self->info.vertical ? rectified_stride : (size_t)channels;
+    const size_t y_step = self->info.vertical ? (size_t)channels : rectified_stride;
+    for (int y = 0; y < view->height; y++) {
+        for (int channel = 0; channel < channels; channel++) {
+            const raw_image plane = {raw + channel, raw_stride, channels};
+            for (int x = 0; x < view->width; x++)
+                rectified[y * y_step + x * x_step + channel] =
+                    is_inside(view->inside[y], x) ? reference_sample(view, plane, x, y) : 0;
+        }
+    }
+    return STEREO_OK;
+}
+
+stereo_status stereo_reproject(const stereo_rig *self, stereo_output format, const void *disparity,
+                               size_t stride, float *depth, float *points, stereo_error *error) {
+    if (!self || (format != STEREO_OUTPUT_FLOAT && format != STEREO_OUTPUT_FIXED16))
+        return FAIL(error, STEREO_ERROR_ARGUMENT, "reprojecting needs a rig and the map's format");
+    const stereo_config shape = shape_of(self->views[0].raw_width, self->views[0].raw_height);
+    if (accept_plane("disparity", &shape, disparity, output_sample_bytes(format), &stride, error))
+        return STEREO_ERROR_ARGUMENT;
+    for (int y = 0; y < shape.height; y++) {
+        const size_t first = (size_t)y * shape.width;
+        reproject_row(&self->info, format, (const char *)disparity + y * stride, shape.width, y,
+                      depth ? depth + first : NULL, points ? points + 3 * first : NULL);
+    }
+    return STEREO_OK;
+}

@@ -1,0 +1,11 @@
+/* Checks a calibration, and works out the rectified cameras where it lacks them. */
+#ifndef STEREO_GEOMETRY_CALIBRATION_H
+#define STEREO_GEOMETRY_CALIBRATION_H
+
+#include <stereo/geometry.h>
+
+/* Afterwards matrix, rectification and projection are all filled in. Leaves info->warps alone. */
+stereo_status complete_calibration(stereo_calibration *calibration, stereo_rig_info *info,
+                                   stereo_error *error);
+
+#endif

@@ -1,0 +1,109 @@
+#include "geometry/mesh.h"
+
+#include "core/integer.h"
+#include "geometry/lens.h"
+
+/* Corners further out than this are pulled in, so that sums of them fit 32 bits. */
+#define FARTHEST_PIXEL (2.0 * STEREO_MAX_SIDE)
+
+/* Ordered, so that a cell is as bad as its worst corner. */
+typedef enum corner_state {
+    CORNER_INSIDE,
+    CORNER_OUTSIDE,
+    CORNER_UNSEEN /* beyond what the lens model covers */
+} corner_state;
+
+/* A pixel reaches half a pixel beyond its centre. */
+static bool is_in_raw_image(const mesh *self, mesh_point point) {
+    const int x = point.x + MESH_PIXEL / 2, y = point.y + MESH_PIXEL / 2;
+    return x >= 0 && x <= self->raw_width * MESH_PIXEL && y >= 0 &&
+           y <= self->raw_height * MESH_PIXEL;
+}
+
+static int32_t to_fixed(double coordinate) {
+    if (!(fabs(coordinate) < FARTHEST_PIXEL))
+        coordinate = coordinate > 0 ? FARTHEST_PIXEL : -FARTHEST_PIXEL;
+    return (int32_t)floor(coordinate * MESH_PIXEL + 0.5);
+}
+
+/* The ray through a pixel of the rectified camera. */
+static vector3 ray_through(const double projection[12], int x, int y) {
+    const double down = (y - projection[6]) / projection[5];
+    return (vector3){(x - projection[2] - projection[1] * down) / projection[0], down, 1};
+}
+
+static void place_corners(mesh *self, const stereo_calibration *calibration, int camera,
+                          bool transposed, uint8_t *states) {
+    const lens optics = lens_of(calibration, camera);
+    mesh_point *corner = self->corners;
+    for (int row = 0; row < self->rows; row++) {
+        for (int column = 0; column < self->columns; column++, corner++) {
+            const int x = (transposed ? row : column) * MESH_CELL;
+            const int y = (transposed ? column : row) * MESH_CELL;
+            const vector3 ray = rotated_back(calibration->rectification[camera],
+                                             ray_through(calibration->projection[camera], x, y));
+            image_point pixel;
+            const bool seen = lens_project(&optics, ray, &pixel);
+            *corner = (mesh_point){to_fixed(pixel.x), to_fixed(pixel.y)};
+            *states++ = !seen                            ? CORNER_UNSEEN
+                        : is_in_raw_image(self, *corner) ? CORNER_INSIDE
+                                                         : CORNER_OUTSIDE;
+            self->warps |= corner->x != x * MESH_PIXEL || corner->y != y * MESH_PIXEL;
+        }
+    }
+}
+
+/* Keeps the two longest runs. */
+static void offer_run(row_runs *runs, int start, int end) {
+    if (end - start > runs->end - runs->start)
+        *runs = (row_runs){(uint16_t)start, (uint16_t)end, runs->start, runs->end};
+    else if (end - start > runs->second_end - runs->second_start)
+        *runs = (row_runs){runs->start, runs->end, (uint16_t)start, (uint16_t)end};
+}
+
+/* `above` has the states of the corners above the row. */
+static row_runs find_runs(const mesh *self, const uint8_t *above, int y) {
+    const uint8_t *below = above + self->columns;
+    row_runs runs = {0};
+    int start = 0;
+    for (int left = 0; left < self->width; left += MESH_CELL, above++, below++) {
+        const int worst = max_int(max_int(above[0], above[1]), max_int(below[0], below[1]));
+        if (worst == CORNER_INSIDE)
+            continue;
+        for (int x = left; x < min_int(left + MESH_CELL, self->width); x++) {
+            if (worst == CORNER_UNSEEN || !is_in_raw_image(self, mesh_source(self, x, y))) {
+                offer_run(&runs, start, x);
+                start = x + 1;
+            }
+        }
+    }
+    offer_run(&runs, start, self->width);
+    return runs;
+}
+
+bool mesh_build(mesh *self, const stereo_calibration *calibration, int camera, bool transposed,
+                arena *memory) {
+    *self = (mesh){.width = transposed ? calibration->height : calibration->width,
+                   .height = transposed ? calibration->width : calibration->height,
+                   .raw_width = calibration->width,
+                   .raw_height = calibration->height};
+    self->columns = divide_up(self->width, MESH_CELL) + 1;
+    self->rows = divide_up(self->height, MESH_CELL) + 1;
+    const size_t corners = (size_t)self->columns * self->rows;
+    self->corners = arena_take(memory, corners, sizeof *self->corners);
+    self->inside = arena_take(memory, self->height, sizeof *self->inside);
+    uint8_t *states = arena_take(memory, corners, 1);
+    if (!self->corners || !self->inside || !states)
+        return false;
+    place_corners(self, calibration, camera, transposed, states);
+    for (int y = 0; y < self->height; y++)
+        self->inside[y] = find_runs(self, states + (size_t)(y / MESH_CELL) * self->columns, y);
+    return true;
+}
+
+bool mesh_is_empty(const mesh *self) {
+    for (int y = 0; y < self->height; y++)
+        if (self->inside[y].end)
+            return false;
+    return true;
+}

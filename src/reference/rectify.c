@@ -1,0 +1,51 @@
+/* Rectification: each pixel is a bilinear sample of the raw image, where the mesh says.
+ *
+ * A place outside the raw image takes the nearest edge, like a window that leaves the image. Black
+ * there would draw a strong edge in both views, which would match itself and pull its neighbours
+ * along. After matching, the mask removes whatever involves such a pixel in either view. */
+#include "reference/rectify.h"
+
+#include <math.h>
+
+#include "core/integer.h"
+
+uint8_t reference_sample(const mesh *view, raw_image raw, int x, int y) {
+    const mesh_point place = mesh_source(view, x, y);
+    const int across = clamp_int(place.x, 0, (view->raw_width - 1) * MESH_PIXEL);
+    const int down = clamp_int(place.y, 0, (view->raw_height - 1) * MESH_PIXEL);
+    const int right_share = across % MESH_PIXEL, lower_share = down % MESH_PIXEL;
+    const uint8_t *upper = raw.pixels + down / MESH_PIXEL * raw.stride + across / MESH_PIXEL * raw.step;
+    const uint8_t *lower = upper + (lower_share ? raw.stride : 0);
+    const size_t right = right_share ? raw.step : 0;
+    const int above = upper[0] * (MESH_PIXEL - right_share) + upper[right] * right_share;
+    const int below = lower[0] * (MESH_PIXEL - right_share) + lower[right] * right_share;
+    const int sum = above * (MESH_PIXEL - lower_share) + below * lower_share;
+    return (uint8_t)((sum + MESH_PIXEL * MESH_PIXEL / 2) / (MESH_PIXEL * MESH_PIXEL));
+}
+
+void reference_rectify_cells(const mesh *view, raw_image raw, int cell_row, uint8_t *rectified) {
+    for (int y = cell_row * MESH_CELL; y < min_int((cell_row + 1) * MESH_CELL, view->height); y++)
+        for (int x = 0; x < view->width; x++)
+            rectified[(size_t)y * view->width + x] = reference_sample(view, raw, x, y);
+}
+
+/* The `dense` filters may point beyond the right view, which counts as its edge. */
+static bool is_seen(const stereo_rig *rig, int x, int y, int disparity) {
+    const int whole = (disparity + STEREO_FIXED_SCALE / 2) >> 4;
+    return is_inside(rig->views[0].inside[y], x) &&
+           is_inside(rig->views[1].inside[y], clamp_int(x - whole, 0, rig->views[1].width - 1));
+}
+
+void reference_mask(const stereo_rig *rig, stereo_output format, const stereo_frame *frame, int y,
+                    int begin, int end) {
+    void *row = (char *)frame->disparity + y * frame->disparity_stride;
+    float *floats = row;
+    int16_t *fixed = row;
+    for (int x = begin; x < end; x++) {
+        if (format == STEREO_OUTPUT_FIXED16 && !is_seen(rig, x, y, fixed[x]))
+            fixed[x] = STEREO_FIXED_INVALID;
+        if (format == STEREO_OUTPUT_FLOAT && floats[x] != INFINITY &&
+            !is_seen(rig, x, y, (int)(floats[x] * STEREO_FIXED_SCALE)))
+            floats[x] = INFINITY;
+    }
+}

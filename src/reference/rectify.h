@@ -1,0 +1,29 @@
+/* The scalar definition of the stages around matching, for a calibrated rig. */
+#ifndef STEREO_REFERENCE_RECTIFY_H
+#define STEREO_REFERENCE_RECTIFY_H
+
+#include "geometry/rig.h"
+
+/* One channel of an image, with the bytes from row to row and from pixel to pixel. */
+typedef struct raw_image {
+    const uint8_t *pixels;
+    size_t stride, step;
+} raw_image;
+
+/* The grey image that a view is made from. */
+static inline raw_image raw_image_of(const stereo_rig *rig, const stereo_frame *frame, int view) {
+    return view == rig->info.camera ? (raw_image){frame->left, frame->left_stride, 1}
+                                    : (raw_image){frame->right, frame->right_stride, 1};
+}
+
+uint8_t reference_sample(const mesh *view, raw_image raw, int x, int y);
+
+/* Fills one row of the mesh's cells in a packed image. */
+void reference_rectify_cells(const mesh *view, raw_image raw, int cell_row, uint8_t *rectified);
+
+/* In row y of a map of the rig's views, from `begin` up to `end`, makes each pixel invalid that
+ * lies outside its raw image or has matched one that does. */
+void reference_mask(const stereo_rig *rig, stereo_output format, const stereo_frame *frame, int y,
+                    int begin, int end);
+
+#endif
