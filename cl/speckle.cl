@@ -5,7 +5,7 @@
  * region gets a node, and its pixels a label:
  *   labels[pixel]            0 if settled, else the node's place among its tile's TILE_NODES
  *   nodes.parent[node]       a union-find forest, in which a lower node is the parent
- *   nodes.size[node]         pixels; 0 if unused
+ *   nodes.size[node]         pixels; a tile uses its places from 1 up to the first size of 0
  * Node 0 stands for every large region. The kernels here join nodes across the borders and add up
  * their sizes; the output kernel then drops the small ones. */
 
@@ -74,14 +74,20 @@ kernel void speckle_borders(global const short *map, global const uchar *labels,
         unite_global(parent, node, other);
 }
 
-/* A work-item points one node straight at its root, and adds its size there. */
-kernel void speckle_sizes(global uint *parent, global uint *size, uint nodes) {
-    const uint node = get_global_id(0);
-    if (node >= nodes)
+/* Points each node straight at its root, and adds its size there. `sharers` work-items take turns
+ * at a tile's nodes. */
+kernel void speckle_sizes(global uint *parent, global uint *size, uint tiles, uint sharers) {
+    const uint item = get_global_id(0), first = item / sharers * TILE_NODES;
+    if (item / sharers >= tiles)
         return;
-    const uint root = find_global(parent, node);
-    if (root != node && root != LARGE_REGION)
-        atomic_add(size + root, size[node]);
+    for (uint node = first + 1 + item % sharers; node < first + TILE_NODES; node += sharers) {
+        const uint pixels = SHARED_LOAD(size + node);
+        if (!pixels)
+            return;
+        const uint root = find_global(parent, node);
+        if (root != node && root != LARGE_REGION)
+            atomic_add(size + root, pixels);
+    }
 }
 
 INLINE bool is_speckle(global const uint *parent, global const uint *size, uint node,

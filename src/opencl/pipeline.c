@@ -15,9 +15,8 @@ static bool matches_in_place(const pipeline *self) {
 }
 
 static cl_program build_filters(gpu *target) {
-    static const char *const sources[] = {cl_source_lr_check, cl_source_prefilter,
-                                          cl_source_speckle,  cl_source_speckle_tiled,
-                                          cl_source_output,   NULL};
+    const char *speckle_tiles = target->variant->barrier_free ? cl_source_speckle_vector : cl_source_speckle_tiled;
+    const char *const sources[] = {cl_source_lr_check, cl_source_prefilter, cl_source_speckle, speckle_tiles, cl_source_output, NULL};
     const speckle_tile tile = speckle_tile_for(target);
     return gpu_program(target, sources, "-DSPECKLE_WIDTH=%d -DSPECKLE_HEIGHT=%d", tile.width,
                        tile.height);
@@ -37,13 +36,23 @@ void pipeline_build(pipeline *self, gpu *target, const stereo_config *config,
     if (params->lr_tolerance >= 0)
         work->claims = gpu_buffer(target, pixels * sizeof(cl_uint));
     prefilter_build(&self->prefilter, work);
-    sad_build(&self->sad, work);
+    if (target->variant->barrier_free)
+        sad_vector_build(&self->sad_vector, work);
+    else
+        sad_build(&self->sad, work);
     if (matches_in_place(self))
         return;
     work->map = gpu_buffer(target, pixels * sizeof(cl_short));
     if (params->speckle_size)
         speckle_build(&self->speckle, work);
     self->output = gpu_kernel(target, work->filters, "write_output", 128);
+}
+
+static void match_enqueue(const pipeline *self, gpu_image map) {
+    if (self->work.gpu->variant->barrier_free)
+        sad_vector_enqueue(&self->sad_vector, &self->work, &self->prefilter, map);
+    else
+        sad_enqueue(&self->sad, &self->work, &self->prefilter, map);
 }
 
 static void output_enqueue(const pipeline *self, gpu_image out) {
@@ -63,11 +72,11 @@ void pipeline_enqueue(const pipeline *self, gpu_image left, gpu_image right, gpu
     const workspace *work = &self->work;
     prefilter_enqueue(&self->prefilter, work, left, right);
     if (matches_in_place(self)) {
-        sad_enqueue(&self->sad, work, &self->prefilter, out);
+        match_enqueue(self, out);
         return;
     }
     const gpu_image map = {work->map, work->pitch * sizeof(cl_short)};
-    sad_enqueue(&self->sad, work, &self->prefilter, map);
+    match_enqueue(self, map);
     if (work->params.speckle_size)
         speckle_enqueue(&self->speckle, work);
     output_enqueue(self, out);

@@ -9,6 +9,7 @@ typedef struct pipeline {
     stereo_output format;
     prefilter_stage prefilter;
     sad_stage sad;
+    sad_vector_stage sad_vector;
     speckle_stage speckle;
     kernel output;
 } pipeline;

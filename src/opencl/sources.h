@@ -8,8 +8,11 @@ extern const char cl_source_output[];
 extern const char cl_source_prefilter[];
 extern const char cl_source_refine[];
 extern const char cl_source_sad_tiled[];
+extern const char cl_source_sad_vector[];
 extern const char cl_source_select[];
+extern const char cl_source_select_vector[];
 extern const char cl_source_speckle[];
 extern const char cl_source_speckle_tiled[];
+extern const char cl_source_speckle_vector[];
 
 #endif

@@ -9,12 +9,14 @@ static int tile_items(speckle_tile tile) {
     return tile.width * tile.height / STRIP;
 }
 
-static int node_count(const workspace *work, speckle_tile tile) {
-    return divide_up(work->width, tile.width) * divide_up(work->height, tile.height) * 2 *
-           (tile.width + tile.height);
+static uint64_t node_bytes(const workspace *work, speckle_tile tile) {
+    return (uint64_t)divide_up(work->width, tile.width) * divide_up(work->height, tile.height) * 2 *
+           (tile.width + tile.height) * sizeof(cl_uint);
 }
 
 speckle_tile speckle_tile_for(const gpu *target) {
+    if (target->variant->barrier_free)
+        return (speckle_tile){8, 16};
     const stereo_device_info *limits = &target->device.info;
     speckle_tile tile = {32, 32};
     while (tile_items(tile) > limits->max_work_group ||
@@ -29,12 +31,12 @@ speckle_tile speckle_tile_for(const gpu *target) {
 
 void speckle_build(speckle_stage *self, const workspace *work) {
     const speckle_tile tile = speckle_tile_for(work->gpu);
-    self->tiles = gpu_kernel(work->gpu, work->filters, "speckle_tiled", tile_items(tile));
+    self->tiles = work->gpu->variant->barrier_free ? gpu_kernel(work->gpu, work->filters, "speckle_vector", 32) : gpu_kernel(work->gpu, work->filters, "speckle_tiled", tile_items(tile));
     self->borders = gpu_kernel(work->gpu, work->filters, "speckle_borders", 128);
     self->sizes = gpu_kernel(work->gpu, work->filters, "speckle_sizes", 256);
     self->labels = gpu_buffer(work->gpu, (uint64_t)work->pitch * work->height);
-    self->node_parent = gpu_buffer(work->gpu, (uint64_t)node_count(work, tile) * sizeof(cl_uint));
-    self->node_size = gpu_buffer(work->gpu, (uint64_t)node_count(work, tile) * sizeof(cl_uint));
+    self->node_parent = gpu_buffer(work->gpu, node_bytes(work, tile));
+    self->node_size = gpu_buffer(work->gpu, node_bytes(work, tile));
 }
 
 void speckle_enqueue(const speckle_stage *self, const workspace *work) {
@@ -43,10 +45,10 @@ void speckle_enqueue(const speckle_stage *self, const workspace *work) {
     const size_t across = divide_up(work->width, tile.width);
     const size_t down = divide_up(work->height, tile.height);
     const int range = params->speckle_range * STEREO_FIXED_SCALE;
-    const int nodes = node_count(work, tile);
+    const int sharers = work->gpu->variant->barrier_free ? 1 : tile_items(tile);
 
-    const grid strips = {across * tile_items(tile), down, 1};
-    GPU_LAUNCH(work->gpu, self->tiles, strips, MEM_ARG(work->map), MEM_ARG(work->claims),
+    const grid tiles = {across * sharers, down, 1};
+    GPU_LAUNCH(work->gpu, self->tiles, tiles, MEM_ARG(work->map), MEM_ARG(work->claims),
                INT_ARG(work->pitch), INT_ARG(work->width), INT_ARG(work->height),
                INT_ARG(params->lr_tolerance), INT_ARG(range), INT_ARG(params->speckle_size),
                MEM_ARG(self->labels), MEM_ARG(self->node_parent), MEM_ARG(self->node_size));
@@ -54,7 +56,7 @@ void speckle_enqueue(const speckle_stage *self, const workspace *work) {
     GPU_LAUNCH(work->gpu, self->borders, border_pixels, MEM_ARG(work->map), MEM_ARG(self->labels),
                INT_ARG(work->pitch), INT_ARG(work->width), INT_ARG(work->height), INT_ARG(range),
                MEM_ARG(self->node_parent));
-    const grid all_nodes = {nodes, 1, 1};
+    const grid all_nodes = {across * down * sharers, 1, 1};
     GPU_LAUNCH(work->gpu, self->sizes, all_nodes, MEM_ARG(self->node_parent),
-               MEM_ARG(self->node_size), INT_ARG(nodes));
+               MEM_ARG(self->node_size), INT_ARG(across * down), INT_ARG(sharers));
 }

@@ -34,6 +34,18 @@ void prefilter_build(prefilter_stage *self, const workspace *work);
 void prefilter_enqueue(const prefilter_stage *self, const workspace *work, gpu_image left,
                        gpu_image right);
 
+/* ---- sad_vector.cl, for barrier-free variants ---- */
+
+typedef struct sad_vector_stage {
+    kernel make_bands, match;
+    cl_mem bands;
+    int run, margin, band_count;
+} sad_vector_stage;
+
+void sad_vector_build(sad_vector_stage *self, const workspace *work);
+void sad_vector_enqueue(const sad_vector_stage *self, const workspace *work,
+                        const prefilter_stage *input, gpu_image map);
+
 /* ---- sad_tiled.cl ---- */
 
 typedef struct sad_stage {
@@ -45,7 +57,7 @@ void sad_build(sad_stage *self, const workspace *work);
 void sad_enqueue(const sad_stage *self, const workspace *work, const prefilter_stage *input,
                  gpu_image map);
 
-/* ---- speckle.cl and speckle_tiled.cl; includes the left-right check ---- */
+/* ---- speckle.cl, after speckle_tiled.cl or speckle_vector.cl; includes the left-right check ---- */
 
 typedef struct speckle_tile {
     int width, height;

@@ -1,0 +1,137 @@
+/* SAD block matching in 128-bit vectors, with no local memory and no barriers.
+ *
+ * A vector's lanes are rows, so a change of disparity is a step from one aligned vector to the
+ * next. The image is cut into bands of BAND rows, and a band holds a vector for each column:
+ *   bands[view][band][column]   16 pixels, downwards from row BAND x band - RADIUS
+ * That covers the band's windows up to 9x9. Taller ones take PARTS vectors, from every other band.
+ * Rows repeat the image's top and bottom, and a margin of columns repeats its sides.
+ *
+ * A work-item owns RUN columns of a band. For each disparity it slides the sums of the rows along
+ * its run, adds them up across lanes, and shows each column's costs to its contest
+ * (select_vector.cl). It writes nothing until the end, so neighbours share what the cache holds. */
+
+#define RADIUS (WINDOW / 2)
+#define PARTS ((BAND + WINDOW - 1 + 15) / 16)
+
+INLINE uint4 four_rows(global const uint *column, int plane_words, int top, int height) {
+    const int4 at = clamp(top + (int4)(0, 1, 2, 3), (int4)0, (int4)(height - 1)) * plane_words;
+    return (uint4)(column[at.s0], column[at.s1], column[at.s2], column[at.s3]);
+}
+
+/* A work-item turns one word of the prefilter's planes, in 16 rows, into four columns of a band. */
+kernel void sad_bands(global const uint *planes, int plane_words, int height, int margin_words,
+                      int band_count, global uchar16 *bands) {
+    const int word = get_global_id(0), band = get_global_id(1), view = get_global_id(2);
+    const int band_words = plane_words + 2 * margin_words, top = BAND * band - RADIUS;
+    if (word >= band_words)
+        return;
+    planes += (size_t)view * height * plane_words + clamp(word - margin_words, 0, plane_words - 1);
+    const uchar16 a = as_uchar16(four_rows(planes, plane_words, top, height));
+    const uchar16 b = as_uchar16(four_rows(planes, plane_words, top + 4, height));
+    const uchar16 c = as_uchar16(four_rows(planes, plane_words, top + 8, height));
+    const uchar16 d = as_uchar16(four_rows(planes, plane_words, top + 12, height));
+    bands += 4 * ((size_t)(view * band_count + band) * band_words + word);
+    bands[0] = (uchar16)(a.s048c, b.s048c, c.s048c, d.s048c);
+    bands[1] = (uchar16)(a.s159d, b.s159d, c.s159d, d.s159d);
+    bands[2] = (uchar16)(a.s26ae, b.s26ae, c.s26ae, d.s26ae);
+    bands[3] = (uchar16)(a.s37bf, b.s37bf, c.s37bf, d.s37bf);
+}
+
+/* Each row's differences, summed over the window's width. Parts past PARTS stay 0. */
+typedef struct row_sums {
+    ushort16 upper, middle, lower;
+} row_sums;
+
+INLINE ushort16 differences(global const uchar16 *left, global const uchar16 *right, int at) {
+    const uchar16 a = left[at], b = right[at];
+    /* GPUs have an instruction for abs_diff. PoCL takes it apart, and is five times slower. */
+    return convert_ushort16(ON_GPU ? abs_diff(a, b) : max(a, b) - min(a, b));
+}
+
+INLINE void add_column(row_sums *sums, global const uchar16 *left, global const uchar16 *right,
+                       int column, int band_pitch, ushort sign) {
+    sums->upper += sign * differences(left, right, column);
+    if (PARTS > 1)
+        sums->middle += sign * differences(left, right, column + 2 * band_pitch);
+    if (PARTS > 2)
+        sums->lower += sign * differences(left, right, column + 4 * band_pitch);
+}
+
+/* The 16 rows from row 8 x `eights`. */
+INLINE cost16 rows_from(const row_sums *sums, int eights) {
+    return convert_cost16(eights == 0   ? sums->upper
+                          : eights == 1 ? (ushort16)(sums->upper.hi, sums->middle.lo)
+                          : eights == 2 ? sums->middle
+                                        : (ushort16)(sums->middle.hi, sums->lower.lo));
+}
+
+#define UP_4(rows) (rows).s456789abcdefffff
+#define UP_2(rows) (rows).s23456789abcdefff
+#define UP_1(rows) (rows).s123456789abcdeff
+
+/* Lane i gets the sum of WINDOW rows from row i. Three doublings make runs of 8 rows, and the rest
+ * of the window joins in on the way as runs of 4, 2 and 1. */
+INLINE cost8 window_costs(const row_sums *sums) {
+    cost16 total = 0, rest = rows_from(sums, WINDOW / 8);
+    UNROLLED_FOR (int eights = 0; eights < WINDOW / 8; eights++)
+        total += rows_from(sums, eights);
+    total += UP_4(total);
+    if (WINDOW & 4) {
+        total += rest;
+        rest = UP_4(rest);
+    }
+    total += UP_2(total);
+    if (WINDOW & 2) {
+        total += rest;
+        rest = UP_2(rest);
+    }
+    return total.lo + UP_1(total).lo + rest.lo;
+}
+
+/* `left_origin` and `right_origin` are where each view's first band has x = 0. */
+kernel void sad_vector(global const uchar16 *bands, int band_pitch, int left_origin,
+                       int right_origin, int width, int height, int min_disparity, int disparities,
+                       int subpixel, int uniqueness, global short *map, uint map_pitch,
+                       global uint *claims, int claims_pitch) {
+    const int run_x = get_global_id(0) * RUN, band = get_global_id(1);
+    if (run_x >= width)
+        return;
+    /* Only disparities with 0 <= x - d < width compete. These do somewhere in the run. */
+    const int first = max(min_disparity, run_x - width + 1);
+    const int last = min(min_disparity + disparities - 1, run_x + RUN - 1);
+    bands += band * band_pitch + run_x - RADIUS;
+    global const uchar16 *left = bands + left_origin;
+
+    contest contests[RUN];
+    UNROLLED_FOR (int i = 0; i < RUN; i++)
+        contests[i] = new_contest();
+    for (int d = first; d <= last; d++) {
+        global const uchar16 *right = bands + (right_origin - d);
+        row_sums sums = {(ushort16)0, (ushort16)0, (ushort16)0};
+#if PARTS == 1
+#pragma unroll
+#endif
+        for (int column = 0; column < WINDOW - 1; column++)
+            add_column(&sums, left, right, column, band_pitch, 1);
+        UNROLLED_FOR (int i = 0; i < RUN; i++) {
+            add_column(&sums, left, right, i + WINDOW - 1, band_pitch, 1);
+            if ((uint)(run_x + i - d) < (uint)width)
+                compete(contests + i, window_costs(&sums), d - min_disparity);
+            add_column(&sums, left, right, i, band_pitch, -1);
+        }
+    }
+
+    /* Only this copy is indexed at run time, so the contests can stay in registers. */
+    contest finished[RUN];
+    UNROLLED_FOR (int i = 0; i < RUN; i++)
+        finished[i] = contests[i];
+    for (int i = 0; i < BAND * RUN; i++) {
+        const int x = run_x + i % RUN, y = BAND * band + i / RUN;
+        if (x >= width || y >= height)
+            continue;
+        const choice chosen = judge(finished + i % RUN, i / RUN, min_disparity, subpixel, uniqueness);
+        map[(size_t)y * map_pitch + x] = chosen.disparity;
+        if (claims && chosen.disparity != INVALID)
+            lodge_claim(claims + (y * claims_pitch + x), chosen.disparity, chosen.cost);
+    }
+}
