@@ -1,5 +1,10 @@
 /* The rules that judge and refine a best match, given the costs around it. */
 
+typedef struct choice {
+    int disparity; /* fixed point, or INVALID */
+    uint cost;
+} choice;
+
 INLINE bool is_unique(uint cost, uint rival, int percent) {
     return rival * 100 > cost * (100 + percent);
 }

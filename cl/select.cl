@@ -91,11 +91,6 @@ INLINE void strike_out_others(local cost_row *row, int first, int last) {
         row->chunk[i / CHUNK_COSTS] |= no_cost_at(0xffu << max(last + 1 - i, 0) & 0xff);
 }
 
-typedef struct choice {
-    int disparity; /* fixed point, or INVALID */
-    uint cost;
-} choice;
-
 /* Chooses among the disparities min_disparity + first to + last, and spoils the row. */
 INLINE choice select_disparity(local cost_row *row, int first, int last, int min_disparity,
                                int uniqueness) {

@@ -35,6 +35,7 @@ stereo_status device_query(cl_device_id id, device *found, stereo_error *error) 
     *found = (device){0};
     cl_platform_id platform = NULL;
     cl_device_type type = 0;
+    cl_device_local_mem_type local_type = CL_GLOBAL;
     cl_uint vendor = 0, units = 0;
     cl_bool unified = CL_FALSE;
     size_t max_group = 0;
@@ -54,6 +55,7 @@ stereo_status device_query(cl_device_id id, device *found, stereo_error *error) 
         {CL_DEVICE_GLOBAL_MEM_SIZE, sizeof global, &global},
         {CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof allocation, &allocation},
         {CL_DEVICE_LOCAL_MEM_SIZE, sizeof local, &local},
+        {CL_DEVICE_LOCAL_MEM_TYPE, sizeof local_type, &local_type},
         {CL_DEVICE_NAME, sizeof name, name},
         {CL_DEVICE_VERSION, sizeof version, version},
         {CL_DRIVER_VERSION, sizeof driver, driver},
@@ -73,6 +75,7 @@ stereo_status device_query(cl_device_id id, device *found, stereo_error *error) 
         .id = id,
         .platform = platform,
         .nvidia_capability = vendor == NVIDIA_VENDOR_ID ? nvidia_capability(id) : 0,
+        .has_own_local_memory = local_type == CL_LOCAL,
         .info = {.size = sizeof found->info,
                  .is_gpu = (type & CL_DEVICE_TYPE_GPU) != 0,
                  .compute_units = (int)units,

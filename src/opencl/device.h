@@ -13,7 +13,8 @@ enum {
 typedef struct device {
     cl_device_id id;
     cl_platform_id platform;
-    int nvidia_capability; /* 90 for 9.0; 0 for other makers */
+    int nvidia_capability;     /* 90 for 9.0; 0 for other makers */
+    bool has_own_local_memory; /* not merely a part of global memory, as on Mali and Vivante */
     stereo_device_info info;
 } device;
 

@@ -17,10 +17,16 @@ static bool can_run(const device *target, const variant *candidate) {
     return !candidate->inline_ptx || target->nvidia_capability >= 30;
 }
 
+/* Tiles pay for their staging and barriers only in a GPU's own local memory. */
+static bool suits(const device *target, const variant *candidate) {
+    return candidate->barrier_free != (target->info.is_gpu && target->has_own_local_memory);
+}
+
 const variant *variant_at(const device *target, int rank) {
-    for (size_t i = 0; i < COUNT_OF(variants); i++)
-        if (can_run(target, &variants[i]) && rank-- == 0)
-            return &variants[i];
+    for (int suited = 1; suited >= 0; suited--)
+        for (const variant *next = variants; next < variants + COUNT_OF(variants); next++)
+            if (can_run(target, next) && suits(target, next) == suited && rank-- == 0)
+                return next;
     return NULL;
 }
 
