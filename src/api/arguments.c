@@ -71,6 +71,7 @@ stereo_status accept_config(const stereo_config *given, stereo_config *config,
         check_range("the output format", (int)config->output, 0, STEREO_OUTPUT_FIXED16, error) ||
         check_range("the back end", (int)config->backend, 0, STEREO_BACKEND_REFERENCE, error) ||
         check_range("the thread count", config->threads, 0, MAX_THREADS, error) ||
+        check_range("max_work_group", config->max_work_group, 0, INT32_MAX, error) ||
         check_range("the queue depth", config->queue_depth, 1, MAX_QUEUE_DEPTH, error))
         return STEREO_ERROR_ARGUMENT;
     if ((int64_t)config->width * config->height > STEREO_MAX_PIXELS)

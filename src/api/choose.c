@@ -1,6 +1,8 @@
 #include "api/choose.h"
 
-#include "core/error.h"
+#include "api/tuning.h"
+#include "core/memory_plan.h"
+#include "core/notice.h"
 #include "cpu/backend.h"
 #include "opencl/backend.h"
 #include "opencl/status.h"
@@ -21,19 +23,79 @@ static stereo_status device_of_queue(cl_command_queue queue, device *found, ster
     return device_query(id, found, error);
 }
 
-stereo_status choose_backend(const stereo_config *config, const stereo_params *params,
-                             cl_command_queue queue, backend **created, stereo_error *error) {
-    device target;
-    const bool automatic = config->backend == STEREO_BACKEND_AUTO;
-    if (queue || config->backend == STEREO_BACKEND_OPENCL || (automatic && config->device)) {
-        const stereo_status status = queue ? device_of_queue(queue, &target, error)
-                                           : device_choose(config->device, &target, error);
-        return status ? status
-                      : opencl_backend_create(config, params, &target, queue, created, error);
+static uint64_t measure_host(void *user, const stereo_config *config, const stereo_params *params) {
+    (void)user;
+    return config->backend == STEREO_BACKEND_REFERENCE ? reference_backend_bytes(config, params)
+                                                       : cpu_backend_bytes(config, params);
+}
+
+static stereo_status create_host(void *user, const stereo_config *config,
+                                 const stereo_params *params, backend **created,
+                                 stereo_error *error) {
+    (void)user;
+    return config->backend == STEREO_BACKEND_REFERENCE
+               ? reference_backend_create(config, params, created, error)
+               : cpu_backend_create(config, params, created, error);
+}
+
+static stereo_status start_on_host(backend_order order, backend **created, stereo_error *error) {
+    const backend_maker maker = {.measure = measure_host, .create = create_host};
+    return create_within_memory(&maker, order.config, order.params, order.reserved_bytes, created,
+                                error);
+}
+
+static bool choice_is_open(backend_order order) {
+    return order.config->backend == STEREO_BACKEND_AUTO && !order.queue && !order.config->device;
+}
+
+stereo_status fall_back_to_cpu(backend_order order, stereo_status status, backend **created,
+                               stereo_error *error) {
+    if (!choice_is_open(order) || order.config->variant ||
+        (status != STEREO_ERROR_DEVICE && status != STEREO_ERROR_MEMORY))
+        return status;
+    const stereo_error cause = *error;
+    status = start_on_host(order, created, error);
+    if (!status)
+        NOTIFY(order.config, "using the CPU, because OpenCL failed: %s", cause.message);
+    return status;
+}
+
+/* What tuning found, or else the best GPU, or else the CPU. */
+static stereo_status start_automatic(backend_order order, backend **created, stereo_error *error) {
+    device_list devices;
+    device_list_all(&devices, NULL);
+    stereo_config config = *order.config;
+    preference chosen;
+    if (config.variant || !tuning_read(config.cache_dir, order.params->method, &devices, &chosen)) {
+        chosen = (preference){.device = PREFERS_CPU};
+        for (int i = 0; i < devices.count; i++)
+            if (devices.devices[i].info.is_default && devices.devices[i].info.is_gpu)
+                chosen.device = i;
     }
-    if (automatic && device_choose(NULL, &target, NULL) == STEREO_OK && target.info.is_gpu)
-        return opencl_backend_create(config, params, &target, NULL, created, error);
-    if (config->backend == STEREO_BACKEND_REFERENCE)
-        return reference_backend_create(config, params, created, error);
-    return cpu_backend_create(config, params, created, error);
+    if (chosen.device == PREFERS_CPU)
+        return start_on_host(order, created, error);
+    if (!config.max_work_group)
+        config.max_work_group = chosen.max_work_group;
+    const opencl_request request = {.target = devices.devices[chosen.device],
+                                    .first_variant = *chosen.variant ? chosen.variant : NULL,
+                                    .reserved_bytes = order.reserved_bytes};
+    stereo_error cause;
+    stereo_status status = opencl_backend_create(&config, order.params, &request, created, &cause);
+    if (status)
+        status = fall_back_to_cpu(order, status, created, &cause);
+    return status ? FAIL(error, status, "%s", cause.message) : STEREO_OK;
+}
+
+stereo_status choose_backend(backend_order order, backend **created, stereo_error *error) {
+    const stereo_config *config = order.config;
+    if (choice_is_open(order))
+        return start_automatic(order, created, error);
+    if (!order.queue && config->backend != STEREO_BACKEND_OPENCL &&
+        config->backend != STEREO_BACKEND_AUTO)
+        return start_on_host(order, created, error);
+    opencl_request request = {.queue = order.queue, .reserved_bytes = order.reserved_bytes};
+    const stereo_status status = order.queue
+                                     ? device_of_queue(order.queue, &request.target, error)
+                                     : device_choose(config->device, &request.target, error);
+    return status ? status : opencl_backend_create(config, order.params, &request, created, error);
 }

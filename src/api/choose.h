@@ -6,8 +6,18 @@
 
 #include "core/backend.h"
 
-/* `queue` is the caller's, or NULL. */
-stereo_status choose_backend(const stereo_config *config, const stereo_params *params,
-                             cl_command_queue queue, backend **created, stereo_error *error);
+typedef struct backend_order {
+    const stereo_config *config;
+    const stereo_params *params;
+    cl_command_queue queue;  /* the caller's, or NULL */
+    uint64_t reserved_bytes; /* of memory_limit, for the matcher itself */
+} backend_order;
+
+stereo_status choose_backend(backend_order order, backend **created, stereo_error *error);
+
+/* After OpenCL has failed with `status` and `error`: if the caller left the choice open, says so
+ * and starts the CPU back end. Otherwise returns that failure. */
+stereo_status fall_back_to_cpu(backend_order order, stereo_status status, backend **created,
+                               stereo_error *error);
 
 #endif

@@ -5,10 +5,20 @@
 #include "api/arguments.h"
 #include "api/choose.h"
 #include "core/error.h"
+#include "core/integer.h"
 #include "core/narrow.h"
 
 static size_t pixel_count(const stereo_config *config) {
     return (size_t)config->width * config->height;
+}
+
+/* The matcher's own part of the working memory. */
+static uint64_t own_bytes(const stereo_config *config) {
+    return config->input_bits > 8 ? 2 * (uint64_t)pixel_count(config) * config->queue_depth : 0;
+}
+
+static backend_order order_of(const stereo_matcher *self) {
+    return (backend_order){&self->config, &self->params, self->queue, own_bytes(&self->config)};
 }
 
 static stereo_status make_narrowing_buffers(stereo_matcher *self, stereo_error *error) {
@@ -19,16 +29,7 @@ static stereo_status make_narrowing_buffers(stereo_matcher *self, stereo_error *
         if (status)
             return status;
         self->narrowed[slot] = buffer;
-        self->backend->info.host_bytes += bytes;
     }
-    return STEREO_OK;
-}
-
-static stereo_status check_memory_limit(const stereo_matcher *self, stereo_error *error) {
-    const uint64_t needed = self->backend->info.host_bytes + self->backend->info.device_bytes;
-    if (self->config.memory_limit && needed > self->config.memory_limit)
-        return FAIL(error, STEREO_ERROR_MEMORY, "the memory limit is too small; it takes %lluK",
-                    (unsigned long long)(needed + 1023) / 1024);
     return STEREO_OK;
 }
 
@@ -46,11 +47,11 @@ stereo_status matcher_create(const stereo_config *given_config, const stereo_par
     if (!self)
         return FAIL(error, STEREO_ERROR_MEMORY, "out of memory");
     self->config = config;
-    stereo_status status = choose_backend(&config, &params, queue, &self->backend, error);
+    self->params = params;
+    self->queue = queue;
+    stereo_status status = choose_backend(order_of(self), &self->backend, error);
     if (!status && config.input_bits > 8)
         status = make_narrowing_buffers(self, error);
-    if (!status)
-        status = check_memory_limit(self, error);
     if (status)
         stereo_matcher_destroy(self);
     else
@@ -68,24 +69,44 @@ void stereo_matcher_destroy(stereo_matcher *self) {
         return;
     if (self->backend)
         self->backend->destroy(self->backend);
+    if (self->abandoned)
+        self->abandoned->destroy(self->abandoned);
     arena_free(&self->buffers);
     free(self);
 }
 
 void stereo_matcher_describe(const stereo_matcher *self, stereo_matcher_info *info) {
-    if (self && info)
-        return_struct(&self->backend->info, sizeof *info, info);
+    if (!self || !info)
+        return;
+    stereo_matcher_info full = self->backend->info;
+    full.host_bytes += own_bytes(&self->config);
+    full.bands = max_int(full.bands, 1);
+    return_struct(&full, sizeof full, info);
 }
 
 stereo_status stereo_matcher_buffer(stereo_matcher *self, size_t bytes, void **buffer,
                                     stereo_error *error) {
     if (!self || !buffer || !bytes)
         return FAIL(error, STEREO_ERROR_ARGUMENT, "a buffer needs a matcher, a size and a place");
-    if (self->backend->host_buffer)
-        return self->backend->host_buffer(self->backend, bytes, buffer, error);
+    /* Plain memory serves too, if the device has none to spare. */
+    if (self->backend->host_buffer && (*buffer = self->backend->host_buffer(self->backend, bytes)))
+        return STEREO_OK;
     *buffer = arena_take(&self->buffers, bytes, 1);
     return *buffer ? STEREO_OK
                    : FAIL(error, STEREO_ERROR_MEMORY, "out of memory for %zu bytes", bytes);
+}
+
+static stereo_status submit_or_fall_back(stereo_matcher *self, int slot, const stereo_frame *frame,
+                                         stereo_error *error) {
+    backend *current = self->backend;
+    stereo_error cause;
+    stereo_status status = current->submit(current, slot, frame, &cause);
+    if (status && !self->in_flight && current->info.backend == STEREO_BACKEND_OPENCL &&
+        !(status = fall_back_to_cpu(order_of(self), status, &self->backend, &cause))) {
+        self->abandoned = current;
+        status = self->backend->submit(self->backend, slot, frame, &cause);
+    }
+    return status ? FAIL(error, status, "%s", cause.message) : STEREO_OK;
 }
 
 stereo_status stereo_submit(stereo_matcher *self, const stereo_frame *given, stereo_error *error) {
@@ -102,7 +123,7 @@ stereo_status stereo_submit(stereo_matcher *self, const stereo_frame *given, ste
     uint8_t *narrowed = self->narrowed[slot];
     if (narrowed)
         narrow_images(config, &frame, narrowed, narrowed + pixel_count(config));
-    const stereo_status status = self->backend->submit(self->backend, slot, &frame, error);
+    const stereo_status status = submit_or_fall_back(self, slot, &frame, error);
     self->in_flight += status == STEREO_OK;
     return status;
 }

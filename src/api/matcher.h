@@ -9,8 +9,11 @@
 
 struct stereo_matcher {
     stereo_config config; /* its strings are the caller's, and valid during creation only */
+    stereo_params params;
+    cl_command_queue queue; /* the caller's, or NULL */
     backend *backend;
-    arena buffers;                      /* for back ends that take plain memory */
+    backend *abandoned; /* after a fall-back: the caller may still hold its host buffers */
+    arena buffers;      /* for back ends that take plain memory */
     uint8_t *narrowed[MAX_QUEUE_DEPTH]; /* each slot's two images, if the input is deep */
     int oldest_slot, in_flight;
 };

@@ -14,7 +14,8 @@ stereo_status stereo_opencl_matcher_create(const stereo_config *config, const st
 }
 
 cl_command_queue stereo_opencl_queue(const stereo_matcher *self) {
-    if (!self || self->backend->info.backend != STEREO_BACKEND_OPENCL)
+    if (!self || self->backend->info.backend != STEREO_BACKEND_OPENCL ||
+        self->backend->info.bands > 1)
         return NULL;
     return opencl_backend_gpu(self->backend)->queue;
 }
@@ -41,7 +42,8 @@ stereo_status stereo_opencl_enqueue(stereo_matcher *self, const stereo_opencl_fr
                                     stereo_error *error) {
     if (!stereo_opencl_queue(self) || self->config.input_bits != 8)
         return FAIL(error, STEREO_ERROR_ARGUMENT,
-                    "device buffers need a matcher with the OpenCL back end and 8-bit input");
+                    "device buffers need a matcher with the OpenCL back end, 8-bit input "
+                    "and memory enough to do without bands");
     const stereo_config *config = &self->config;
     stereo_opencl_frame frame;
     stereo_status status = accept_struct("stereo_opencl_frame", given, &frame, sizeof frame, error);

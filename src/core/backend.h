@@ -7,6 +7,8 @@
 #ifndef STEREO_CORE_BACKEND_H
 #define STEREO_CORE_BACKEND_H
 
+#include <stdbool.h>
+
 #include <stereo/stereo.h>
 
 enum {
@@ -22,12 +24,30 @@ struct backend {
                             stereo_error *error);
     /* Finishes a slot's frame. NULL if submit does all the work. */
     stereo_status (*wait)(backend *self, int slot, stereo_error *error);
-    /* Host memory that lives until destroy. NULL if plain memory serves as well. */
-    stereo_status (*host_buffer)(backend *self, size_t bytes, void **buffer, stereo_error *error);
+    /* Host memory that lives until destroy, or NULL. Not set if plain memory serves as well. */
+    void *(*host_buffer)(backend *self, size_t bytes);
     /* Waits for frames in flight first. */
     void (*destroy)(backend *self);
     stereo_matcher_info info;
 };
+
+/* Matches one frame on an idle back end. */
+static inline stereo_status backend_match(backend *self, const stereo_frame *frame,
+                                          stereo_error *error) {
+    const stereo_status status = self->submit(self, 0, frame, error);
+    return status || !self->wait ? status : self->wait(self, 0, error);
+}
+
+/* As a measure: more than the device has, whatever memory_limit is. */
+#define BEYOND_DEVICE UINT64_MAX
+
+typedef struct backend_maker {
+    uint64_t (*measure)(void *user, const stereo_config *config, const stereo_params *params);
+    stereo_status (*create)(void *user, const stereo_config *config, const stereo_params *params,
+                            backend **created, stereo_error *error);
+    void *user;
+    bool whole_frames; /* bands would not do */
+} backend_maker;
 
 static inline size_t output_sample_bytes(stereo_output output) {
     return output == STEREO_OUTPUT_FLOAT ? sizeof(float) : sizeof(int16_t);

@@ -60,3 +60,11 @@ uint32_t params_max_sad(const stereo_params *params) {
     const int max_difference = params->prefilter_cap ? 2 * params->prefilter_cap : UINT8_MAX;
     return (uint32_t)(params->window * params->window * max_difference);
 }
+
+/* A region that goes on for speckle_size more rows is too large to be a speckle, whatever lies
+ * beyond them. */
+int params_reach(const stereo_params *params) {
+    if (params->method != STEREO_METHOD_SAD)
+        return STEREO_MAX_SIDE;
+    return (params->prefilter_cap > 0) + params->window / 2 + params->speckle_size;
+}

@@ -12,4 +12,7 @@ stereo_status params_check(const stereo_params *params, stereo_error *error);
 /* The highest cost that a SAD window can have. */
 uint32_t params_max_sad(const stereo_params *params);
 
+/* How many rows above and below its own a row of the map depends on. */
+int params_reach(const stereo_params *params);
+
 #endif

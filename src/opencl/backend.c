@@ -1,163 +1,246 @@
-/* Moves frames between the host and the pipeline. With more than one slot, uploads and downloads
- * have queues of their own, so that they overlap other frames' kernels. */
+/* Finds a way to match on a device. An attempt plans the memory, passes the known-answer test and
+ * makes its buffers. If that fails, or the first frame does, the next attempt asks for less:
+ * smaller work-groups, then less memory, then the next kernel variant. */
 #include "opencl/backend.h"
 
-#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-#include "core/error.h"
-#include "opencl/pipeline.h"
+#include "core/memory_plan.h"
+#include "core/notice.h"
+#include "opencl/frames.h"
+#include "opencl/known_answer.h"
 
-typedef struct frame_slot {
-    gpu_image left, right, out;
-    cl_event downloaded;
-} frame_slot;
+enum {
+    SAFE_GROUP = 64,        /* what drivers that overstate their limit still launch */
+    LEAST_TILED_GROUP = 16, /* below it, a tile's work-items have too much to hold */
+    SPARE_MEMORY_SHARE = 8  /* the driver and the caller need some of the device's too */
+};
+
+/* How far the latest attempt came. */
+typedef enum milestone {
+    NOT_PLANNED,
+    PLANNED,
+    TESTED,
+    PROVEN /* by a frame */
+} milestone;
 
 typedef struct opencl_backend {
     backend base;
     gpu gpu;
-    pipeline pipeline;
-    cl_command_queue uploads, downloads;
-    int height;
-    frame_slot slots[MAX_QUEUE_DEPTH];
+    opencl_request request;
+    stereo_config config;
+    stereo_params params;
+    char *cache_dir;
+    bool variant_is_named;
+    milestone reached;
+    backend *attempt; /* frames, or bands of them; NULL once there is nothing left to try */
 } opencl_backend;
 
-static const size_t corner[3] = {0, 0, 0};
-
-static void upload(opencl_backend *self, gpu_image to, const void *from, size_t stride) {
-    const size_t region[] = {to.stride, self->height, 1};
-    if (self->gpu.status)
-        return;
-    gpu_check(&self->gpu, "uploading an image",
-              stride == to.stride
-                  ? clEnqueueWriteBuffer(self->uploads, to.buffer, CL_FALSE, 0,
-                                         stride * self->height, from, 0, NULL, NULL)
-                  : clEnqueueWriteBufferRect(self->uploads, to.buffer, CL_FALSE, corner, corner,
-                                             region, to.stride, 0, stride, 0, from, 0, NULL, NULL));
+static void start_variant(opencl_backend *self, const variant *chosen) {
+    self->gpu.variant = chosen;
+    self->gpu.device = self->request.target;
+    stereo_device_info *limits = &self->gpu.device.info;
+    limits->global_memory -= limits->global_memory / SPARE_MEMORY_SHARE;
+    if (self->config.max_work_group) {
+        const int least = chosen->barrier_free ? 1 : LEAST_TILED_GROUP;
+        limits->max_work_group =
+            min_int(limits->max_work_group, max_int(self->config.max_work_group, least));
+    }
 }
 
-/* Starts once `matched` is complete, if there is such an event. */
-static void download(opencl_backend *self, gpu_image from, void *to, size_t stride,
-                     cl_event matched, cl_event *done) {
-    const size_t region[] = {from.stride, self->height, 1};
-    const cl_event *awaited = matched ? &matched : NULL;
-    if (self->gpu.status)
-        return;
-    gpu_check(&self->gpu, "downloading the map",
-              stride == from.stride
-                  ? clEnqueueReadBuffer(self->downloads, from.buffer, CL_FALSE, 0,
-                                        stride * self->height, to, !!matched, awaited, done)
-                  : clEnqueueReadBufferRect(self->downloads, from.buffer, CL_FALSE, corner, corner,
-                                            region, from.stride, 0, stride, 0, to, !!matched,
-                                            awaited, done));
+static bool use_smaller_groups(gpu *target) {
+    stereo_device_info *limits = &target->device.info;
+    const int failed = limits->max_work_group;
+    if (target->group_limit) {
+        limits->max_work_group = target->group_limit;
+    } else {
+        limits->max_work_group = failed > SAFE_GROUP ? SAFE_GROUP : failed / 4;
+        limits->local_memory /= 2;
+    }
+    const int least = target->variant->barrier_free ? 1 : LEAST_TILED_GROUP;
+    if (limits->max_work_group >= least && limits->max_work_group < failed)
+        return true;
+    limits->max_work_group = failed;
+    return false;
 }
 
-/* What a command in `to` must wait for, to follow all that `from` holds now; NULL if nothing. */
-static cl_event hand_over(gpu *target, cl_command_queue from, cl_command_queue to) {
-    cl_event reached = NULL;
-    if (from != to && !target->status &&
-        gpu_check(target, "clEnqueueMarker", clEnqueueMarker(from, &reached)))
-        gpu_check(target, "clFlush", clFlush(from));
-    return reached;
+static bool use_less_memory(gpu *target) {
+    target->device.info.global_memory = target->buffer_bytes / 2;
+    return target->buffer_bytes > 0;
 }
 
-static void release_event(cl_event event) {
-    if (event)
-        clReleaseEvent(event);
+static bool use_next_variant(opencl_backend *self) {
+    const device *target = &self->request.target;
+    int rank = 0;
+    while (variant_at(target, rank) != self->gpu.variant)
+        rank++;
+    const variant *next = variant_at(target, rank + 1);
+    if (!next || self->variant_is_named)
+        return false;
+    start_variant(self, next);
+    return true;
 }
 
-/* Frees the slot. After a failure, the device may still be using the caller's memory. */
-static stereo_status retire(opencl_backend *self, frame_slot *slot, stereo_error *error) {
-    if (self->gpu.status)
-        gpu_drain(&self->gpu);
-    release_event(slot->downloaded);
-    slot->downloaded = NULL;
-    return gpu_report(&self->gpu, error);
+/* Returns false if there is nothing left to try. */
+static bool ask_for_less(opencl_backend *self) {
+    gpu *target = &self->gpu;
+    if (target->shortage == SHORT_OF_RESOURCES && use_smaller_groups(target))
+        return true;
+    /* The test takes next to no memory, so less would not help it. */
+    if (target->shortage && self->reached == TESTED && use_less_memory(target))
+        return true;
+    if (self->reached == PLANNED && gpu_drop_cached_programs(target))
+        return true;
+    return use_next_variant(self);
 }
 
-static stereo_status submit(backend *base, int index, const stereo_frame *frame,
+static void end_attempt(opencl_backend *self) {
+    gpu_clear(&self->gpu);
+    gpu_report(&self->gpu, NULL);
+    self->gpu.shortage = SHORT_OF_NOTHING;
+    self->gpu.group_limit = 0;
+    if (self->attempt)
+        self->attempt->destroy(self->attempt);
+    self->attempt = NULL;
+}
+
+static uint64_t measure(void *user, const stereo_config *config, const stereo_params *params) {
+    return frames_measure(&((opencl_backend *)user)->gpu, config, params);
+}
+
+static stereo_status test_and_create(void *user, const stereo_config *config,
+                                     const stereo_params *params, backend **created,
+                                     stereo_error *error) {
+    opencl_backend *self = user;
+    self->reached = PLANNED;
+    const stereo_status status = known_answer_test(&self->gpu, config, params, error);
+    if (status)
+        return status;
+    self->reached = TESTED;
+    gpu_clear(&self->gpu);
+    return frames_create(&self->gpu, config, params, created, error);
+}
+
+static stereo_status make_attempt(opencl_backend *self, stereo_error *error) {
+    const backend_maker maker = {measure, test_and_create, self, self->request.queue != NULL};
+    end_attempt(self);
+    self->reached = NOT_PLANNED;
+    const stereo_status status = create_within_memory(
+        &maker, &self->config, &self->params, self->request.reserved_bytes, &self->attempt, error);
+    if (!status) {
+        gpu_save_programs(&self->gpu);
+        self->base.info = self->attempt->info;
+    }
+    return status;
+}
+
+/* Goes on from a failure until an attempt stands. If none does, reports the failure that ended the
+ * last variant to run: that a still smaller plan does not exist would explain nothing. */
+static stereo_status recover(opencl_backend *self, stereo_status status, stereo_error *cause) {
+    const variant *failed = self->gpu.variant;
+    const stereo_error first = *cause;
+    while (ask_for_less(self)) {
+        stereo_error latest;
+        const stereo_status outcome = make_attempt(self, &latest);
+        if (!outcome && self->gpu.variant != failed)
+            NOTIFY(&self->config, "using the kernel variant %s, because %s failed: %s",
+                   self->gpu.variant->name, failed->name, first.message);
+        if (!outcome)
+            return STEREO_OK;
+        if (self->reached != NOT_PLANNED) {
+            status = outcome;
+            *cause = latest;
+        }
+    }
+    end_attempt(self);
+    return status;
+}
+
+static stereo_status check_alive(const opencl_backend *self, stereo_error *error) {
+    return self->attempt ? STEREO_OK
+                         : FAIL(error, STEREO_ERROR_DEVICE, "%s has failed; make a new matcher",
+                                self->gpu.device.info.name);
+}
+
+/* Some drivers fail only at the full size, so the first frame is waited for, and may be tried
+ * again. */
+static stereo_status match_first_frame(opencl_backend *self, const stereo_frame *frame,
+                                       stereo_error *error) {
+    stereo_error cause;
+    stereo_status status = check_alive(self, &cause);
+    while (!status && (status = backend_match(self->attempt, frame, &cause)) &&
+           status != STEREO_ERROR_CANCELLED)
+        status = recover(self, status, &cause);
+    if (status)
+        return FAIL(error, status, "%s", cause.message);
+    self->reached = PROVEN;
+    return STEREO_OK;
+}
+
+static stereo_status submit(backend *base, int slot, const stereo_frame *frame,
                             stereo_error *error) {
     opencl_backend *self = (opencl_backend *)base;
-    frame_slot *slot = &self->slots[index];
-    upload(self, slot->left, frame->left, frame->left_stride);
-    upload(self, slot->right, frame->right, frame->right_stride);
-    cl_event uploaded = hand_over(&self->gpu, self->uploads, self->gpu.queue);
-    self->gpu.awaited = uploaded;
-    pipeline_enqueue(&self->pipeline, slot->left, slot->right, slot->out);
-    self->gpu.awaited = NULL;
-    cl_event matched = hand_over(&self->gpu, self->gpu.queue, self->downloads);
-    download(self, slot->out, frame->disparity, frame->disparity_stride, matched,
-             &slot->downloaded);
-    release_event(uploaded);
-    release_event(matched);
-    return gpu_check(&self->gpu, "clFlush", clFlush(self->downloads)) ? STEREO_OK
-                                                                      : retire(self, slot, error);
+    return self->reached == PROVEN ? self->attempt->submit(self->attempt, slot, frame, error)
+                                   : match_first_frame(self, frame, error);
 }
 
-static stereo_status wait(backend *base, int index, stereo_error *error) {
-    opencl_backend *self = (opencl_backend *)base;
-    frame_slot *slot = &self->slots[index];
-    gpu_check(&self->gpu, "clWaitForEvents", clWaitForEvents(1, &slot->downloaded));
-    return retire(self, slot, error);
+static stereo_status wait(backend *base, int slot, stereo_error *error) {
+    backend *attempt = ((opencl_backend *)base)->attempt;
+    return attempt->wait ? attempt->wait(attempt, slot, error) : STEREO_OK;
 }
 
-static stereo_status host_buffer(backend *base, size_t bytes, void **buffer, stereo_error *error) {
+static void *host_buffer(backend *base, size_t bytes) {
     gpu *target = opencl_backend_gpu(base);
-    *buffer = gpu_pinned(target, bytes);
-    return gpu_report(target, error);
+    void *buffer = gpu_pinned(target, bytes);
+    gpu_report(target, NULL);
+    return buffer;
 }
 
 static void destroy(backend *base) {
     opencl_backend *self = (opencl_backend *)base;
-    for (int i = 0; i < MAX_QUEUE_DEPTH; i++)
-        retire(self, &self->slots[i], NULL);
+    end_attempt(self);
     gpu_close(&self->gpu);
+    free(self->cache_dir);
     free(self);
 }
 
-static gpu_image packed_image(opencl_backend *self, size_t stride) {
-    return (gpu_image){gpu_buffer(&self->gpu, (uint64_t)stride * self->height), stride};
-}
-
-static void make_slots(opencl_backend *self, const stereo_config *config) {
-    const bool overlap = config->queue_depth > 1;
-    self->uploads = overlap ? gpu_extra_queue(&self->gpu, 0) : self->gpu.queue;
-    self->downloads = overlap ? gpu_extra_queue(&self->gpu, 0) : self->gpu.queue;
-    for (int i = 0; i < config->queue_depth; i++) {
-        frame_slot *slot = &self->slots[i];
-        slot->left = packed_image(self, config->width);
-        slot->right = packed_image(self, config->width);
-        slot->out = packed_image(self, config->width * output_sample_bytes(config->output));
-    }
+static stereo_status start(opencl_backend *self, const variant *chosen, stereo_error *error) {
+    gpu_open(&self->gpu, &self->request.target, chosen, self->request.queue);
+    self->gpu.cache_dir = self->cache_dir;
+    start_variant(self, chosen);
+    stereo_error cause;
+    stereo_status status = gpu_report(&self->gpu, &cause);
+    if (!status && (status = make_attempt(self, &cause)) && self->reached != NOT_PLANNED)
+        status = recover(self, status, &cause);
+    return status ? FAIL(error, status, "%s", cause.message) : STEREO_OK;
 }
 
 stereo_status opencl_backend_create(const stereo_config *config, const stereo_params *params,
-                                    const device *target, cl_command_queue queue, backend **created,
+                                    const opencl_request *request, backend **created,
                                     stereo_error *error) {
     const variant *chosen = NULL;
-    stereo_status status = variant_choose(target, config->variant, &chosen, error);
+    stereo_status status =
+        variant_choose(&request->target, config->variant ? config->variant : request->first_variant,
+                       &chosen, error);
     if (status)
         return status;
-    opencl_backend *self = calloc(1, sizeof *self);
+    opencl_backend *self = malloc(sizeof *self);
     if (!self)
         return FAIL(error, STEREO_ERROR_MEMORY, "out of memory");
-    self->base = (backend){submit, wait, host_buffer, destroy, {.backend = STEREO_BACKEND_OPENCL}};
-    self->height = config->height;
-    gpu_open(&self->gpu, target, chosen, queue);
-    self->gpu.memory_limit = config->memory_limit;
-    make_slots(self, config);
-    pipeline_build(&self->pipeline, &self->gpu, config, params);
-    status = gpu_report(&self->gpu, error);
-    if (status) {
+    *self = (opencl_backend){
+        .base = {.submit = submit, .wait = wait, .host_buffer = host_buffer, .destroy = destroy},
+        .request = *request,
+        .config = *config,
+        .params = *params,
+        .cache_dir = config->cache_dir ? strdup(config->cache_dir) : NULL,
+        .variant_is_named = config->variant != NULL};
+    status = start(self, chosen, error);
+    if (status)
         destroy(&self->base);
-        return status;
-    }
-    stereo_matcher_info *info = &self->base.info;
-    snprintf(info->device, sizeof info->device, "%s", target->info.name);
-    snprintf(info->variant, sizeof info->variant, "%s", chosen->name);
-    info->device_bytes = self->gpu.buffer_bytes;
-    *created = &self->base;
-    return STEREO_OK;
+    else
+        *created = &self->base;
+    return status;
 }
 
 gpu *opencl_backend_gpu(backend *base) {
@@ -167,8 +250,6 @@ gpu *opencl_backend_gpu(backend *base) {
 stereo_status opencl_backend_enqueue(backend *base, const stereo_opencl_frame *frame,
                                      stereo_error *error) {
     opencl_backend *self = (opencl_backend *)base;
-    pipeline_enqueue(&self->pipeline, (gpu_image){frame->left, frame->left_stride},
-                     (gpu_image){frame->right, frame->right_stride},
-                     (gpu_image){frame->disparity, frame->disparity_stride});
-    return gpu_report(&self->gpu, error);
+    const stereo_status status = check_alive(self, error);
+    return status ? status : frames_enqueue(self->attempt, frame, error);
 }

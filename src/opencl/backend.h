@@ -5,9 +5,15 @@
 #include "core/backend.h"
 #include "opencl/gpu.h"
 
-/* `queue` is the caller's, on `target`, or NULL. */
+typedef struct opencl_request {
+    device target;
+    cl_command_queue queue;    /* the caller's, on `target`, or NULL */
+    const char *first_variant; /* to start from, unless the config names one; NULL: the best */
+    uint64_t reserved_bytes;   /* of memory_limit */
+} opencl_request;
+
 stereo_status opencl_backend_create(const stereo_config *config, const stereo_params *params,
-                                    const device *target, cl_command_queue queue, backend **created,
+                                    const opencl_request *request, backend **created,
                                     stereo_error *error);
 
 gpu *opencl_backend_gpu(backend *base);

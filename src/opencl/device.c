@@ -5,14 +5,23 @@
 
 #include <CL/cl_ext.h>
 
+#include "core/cache.h"
 #include "core/error.h"
 #include "core/integer.h"
 #include "opencl/status.h"
 
 enum {
     MAX_PLATFORMS = 16,
+    MAX_DIMENSIONS = 16,
     NVIDIA_VENDOR_ID = 0x10de
 };
+
+/* The ICD loader hides why a driver did not start, so the cause cannot be told from the code. */
+static const char REMEDIES[] =
+    "install your GPU's OpenCL driver, or pocl-opencl-icd to run OpenCL on the CPU\n"
+    "  Mali (libmali): write the library's path into /etc/OpenCL/vendors/mali.icd, join the group "
+    "that owns /dev/mali0, and use the libmali release that matches the kernel's driver\n"
+    "  Mesa (rusticl): name the driver, as in RUSTICL_ENABLE=panfrost, and join the group render";
 
 /* OpenCL refuses to cut a string short, so texts pass through a roomy buffer. */
 typedef char long_text[1024];
@@ -38,7 +47,7 @@ stereo_status device_query(cl_device_id id, device *found, stereo_error *error) 
     cl_device_local_mem_type local_type = CL_GLOBAL;
     cl_uint vendor = 0, units = 0;
     cl_bool unified = CL_FALSE;
-    size_t max_group = 0;
+    size_t max_group = 0, max_items[MAX_DIMENSIONS] = {0};
     cl_ulong global = 0, allocation = 0, local = 0;
     long_text name = "", version = "", driver = "", platform_name = "";
     const struct {
@@ -52,6 +61,7 @@ stereo_status device_query(cl_device_id id, device *found, stereo_error *error) 
         {CL_DEVICE_MAX_COMPUTE_UNITS, sizeof units, &units},
         {CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof unified, &unified},
         {CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof max_group, &max_group},
+        {CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof max_items, max_items},
         {CL_DEVICE_GLOBAL_MEM_SIZE, sizeof global, &global},
         {CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof allocation, &allocation},
         {CL_DEVICE_LOCAL_MEM_SIZE, sizeof local, &local},
@@ -80,7 +90,7 @@ stereo_status device_query(cl_device_id id, device *found, stereo_error *error) 
                  .is_gpu = (type & CL_DEVICE_TYPE_GPU) != 0,
                  .compute_units = (int)units,
                  .unified_memory = unified != CL_FALSE,
-                 .max_work_group = (int)max_group,
+                 .max_work_group = (int)min_u64(max_group, max_items[0]),
                  .global_memory = global,
                  .max_allocation = allocation,
                  .local_memory = local},
@@ -91,6 +101,16 @@ stereo_status device_query(cl_device_id id, device *found, stereo_error *error) 
     copy_text(info->driver, sizeof info->driver, driver);
     copy_text(info->platform, sizeof info->platform, platform_name);
     return STEREO_OK;
+}
+
+/* Mali's driver version is only "1.2" or "3.0"; the release is in the device's version. */
+uint64_t device_key(uint64_t key, const device *target) {
+    const stereo_device_info *info = &target->info;
+    const char *const texts[] = {info->platform, info->name, info->version, info->driver,
+                                 sizeof(void *) == 4 ? "32-bit" : "64-bit"};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        key = cache_key(key, texts[i]);
+    return key;
 }
 
 /* GPUs first, then those with memory of their own, then the larger. */
@@ -140,15 +160,15 @@ stereo_status device_list_all(device_list *list, stereo_error *error) {
     cl_uint count = 0;
     stereo_error trouble = {"there is no platform"};
     list->count = 0;
-    if (clGetPlatformIDs(MAX_PLATFORMS, platforms, &count) == CL_SUCCESS)
-        for (cl_uint i = 0; i < count && i < MAX_PLATFORMS; i++)
-            add_devices(platforms[i], list, &trouble);
+    const cl_int code = clGetPlatformIDs(MAX_PLATFORMS, platforms, &count);
+    if (code)
+        opencl_failure(&trouble, "clGetPlatformIDs", code);
+    for (cl_uint i = 0; !code && i < count && i < MAX_PLATFORMS; i++)
+        add_devices(platforms[i], list, &trouble);
     device *best = best_device(list, NULL);
     if (!best)
-        return FAIL(error, STEREO_ERROR_NO_DEVICE,
-                    "no OpenCL device was found (%s); install your GPU's OpenCL driver, or "
-                    "pocl-opencl-icd to run OpenCL on the CPU",
-                    trouble.message);
+        return FAIL(error, STEREO_ERROR_NO_DEVICE, "no OpenCL device was found (%s); %s",
+                    trouble.message, REMEDIES);
     best->info.is_default = 1;
     return STEREO_OK;
 }

@@ -25,6 +25,9 @@ typedef struct device_list {
 
 stereo_status device_query(cl_device_id id, device *found, stereo_error *error);
 
+/* Folds all that a compiled program depends on into a cache key. */
+uint64_t device_key(uint64_t key, const device *target);
+
 /* Lists the devices of all platforms, and marks the default. Finding none is an error. */
 stereo_status device_list_all(device_list *list, stereo_error *error);
 

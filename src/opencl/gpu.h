@@ -12,6 +12,7 @@
 #define STEREO_OPENCL_GPU_H
 
 #include "core/integer.h"
+#include "core/progress.h"
 #include "opencl/variant.h"
 
 typedef struct gpu_object gpu_object;
@@ -19,16 +20,39 @@ typedef struct gpu_object gpu_object;
 /* Takes ownership of a launch's event. */
 typedef void gpu_observer(void *user, const char *kernel, cl_event launch);
 
+/* What a failure was short of, which says what to try next. */
+typedef enum shortage {
+    SHORT_OF_NOTHING,
+    SHORT_OF_MEMORY,
+    SHORT_OF_RESOURCES /* registers or local memory; on some drivers, anything */
+} shortage;
+
+/* How the launches of the frame in hand are watched (launch.c). */
+typedef struct pacing {
+    bool timed; /* each piece is waited for, timed and reported */
+    progress watcher;
+    double weight_done, weight_in_all;
+} pacing;
+
 typedef struct gpu {
     device device;
     const variant *variant;
     cl_context context;
     cl_command_queue queue;
     gpu_object *objects;
-    uint64_t buffer_bytes;
+
+    const char *cache_dir; /* for compiled programs; may be NULL */
+    bool distrusts_cache;
     uint64_t memory_limit; /* for buffer_bytes; 0: none but the device's */
+    uint64_t buffer_bytes, largest_buffer_bytes;
+    int largest_group;
+    pacing pace;
+
     stereo_status status;
     stereo_error error;
+    shortage shortage;
+    int group_limit; /* of a kernel that failed because it needs larger groups; else 0 */
+
     cl_event awaited;       /* by the next launch, if set: PoCL lacks clEnqueueWaitForEvents */
     gpu_observer *observer; /* for profiling; usually NULL */
     void *observer_user;
@@ -40,6 +64,12 @@ void gpu_open(gpu *self, const device *target, const variant *chosen, cl_command
 /* Drains the queues first. */
 void gpu_close(gpu *self);
 
+/* Drains the queues, and releases the working buffers and extra queues, to start afresh. */
+void gpu_clear(gpu *self);
+
+/* A copy on which nothing is made or launched, but buffers and launches are still counted. */
+gpu gpu_dry_run(const gpu *self);
+
 /* Records a call's result. Returns whether all is well so far. */
 bool gpu_check(gpu *self, const char *call, cl_int code);
 
@@ -50,6 +80,8 @@ stereo_status gpu_report(gpu *self, stereo_error *error);
 void gpu_drain(gpu *self);
 
 cl_command_queue gpu_extra_queue(gpu *self, cl_command_queue_properties properties);
+
+/* ---- Memory ---- */
 
 cl_mem gpu_buffer(gpu *self, uint64_t bytes);
 
@@ -63,18 +95,47 @@ uint64_t gpu_largest_buffer(const gpu *self);
 /* Host memory that the device can reach directly. */
 void *gpu_pinned(gpu *self, size_t bytes);
 
+/* The buffer behind gpu_pinned memory, if kernels can work on it in place, it starts at `memory`
+ * and it has at most `bytes`. */
+cl_mem gpu_lendable(const gpu *self, const void *memory, uint64_t bytes);
+
+/* Takes such a buffer from the host, for the commands that follow. */
+void gpu_lend(gpu *self, cl_mem buffer);
+
+/* Enqueues the return of all that are lent, also after a failure. */
+void gpu_reclaim(gpu *self);
+
+/* ---- Programs and kernels: each is made once, however often it is asked for ---- */
+
 /* Builds common.cl followed by `sources`, a list that ends with NULL. */
 cl_program gpu_program(gpu *self, const char *const *sources, const char *defines, ...)
     __attribute__((format(printf, 3, 4)));
 
+/* Writes the programs built from source to the cache. */
+void gpu_save_programs(gpu *self);
+
+/* If any program came from the cache, releases them all, to be built from source from now on. */
+bool gpu_drop_cached_programs(gpu *self);
+
+/* A kernel's share of the progress that is reported. */
+enum {
+    FILTER_WEIGHT = 1,
+    MATCHING_WEIGHT = 50
+};
+
 typedef struct kernel {
-    cl_kernel handle;
+    gpu_object *object;
     const char *name;
-    int group; /* work-items in a group, all along x */
+    int group;  /* work-items in a group, all along x */
+    int weight; /* FILTER_WEIGHT unless the stage changes it */
 } kernel;
 
-/* For a kernel that takes any group size: `group`, or the kernel's own limit if that is lower. */
+/* If the device's or the kernel's own limit is below `group`, a kernel that takes any size gets
+ * that limit. One with reqd_work_group_size fails, and the next attempt is made within the limit.
+ */
 kernel gpu_kernel(gpu *self, cl_program program, const char *name, int group);
+
+/* ---- Launches ---- */
 
 typedef struct kernel_argument {
     size_t bytes;

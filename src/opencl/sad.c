@@ -70,6 +70,7 @@ void sad_build(sad_stage *self, const workspace *work) {
                     params->window, shape.range, shape.span, shape.run, shape.runs, shape.wide,
                     params->subpixel, params->uniqueness > 0, params->lr_tolerance >= 0);
     self->kernel = gpu_kernel(work->gpu, program, "sad_tiled", group_size(shape));
+    self->kernel.weight = MATCHING_WEIGHT;
     self->tile_width = shape.runs * shape.run;
     self->tile_height = choose_tile_height(work, shape);
 }

@@ -1,5 +1,7 @@
 #include "opencl/status.h"
 
+#include <CL/cl_ext.h>
+
 #include "core/error.h"
 
 #define NAMED(code)                                                                                \
@@ -18,6 +20,7 @@ static const char *code_name(cl_int code) {
         NAMED(CL_MAP_FAILURE);
         NAMED(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
         NAMED(CL_INVALID_VALUE);
+        NAMED(CL_INVALID_PLATFORM);
         NAMED(CL_INVALID_DEVICE);
         NAMED(CL_INVALID_CONTEXT);
         NAMED(CL_INVALID_COMMAND_QUEUE);
@@ -27,7 +30,10 @@ static const char *code_name(cl_int code) {
         NAMED(CL_INVALID_KERNEL_ARGS);
         NAMED(CL_INVALID_WORK_GROUP_SIZE);
         NAMED(CL_INVALID_WORK_ITEM_SIZE);
+        NAMED(CL_INVALID_OPERATION);
         NAMED(CL_INVALID_BUFFER_SIZE);
+        NAMED(CL_INVALID_GLOBAL_WORK_SIZE);
+        NAMED(CL_PLATFORM_NOT_FOUND_KHR);
     default:
         return "an unexpected code";
     }

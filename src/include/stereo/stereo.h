@@ -118,6 +118,8 @@ typedef struct stereo_config {
     uint64_t memory_limit;  /* bytes of working memory, host and device together */
     const char *device;     /* an OpenCL device's index, or part of its name */
     const char *variant;    /* a kernel variant; default: the fastest that the device allows */
+    int max_work_group;     /* caps OpenCL work-groups; default: what each kernel allows */
+    const char *cache_dir;  /* a folder for compiled kernels and tuning; default: none are kept */
     /* Told of decisions that a user should hear about, such as a fall-back. */
     void (*notice)(void *user, const char *message);
     /* Told how much of a frame is done, from 0 to 1, on the thread that submits it; a quick frame
@@ -159,9 +161,16 @@ typedef struct stereo_matcher_info {
     char device[128];
     char variant[32];
     uint64_t host_bytes, device_bytes; /* working memory */
+    int bands;          /* a frame is matched in this many pieces, to fit in memory; usually 1 */
+    int max_work_group; /* the largest OpenCL work-group in use; 0 on other back ends */
 } stereo_matcher_info;
 
 STEREO_API void stereo_matcher_describe(const stereo_matcher *matcher, stereo_matcher_info *info);
+
+/* Saves the matcher's back end, device, variant and max_work_group as what STEREO_BACKEND_AUTO
+ * takes for its method, given this cache_dir, until the machine's devices or drivers change. */
+STEREO_API stereo_status stereo_matcher_prefer(const stereo_matcher *matcher, const char *cache_dir,
+                                               stereo_error *error);
 
 /* Matches one frame. The queue must be empty. */
 STEREO_API stereo_status stereo_match(stereo_matcher *matcher, const stereo_frame *frame,

@@ -1,0 +1,22 @@
+/* What `auto` takes on this machine, once somebody has measured it. */
+#ifndef STEREO_API_TUNING_H
+#define STEREO_API_TUNING_H
+
+#include "opencl/device.h"
+
+enum {
+    PREFERS_CPU = -1
+};
+
+/* The content of a cache file. */
+typedef struct preference {
+    int32_t device; /* an index, or PREFERS_CPU */
+    int32_t max_work_group;
+    char variant[32];
+} preference;
+
+/* Returns false unless one was saved for this method, these devices and this library. */
+bool tuning_read(const char *cache_dir, stereo_method method, const device_list *devices,
+                 preference *found);
+
+#endif

@@ -1,0 +1,123 @@
+#include "core/bands.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/integer.h"
+#include "core/memory_plan.h"
+#include "core/params.h"
+#include "core/progress.h"
+
+enum {
+    LEAST_EXACT_ROWS = 16
+};
+
+typedef struct bands {
+    backend base;
+    backend *inner;
+    stereo_config config;
+    int rows, reach, count;
+    int current;
+    char saved[]; /* `reach` exact rows of the map, while the next band writes over them */
+} bands;
+
+int bands_least_rows(const stereo_config *config, const stereo_params *params) {
+    const int reach = min_int(params_reach(params), config->height);
+    return min_int(2 * reach + LEAST_EXACT_ROWS, config->height);
+}
+
+static int band_count(const stereo_config *config, int reach, int rows) {
+    return divide_up(config->height - 2 * reach, rows - 2 * reach);
+}
+
+int bands_levelled_rows(const stereo_config *config, const stereo_params *params, int rows) {
+    const int reach = params_reach(params);
+    return 2 * reach + divide_up(config->height - 2 * reach, band_count(config, reach, rows));
+}
+
+static size_t row_bytes(const stereo_config *config) {
+    return config->width * output_sample_bytes(config->output);
+}
+
+uint64_t bands_bytes(const stereo_config *config, const stereo_params *params) {
+    return (uint64_t)params_reach(params) * row_bytes(config);
+}
+
+stereo_config bands_config(const stereo_config *config, const stereo_params *params, int rows) {
+    stereo_config band = *config;
+    band.height = rows;
+    band.queue_depth = 1;
+    band.memory_limit = limit_less(config->memory_limit, bands_bytes(config, params));
+    return band;
+}
+
+static void copy_rows(void *to, size_t to_stride, const void *from, size_t from_stride,
+                      size_t bytes, int rows) {
+    for (int y = 0; y < rows; y++)
+        memcpy((char *)to + y * to_stride, (const char *)from + y * from_stride, bytes);
+}
+
+static stereo_status match_band(bands *self, stereo_frame frame, stereo_error *error) {
+    const size_t top =
+        (uint64_t)self->current * (self->config.height - self->rows) / (self->count - 1);
+    frame.left = (const char *)frame.left + top * frame.left_stride;
+    frame.right = (const char *)frame.right + top * frame.right_stride;
+    frame.disparity = (char *)frame.disparity + top * frame.disparity_stride;
+
+    const size_t bytes = row_bytes(&self->config);
+    const int inexact = self->current ? self->reach : 0;
+    copy_rows(self->saved, bytes, frame.disparity, frame.disparity_stride, bytes, inexact);
+    const stereo_status status = backend_match(self->inner, &frame, error);
+    copy_rows(frame.disparity, frame.disparity_stride, self->saved, bytes, bytes, inexact);
+    return status;
+}
+
+static int report_progress(void *user, double band_done) {
+    const bands *self = user;
+    return !progress_goes_on(progress_of(&self->config), (self->current + band_done) / self->count);
+}
+
+static stereo_status submit(backend *base, int slot, const stereo_frame *frame,
+                            stereo_error *error) {
+    (void)slot;
+    bands *self = (bands *)base;
+    stereo_status status = STEREO_OK;
+    for (self->current = 0; self->current < self->count && !status; self->current++)
+        status = report_progress(self, 0) ? cancelled(error) : match_band(self, *frame, error);
+    return status;
+}
+
+static void destroy(backend *base) {
+    bands *self = (bands *)base;
+    self->inner->destroy(self->inner);
+    free(self);
+}
+
+stereo_status bands_create(const backend_maker *maker, const stereo_config *config,
+                           const stereo_params *params, int rows, backend **created,
+                           stereo_error *error) {
+    const uint64_t saved_bytes = bands_bytes(config, params);
+    bands *self = saved_bytes < PTRDIFF_MAX ? malloc(sizeof *self + (size_t)saved_bytes) : NULL;
+    if (!self)
+        return FAIL(error, STEREO_ERROR_MEMORY, "out of memory");
+    const int reach = params_reach(params);
+    *self = (bands){.base = {.submit = submit, .destroy = destroy},
+                    .config = *config,
+                    .rows = rows,
+                    .reach = reach,
+                    .count = band_count(config, reach, rows)};
+    stereo_config band = bands_config(config, params, rows);
+    band.notice = NULL;
+    band.progress = config->progress ? report_progress : NULL;
+    band.user = self;
+    const stereo_status status = maker->create(maker->user, &band, params, &self->inner, error);
+    if (status) {
+        free(self);
+        return status;
+    }
+    self->base.info = self->inner->info;
+    self->base.info.host_bytes += saved_bytes;
+    self->base.info.bands = self->count;
+    *created = &self->base;
+    return STEREO_OK;
+}

@@ -1,0 +1,251 @@
+/* A frame reaches the pipeline in one of two ways. On unified memory, kernels work on the caller's
+ * pinned buffers in place. Otherwise it is copied through a slot; with more than one slot, uploads
+ * and downloads have queues of their own, so that they overlap other frames' kernels. */
+#include "opencl/frames.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "core/clock.h"
+#include "opencl/pipeline.h"
+
+enum {
+    /* In pixels x disparities. No GPU's watchdog minds a smaller frame, and a device without one is
+     * timed only for the sake of progress reports. */
+    LEAST_TIMED_ON_GPU = 1 << 21,
+    LEAST_TIMED_ELSEWHERE = 1 << 27,
+    SLOW_FRAME_MS = 200
+};
+
+typedef struct planes {
+    gpu_image left, right, out;
+} planes;
+
+typedef struct frame_slot {
+    planes copies;
+    cl_event done;
+} frame_slot;
+
+typedef struct frames {
+    backend base;
+    gpu *gpu;
+    pipeline pipeline;
+    progress watcher;
+    bool times_next_frame;
+    cl_command_queue uploads, downloads;
+    int height;
+    frame_slot slots[MAX_QUEUE_DEPTH];
+} frames;
+
+static double weight_of_frame(const frames *self, planes on) {
+    gpu dry = gpu_dry_run(self->gpu);
+    pipeline rehearsal = self->pipeline;
+    rehearsal.work.gpu = &dry;
+    pipeline_enqueue(&rehearsal, on.left, on.right, on.out);
+    return dry.pace.weight_done;
+}
+
+static void run_pipeline(frames *self, planes on) {
+    if (!self->times_next_frame) {
+        pipeline_enqueue(&self->pipeline, on.left, on.right, on.out);
+        return;
+    }
+    const double start = now_ms();
+    self->gpu->pace = (pacing){true, self->watcher, 0, weight_of_frame(self, on)};
+    pipeline_enqueue(&self->pipeline, on.left, on.right, on.out);
+    self->gpu->pace.timed = false;
+    self->times_next_frame =
+        self->gpu->status || (self->watcher.report && now_ms() - start > SLOW_FRAME_MS);
+}
+
+static const size_t corner[3] = {0, 0, 0};
+
+static void upload(frames *self, gpu_image to, const void *from, size_t stride) {
+    const size_t region[] = {to.stride, self->height, 1};
+    if (self->gpu->status)
+        return;
+    gpu_check(self->gpu, "uploading an image",
+              stride == to.stride
+                  ? clEnqueueWriteBuffer(self->uploads, to.buffer, CL_FALSE, 0,
+                                         stride * self->height, from, 0, NULL, NULL)
+                  : clEnqueueWriteBufferRect(self->uploads, to.buffer, CL_FALSE, corner, corner,
+                                             region, to.stride, 0, stride, 0, from, 0, NULL, NULL));
+}
+
+/* Starts once `matched` is complete, if there is such an event. */
+static void download(frames *self, gpu_image from, void *to, size_t stride, cl_event matched,
+                     cl_event *done) {
+    const size_t region[] = {from.stride, self->height, 1};
+    const cl_event *awaited = matched ? &matched : NULL;
+    if (self->gpu->status)
+        return;
+    gpu_check(self->gpu, "downloading the map",
+              stride == from.stride
+                  ? clEnqueueReadBuffer(self->downloads, from.buffer, CL_FALSE, 0,
+                                        stride * self->height, to, !!matched, awaited, done)
+                  : clEnqueueReadBufferRect(self->downloads, from.buffer, CL_FALSE, corner, corner,
+                                            region, from.stride, 0, stride, 0, to, !!matched,
+                                            awaited, done));
+}
+
+/* An event for all that the queue holds now. */
+static cl_event mark(gpu *target, cl_command_queue queue) {
+    cl_event reached = NULL;
+    if (!target->status)
+        gpu_check(target, "clEnqueueMarker", clEnqueueMarker(queue, &reached));
+    return reached;
+}
+
+/* What a command in `to` must wait for, to follow all that `from` holds now; NULL if nothing. */
+static cl_event hand_over(gpu *target, cl_command_queue from, cl_command_queue to) {
+    cl_event reached = from == to ? NULL : mark(target, from);
+    if (reached)
+        gpu_check(target, "clFlush", clFlush(from));
+    return reached;
+}
+
+static void release_event(cl_event event) {
+    if (event)
+        clReleaseEvent(event);
+}
+
+static void match_copies(frames *self, frame_slot *slot, const stereo_frame *frame) {
+    gpu *target = self->gpu;
+    upload(self, slot->copies.left, frame->left, frame->left_stride);
+    upload(self, slot->copies.right, frame->right, frame->right_stride);
+    cl_event uploaded = target->awaited = hand_over(target, self->uploads, target->queue);
+    run_pipeline(self, slot->copies);
+    target->awaited = NULL;
+    cl_event matched = hand_over(target, target->queue, self->downloads);
+    download(self, slot->copies.out, frame->disparity, frame->disparity_stride, matched,
+             &slot->done);
+    release_event(uploaded);
+    release_event(matched);
+}
+
+/* A buffer that held more than the plane could be in the caller's hands meanwhile. */
+static gpu_image lendable(const frames *self, const void *plane, size_t stride) {
+    return (gpu_image){gpu_lendable(self->gpu, plane, (uint64_t)stride * self->height), stride};
+}
+
+/* Returns false, having done nothing, unless every plane is a pinned buffer. */
+static bool match_in_place(frames *self, frame_slot *slot, const stereo_frame *frame) {
+    const planes own = {lendable(self, frame->left, frame->left_stride),
+                        lendable(self, frame->right, frame->right_stride),
+                        lendable(self, frame->disparity, frame->disparity_stride)};
+    if (!own.left.buffer || !own.right.buffer || !own.out.buffer)
+        return false;
+    gpu_lend(self->gpu, own.left.buffer);
+    gpu_lend(self->gpu, own.right.buffer);
+    gpu_lend(self->gpu, own.out.buffer);
+    run_pipeline(self, own);
+    gpu_reclaim(self->gpu);
+    slot->done = mark(self->gpu, self->gpu->queue);
+    return true;
+}
+
+/* Frees the slot. After a failure, the device may still be using the caller's memory. */
+static stereo_status retire(frames *self, frame_slot *slot, stereo_error *error) {
+    if (self->gpu->status) {
+        gpu_reclaim(self->gpu);
+        gpu_drain(self->gpu);
+    }
+    release_event(slot->done);
+    slot->done = NULL;
+    return gpu_report(self->gpu, error);
+}
+
+static stereo_status submit(backend *base, int index, const stereo_frame *frame,
+                            stereo_error *error) {
+    frames *self = (frames *)base;
+    frame_slot *slot = &self->slots[index];
+    if (!self->gpu->device.info.unified_memory || !match_in_place(self, slot, frame))
+        match_copies(self, slot, frame);
+    return gpu_check(self->gpu, "clFlush", clFlush(self->downloads)) ? STEREO_OK
+                                                                     : retire(self, slot, error);
+}
+
+static stereo_status wait(backend *base, int index, stereo_error *error) {
+    frames *self = (frames *)base;
+    frame_slot *slot = &self->slots[index];
+    if (slot->done)
+        gpu_check(self->gpu, "clWaitForEvents", clWaitForEvents(1, &slot->done));
+    return retire(self, slot, error);
+}
+
+stereo_status frames_enqueue(backend *base, const stereo_opencl_frame *frame, stereo_error *error) {
+    frames *self = (frames *)base;
+    run_pipeline(self, (planes){{frame->left, frame->left_stride},
+                                {frame->right, frame->right_stride},
+                                {frame->disparity, frame->disparity_stride}});
+    return gpu_report(self->gpu, error);
+}
+
+static void destroy(backend *base) {
+    frames *self = (frames *)base;
+    for (int i = 0; i < MAX_QUEUE_DEPTH; i++)
+        release_event(self->slots[i].done);
+    free(self);
+}
+
+static gpu_image packed_image(frames *self, size_t stride) {
+    return (gpu_image){gpu_buffer(self->gpu, (uint64_t)stride * self->height), stride};
+}
+
+static bool is_worth_timing(const gpu *target, const stereo_config *config,
+                            const stereo_params *params) {
+    const uint64_t cells = (uint64_t)config->width * config->height * params->disparities;
+    return target->device.info.is_gpu ? cells >= LEAST_TIMED_ON_GPU
+                                      : cells >= LEAST_TIMED_ELSEWHERE && config->progress;
+}
+
+/* The pipeline comes last, because it may take whatever memory is left. */
+static void build(frames *self, gpu *target, const stereo_config *config,
+                  const stereo_params *params) {
+    *self = (frames){.base = {.submit = submit, .wait = wait, .destroy = destroy},
+                     .gpu = target,
+                     .watcher = progress_of(config),
+                     .times_next_frame = is_worth_timing(target, config, params),
+                     .height = config->height};
+    target->memory_limit = config->memory_limit;
+    const bool overlap = config->queue_depth > 1 && !target->device.info.unified_memory;
+    self->uploads = overlap ? gpu_extra_queue(target, 0) : target->queue;
+    self->downloads = overlap ? gpu_extra_queue(target, 0) : target->queue;
+    for (int i = 0; i < config->queue_depth; i++) {
+        planes *copies = &self->slots[i].copies;
+        copies->left = packed_image(self, config->width);
+        copies->right = packed_image(self, config->width);
+        copies->out = packed_image(self, config->width * output_sample_bytes(config->output));
+    }
+    pipeline_build(&self->pipeline, target, config, params);
+}
+
+uint64_t frames_measure(void *target, const stereo_config *config, const stereo_params *params) {
+    gpu dry = gpu_dry_run(target);
+    frames plan;
+    build(&plan, &dry, config, params);
+    const bool fits = dry.buffer_bytes <= dry.device.info.global_memory &&
+                      dry.largest_buffer_bytes <= gpu_largest_buffer(&dry);
+    return fits ? dry.buffer_bytes : BEYOND_DEVICE;
+}
+
+stereo_status frames_create(void *target, const stereo_config *config, const stereo_params *params,
+                            backend **created, stereo_error *error) {
+    frames *self = malloc(sizeof *self);
+    if (!self)
+        return FAIL(error, STEREO_ERROR_MEMORY, "out of memory");
+    build(self, target, config, params);
+    const stereo_status status = gpu_report(self->gpu, error);
+    if (status) {
+        free(self);
+        return status;
+    }
+    stereo_matcher_info *info = &self->base.info;
+    *info = (stereo_matcher_info){.backend = STEREO_BACKEND_OPENCL,
+                                  .device_bytes = self->gpu->buffer_bytes,
+                                  .max_work_group = self->gpu->largest_group};
+    snprintf(info->device, sizeof info->device, "%s", self->gpu->device.info.name);
+    snprintf(info->variant, sizeof info->variant, "%s", self->gpu->variant->name);
+    *created = &self->base;
+    return STEREO_OK;
+}

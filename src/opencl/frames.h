@@ -1,0 +1,17 @@
+/* A pipeline on an open gpu, and the transfers that feed it. */
+#ifndef STEREO_OPENCL_FRAMES_H
+#define STEREO_OPENCL_FRAMES_H
+
+#include "core/backend.h"
+#include "opencl/gpu.h"
+
+/* The two functions of a backend_maker, whose user is the gpu. Its buffers outlive the back end,
+ * until gpu_clear. */
+uint64_t frames_measure(void *target, const stereo_config *config, const stereo_params *params);
+stereo_status frames_create(void *target, const stereo_config *config, const stereo_params *params,
+                            backend **created, stereo_error *error);
+
+/* Matches a frame that is on the device already. */
+stereo_status frames_enqueue(backend *base, const stereo_opencl_frame *frame, stereo_error *error);
+
+#endif

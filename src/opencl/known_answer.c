@@ -1,0 +1,81 @@
+#include "opencl/known_answer.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "opencl/frames.h"
+#include "reference/reference.h"
+
+/* More than one tile each way, and small enough for the reference to take a millisecond or so. */
+enum {
+    WIDTH = 44,
+    HEIGHT = 34,
+    PIXELS = WIDTH * HEIGHT
+};
+
+typedef struct exam {
+    uint8_t left[PIXELS], right[PIXELS];
+    uint32_t expected[PIXELS], actual[PIXELS]; /* room for either output format */
+} exam;
+
+/* Three surfaces, above and beside noise that leaves the filters something to remove. */
+static void paint(exam *self, const stereo_params *params) {
+    uint32_t random = 1;
+    for (int i = 0; i < PIXELS; i++) {
+        random = random * 1664525 + 1013904223;
+        self->left[i] = (uint8_t)(random >> 16);
+        self->right[i] = (uint8_t)(random >> 24);
+    }
+    for (int y = 0; y < HEIGHT - 8; y++)
+        for (int x = 0; x < WIDTH - 6; x++) {
+            const int disparity = params->min_disparity + (2 + y / 9 * 8) % params->disparities;
+            uint8_t *pixel = &self->left[y * WIDTH + x];
+            *pixel =
+                self->right[y * WIDTH + clamp_int(x - disparity, 0, WIDTH - 1)] ^ (*pixel & 15);
+        }
+}
+
+static stereo_status answer(backend *candidate, const exam *self, const stereo_config *config,
+                            void *map, stereo_error *error) {
+    const stereo_frame frame = {.left = self->left,
+                                .right = self->right,
+                                .left_stride = WIDTH,
+                                .right_stride = WIDTH,
+                                .disparity = map,
+                                .disparity_stride = WIDTH * output_sample_bytes(config->output)};
+    const stereo_status status = backend_match(candidate, &frame, error);
+    candidate->destroy(candidate);
+    return status;
+}
+
+stereo_status known_answer_test(gpu *target, const stereo_config *config,
+                                const stereo_params *params, stereo_error *error) {
+    const stereo_config small = {.width = min_int(config->width, WIDTH),
+                                 .height = min_int(config->height, HEIGHT),
+                                 .output = config->output,
+                                 .queue_depth = 1,
+                                 .memory_limit = config->memory_limit};
+    /* A range that lay beyond so narrow a pair would test nothing. */
+    stereo_params near = *params;
+    near.min_disparity %= 8;
+    exam *self = calloc(1, sizeof *self);
+    if (!self)
+        return FAIL(error, STEREO_ERROR_MEMORY, "out of memory");
+    paint(self, &near);
+
+    backend *candidate = NULL;
+    stereo_status status = frames_create(target, &small, &near, &candidate, error);
+    if (!status)
+        status = answer(candidate, self, &small, self->actual, error);
+    if (!status)
+        status = reference_backend_create(&small, &near, &candidate, error);
+    if (!status)
+        status = answer(candidate, self, &small, self->expected, error);
+    if (!status && memcmp(self->actual, self->expected, sizeof self->actual) != 0)
+        status = FAIL(error, STEREO_ERROR_DEVICE,
+                      "%s: the kernels gave a wrong answer to a known test, which points to a "
+                      "fault in the driver",
+                      target->device.info.name);
+    free(self);
+    return status;
+}
