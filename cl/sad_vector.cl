@@ -1,10 +1,8 @@
 /* SAD block matching in 128-bit vectors, with no local memory and no barriers.
  *
- * A vector's lanes are rows, so a change of disparity is a step from one aligned vector to the
- * next. The image is cut into bands of BAND rows, and a band holds a vector for each column:
- *   bands[view][band][column]   16 pixels, downwards from row BAND x band - RADIUS
- * That covers the band's windows up to 9x9. Taller ones take PARTS vectors, from every other band.
- * Rows repeat the image's top and bottom, and a margin of columns repeats its sides.
+ * It reads bands (bands.cl), whose vectors are columns of 16 pixels: a change of disparity is a
+ * step to the next aligned vector. One vector covers the windows of BAND rows up to 9x9. Taller
+ * windows take PARTS vectors, from every other band.
  *
  * A work-item owns RUN columns of a band. For each disparity it slides the sums of the rows along
  * its run, adds them up across lanes, and shows each column's costs to its contest
@@ -12,30 +10,6 @@
 
 #define RADIUS (WINDOW / 2)
 #define PARTS ((BAND + WINDOW - 1 + 15) / 16)
-
-INLINE uint4 four_rows(global const uint *column, int plane_words, int top, int height) {
-    const int4 at = clamp(top + (int4)(0, 1, 2, 3), (int4)0, (int4)(height - 1)) * plane_words;
-    return (uint4)(column[at.s0], column[at.s1], column[at.s2], column[at.s3]);
-}
-
-/* A work-item turns one word of the prefilter's planes, in 16 rows, into four columns of a band. */
-kernel void sad_bands(global const uint *planes, int plane_words, int height, int margin_words,
-                      int band_count, global uchar16 *bands) {
-    const int word = get_global_id(0), band = get_global_id(1), view = get_global_id(2);
-    const int band_words = plane_words + 2 * margin_words, top = BAND * band - RADIUS;
-    if (word >= band_words)
-        return;
-    planes += (size_t)view * height * plane_words + clamp(word - margin_words, 0, plane_words - 1);
-    const uchar16 a = as_uchar16(four_rows(planes, plane_words, top, height));
-    const uchar16 b = as_uchar16(four_rows(planes, plane_words, top + 4, height));
-    const uchar16 c = as_uchar16(four_rows(planes, plane_words, top + 8, height));
-    const uchar16 d = as_uchar16(four_rows(planes, plane_words, top + 12, height));
-    bands += 4 * ((size_t)(view * band_count + band) * band_words + word);
-    bands[0] = (uchar16)(a.s048c, b.s048c, c.s048c, d.s048c);
-    bands[1] = (uchar16)(a.s159d, b.s159d, c.s159d, d.s159d);
-    bands[2] = (uchar16)(a.s26ae, b.s26ae, c.s26ae, d.s26ae);
-    bands[3] = (uchar16)(a.s37bf, b.s37bf, c.s37bf, d.s37bf);
-}
 
 /* Each row's differences, summed over the window's width. Parts past PARTS stay 0. */
 typedef struct row_sums {
@@ -129,7 +103,8 @@ kernel void sad_vector(global const uchar16 *bands, int band_pitch, int left_ori
         const int x = run_x + i % RUN, y = BAND * band + i / RUN;
         if (x >= width || y >= height)
             continue;
-        const choice chosen = judge(finished + i % RUN, i / RUN, min_disparity, subpixel, uniqueness);
+        const choice chosen =
+            judge(finished + i % RUN, i / RUN, min_disparity, subpixel, uniqueness);
         map[(size_t)y * map_pitch + x] = chosen.disparity;
         if (claims && chosen.disparity != INVALID)
             lodge_claim(claims + (y * claims_pitch + x), chosen.disparity, chosen.cost);

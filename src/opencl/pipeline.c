@@ -15,8 +15,15 @@ static bool matches_in_place(const pipeline *self) {
 }
 
 static cl_program build_filters(gpu *target) {
-    const char *speckle_tiles = target->variant->barrier_free ? cl_source_speckle_vector : cl_source_speckle_tiled;
-    const char *const sources[] = {cl_source_lr_check, cl_source_prefilter, cl_source_speckle, speckle_tiles, cl_source_output, NULL};
+    const char *speckle_tiles =
+        target->variant->barrier_free ? cl_source_speckle_vector : cl_source_speckle_tiled;
+    const char *const sources[] = {cl_source_lr_check,
+                                   cl_source_prefilter,
+                                   cl_source_bands,
+                                   cl_source_speckle,
+                                   speckle_tiles,
+                                   cl_source_output,
+                                   NULL};
     const speckle_tile tile = speckle_tile_for(target);
     return gpu_program(target, sources, "-DSPECKLE_WIDTH=%d -DSPECKLE_HEIGHT=%d", tile.width,
                        tile.height);

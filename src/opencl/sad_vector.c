@@ -25,10 +25,11 @@ void sad_vector_build(sad_vector_stage *self, const workspace *work) {
     self->run = 2 * parts + (refined ? 0 : 2);
     self->margin = round_up(params->window / 2 + self->run, 4);
     self->band_count = divide_up(work->height, BAND) + 2 * (parts - 1);
-    cl_program program = gpu_program(
-        work->gpu, sources, "-DWINDOW=%d -DRUN=%d -DWIDE=%d -DREFINED=%d -DON_GPU=%d", params->window, self->run,
-        params_max_sad(params) >= 0xffff, refined, work->gpu->device.info.is_gpu);
-    self->make_bands = gpu_kernel(work->gpu, program, "sad_bands", GROUP);
+    cl_program program =
+        gpu_program(work->gpu, sources, "-DWINDOW=%d -DRUN=%d -DWIDE=%d -DREFINED=%d -DON_GPU=%d",
+                    params->window, self->run, params_max_sad(params) >= 0xffff, refined,
+                    work->gpu->device.info.is_gpu);
+    self->make_bands = gpu_kernel(work->gpu, work->filters, "make_bands", GROUP);
     self->match = gpu_kernel(work->gpu, program, "sad_vector", GROUP);
     self->bands =
         gpu_buffer(work->gpu, (uint64_t)2 * self->band_count * band_pitch(self, work) * BAND_BYTES);
@@ -40,8 +41,8 @@ void sad_vector_enqueue(const sad_vector_stage *self, const workspace *work,
     const int pitch = band_pitch(self, work);
     const grid words = {pitch / 4, self->band_count, 2};
     GPU_LAUNCH(work->gpu, self->make_bands, words, MEM_ARG(input->planes), INT_ARG(work->pitch / 4),
-               INT_ARG(work->height), INT_ARG(self->margin / 4), INT_ARG(self->band_count),
-               MEM_ARG(self->bands));
+               INT_ARG(work->height), INT_ARG(params->window / 2), INT_ARG(self->margin / 4),
+               INT_ARG(self->band_count), MEM_ARG(self->bands));
     const grid runs = {divide_up(work->width, self->run), divide_up(work->height, BAND), 1};
     GPU_LAUNCH(work->gpu, self->match, runs, MEM_ARG(self->bands), INT_ARG(pitch),
                INT_ARG(self->margin + input->left_origin),

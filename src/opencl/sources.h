@@ -2,6 +2,7 @@
 #ifndef STEREO_OPENCL_SOURCES_H
 #define STEREO_OPENCL_SOURCES_H
 
+extern const char cl_source_bands[];
 extern const char cl_source_common[];
 extern const char cl_source_lr_check[];
 extern const char cl_source_output[];

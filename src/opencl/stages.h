@@ -34,7 +34,7 @@ void prefilter_build(prefilter_stage *self, const workspace *work);
 void prefilter_enqueue(const prefilter_stage *self, const workspace *work, gpu_image left,
                        gpu_image right);
 
-/* ---- sad_vector.cl, for barrier-free variants ---- */
+/* ---- bands.cl and sad_vector.cl, for barrier-free variants ---- */
 
 typedef struct sad_vector_stage {
     kernel make_bands, match;
@@ -57,7 +57,8 @@ void sad_build(sad_stage *self, const workspace *work);
 void sad_enqueue(const sad_stage *self, const workspace *work, const prefilter_stage *input,
                  gpu_image map);
 
-/* ---- speckle.cl, after speckle_tiled.cl or speckle_vector.cl; includes the left-right check ---- */
+/* ---- speckle.cl, after speckle_tiled.cl or speckle_vector.cl; includes the left-right check ----
+ */
 
 typedef struct speckle_tile {
     int width, height;
