@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "cli/clock.h"
+#include "cli/diagnose.h"
 
 static exit_status verify(match_job *job) {
     disparity_map reference;
@@ -24,6 +25,8 @@ static exit_status compute(match_job *job) {
     if (!read_input(job, IMAGE_GREY, &error))
         return STOP(EXIT_FAILED, "%s", error.message);
     exit_status status = setup_for_pair(job->given, &job->pair, &job->setup);
+    if (status == EXIT_DONE && job->diagnoses)
+        status = diagnose(job->given, &job->setup, &job->pair, &job->diagnosis);
     if (status != EXIT_DONE)
         return status;
     double start = now_ms();

@@ -6,11 +6,13 @@
 #include "cli/map_checks.h"
 #include "cli/matching.h"
 
-/* The caller fills in given, files and setup, and zeroes the rest. */
+/* The caller fills in given, files, setup and diagnoses, and zeroes the rest. */
 typedef struct match_job {
     const options *given;
     job_files files;
     match_setup setup;
+    bool diagnoses;
+    stereo_diagnosis diagnosis;
     image_pair pair;
     disparity_map map;
     stereo_matcher_info info;

@@ -1,5 +1,7 @@
 #include "cli/job.h"
 
+#include "cli/diagnose.h"
+
 static bool writes_png(const match_job *job) {
     return disparity_format_of(job->files.outputs[OUTPUT_MAP]) == DISPARITY_FORMAT_PNG;
 }
@@ -18,6 +20,7 @@ void job_print_json(const match_job *job) {
     json_setup(&object, &job->setup, &job->info);
     json_boolean(&object, "range_estimated", range_is_estimated(job->given));
     json_integer(&object, "input_bits", job->pair.bits);
+    json_diagnosis(&object, &job->diagnosis);
     json_number(&object, "match_ms", job->match_ms);
     json_number(&object, "total_ms", job->total_ms);
     json_number(&object, "valid_percent", job->counts.valid_percent);

@@ -19,6 +19,7 @@ static exit_status run(const options *given, int operand_count, const char *cons
                     inputs + 1, operand_count);
     match_job job = {
         .given = given,
+        .diagnoses = given_or(given->diagnose, true),
         .files = {.left = operands[0],
                   .right = operands[inputs - 1],
                   .outputs = {[OUTPUT_MAP] = operands[inputs], [OUTPUT_PREVIEW] = given->preview}}};

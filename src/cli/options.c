@@ -54,6 +54,8 @@ const option_spec OPTION_TABLE[] = {
 
     {"side-by-side", "", FIELD(OPTION_FLAG, GROUP_ONE_PAIR, side_by_side),
      .help = "one image holds both views, the left one first"},
+    {"diagnose", "on|off", FIELD(OPTION_INTEGER, GROUP_ONE_PAIR, diagnose),
+     .help = "warn of swapped, unrectified or blank images", .keywords = ON_OR_OFF},
     {"verify", "", FIELD(OPTION_FLAG, GROUP_ONE_PAIR, verify),
      .help = "also run the C reference and compare every pixel"},
     {"preview", "FILE", FIELD(OPTION_TEXT, GROUP_ONE_PAIR, preview),

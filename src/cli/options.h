@@ -23,6 +23,7 @@ typedef struct options {
     uint64_t memory_limit;
 
     bool side_by_side;
+    int diagnose;
     bool verify;
     const char *preview;
     extent size;

@@ -3,7 +3,6 @@
  * follows even a few matches, while the far end leaves 0 only for a sizeable share of them. */
 #include "core/range.h"
 
-#include "core/coarse.h"
 #include "core/integer.h"
 
 #include <stdbool.h>
@@ -135,15 +134,13 @@ static interval choose_range(const grey_pair *pair, const coarse_matches *matche
     return fit_limits(range);
 }
 
-stereo_status estimate_range(const uint8_t *left, size_t left_stride, const uint8_t *right,
-                             size_t right_stride, int width, int height, int *min_disparity,
-                             int *disparities, stereo_error *error) {
-    const grey_pair pair = {left, right, left_stride, right_stride, width, height};
+stereo_status estimate_range(const grey_pair *pair, int *min_disparity, int *disparities,
+                             stereo_error *error) {
     coarse_matches matches;
-    const stereo_status status = match_coarsely(&pair, &matches, error);
+    const stereo_status status = match_coarsely(pair, &matches, error);
     if (status != STEREO_OK)
         return status;
-    const interval range = choose_range(&pair, &matches);
+    const interval range = choose_range(pair, &matches);
     free(matches.items);
     *min_disparity = range.low;
     *disparities = range.high - range.low + 1;

@@ -77,7 +77,8 @@ class Matching(CommandTest):
         self.assertIn("raise --disparities", warnings(SAMPLE_PAIR, "--disparities", 32))
         self.assertIn("lower --min-disparity", warnings(SAMPLE_PAIR, "--min-disparity", 30))
         self.assertEqual(warnings(SAMPLE_PAIR, "--min-disparity", 8, "--disparities", 56), "")
-        self.assertEqual(warnings(self.write_pair(*shifted_pair(0)), "--disparities", 16), "")
+        distant = self.write_pair(*shifted_pair(0))
+        self.assertEqual(warnings(distant, "--disparities", 16, "--diagnose=off"), "")
 
 
 class Reports(CommandTest):

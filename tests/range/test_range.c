@@ -54,8 +54,8 @@ static range estimate(scene world) {
     const size_t right_stride = left_stride + (size_t)world.padding;
     uint8_t *left = render(&world, 0, left_stride), *right = render(&world, 1, right_stride);
     int first = 9999, count = 0;
-    const stereo_status status = estimate_range(left, left_stride, right, right_stride, world.width,
-                                                world.height, &first, &count, NULL);
+    const grey_pair pair = {left, right, left_stride, right_stride, world.width, world.height};
+    const stereo_status status = estimate_range(&pair, &first, &count, NULL);
     free(left);
     free(right);
     assert_int_equal(status, STEREO_OK);

@@ -144,6 +144,25 @@ STEREO_API stereo_status stereo_estimate_range(const stereo_config *config,
                                                const stereo_frame *frame, stereo_params *params,
                                                stereo_error *error);
 
+typedef enum stereo_finding {
+    STEREO_FINDING_NONE = 0,          /* nothing wrong was seen */
+    STEREO_FINDING_NO_TEXTURE = 1,    /* a view is almost blank */
+    STEREO_FINDING_IDENTICAL = 2,     /* the views are one picture */
+    STEREO_FINDING_NOT_RECTIFIED = 3, /* matching points lie in different rows */
+    STEREO_FINDING_SWAPPED = 4        /* nearly all disparities are negative */
+} stereo_finding;
+
+typedef struct stereo_diagnosis {
+    uint32_t size;
+    stereo_finding finding; /* the first of the list that applies */
+    int points;             /* found in both views and measured; 0 if there were too few */
+    float row_error;        /* the median distance between their rows, in pixels */
+} stereo_diagnosis;
+
+/* Looks for the usual reasons for a poor map; frame->disparity is not used. */
+STEREO_API stereo_status stereo_diagnose(const stereo_config *config, const stereo_frame *frame,
+                                         stereo_diagnosis *diagnosis, stereo_error *error);
+
 /* ---- The matcher: made once, reused for every frame, with no allocation per frame ---- */
 
 typedef struct stereo_matcher stereo_matcher;

@@ -1,0 +1,59 @@
+/* The public ways to look at a pair before matching it. */
+#include "api/arguments.h"
+#include "core/arena.h"
+#include "core/diagnosis.h"
+#include "core/error.h"
+#include "core/narrow.h"
+#include "core/range.h"
+
+/* Deep images are narrowed into `memory`. */
+static stereo_status accept_pair(const stereo_config *given_config, const stereo_frame *given_frame,
+                                 arena *memory, grey_pair *pair, stereo_error *error) {
+    stereo_config config;
+    stereo_frame frame;
+    if (accept_config(given_config, &config, error) ||
+        accept_images(&config, given_frame, &frame, error))
+        return STEREO_ERROR_ARGUMENT;
+    if (config.input_bits > 8) {
+        uint8_t *left = arena_take(memory, config.height, config.width);
+        uint8_t *right = arena_take(memory, config.height, config.width);
+        if (memory->failed)
+            return FAIL(error, STEREO_ERROR_MEMORY, "out of memory");
+        narrow_images(&config, &frame, left, right);
+    }
+    *pair = (grey_pair){frame.left,         frame.right,  frame.left_stride,
+                        frame.right_stride, config.width, config.height};
+    return STEREO_OK;
+}
+
+stereo_status stereo_estimate_range(const stereo_config *config, const stereo_frame *frame,
+                                    stereo_params *params, stereo_error *error) {
+    stereo_params full;
+    arena memory = {0};
+    grey_pair pair;
+    stereo_status status = accept_struct("stereo_params", params, &full, sizeof full, error);
+    if (!status)
+        status = accept_pair(config, frame, &memory, &pair, error);
+    if (!status)
+        status = estimate_range(&pair, &full.min_disparity, &full.disparities, error);
+    if (!status)
+        return_struct(&full, sizeof full, params);
+    arena_free(&memory);
+    return status;
+}
+
+stereo_status stereo_diagnose(const stereo_config *config, const stereo_frame *frame,
+                              stereo_diagnosis *diagnosis, stereo_error *error) {
+    stereo_diagnosis full;
+    arena memory = {0};
+    grey_pair pair;
+    stereo_status status = accept_struct("stereo_diagnosis", diagnosis, &full, sizeof full, error);
+    if (!status)
+        status = accept_pair(config, frame, &memory, &pair, error);
+    if (!status)
+        status = diagnose_pair(&pair, &full, error);
+    if (!status)
+        return_struct(&full, sizeof full, diagnosis);
+    arena_free(&memory);
+    return status;
+}

@@ -1,0 +1,126 @@
+"""The warnings about a pair that cannot match well."""
+
+import re
+
+import cv2
+import numpy as np
+from command_test import SAMPLE, CommandTest, main, pnm_bytes, real_data, shifted_pair
+
+WORDS = ("swapped", "rectified", "identical", "no texture")
+
+
+def grey(path):
+    return cv2.imread(str(path), cv2.IMREAD_GRAYSCALE)
+
+
+def noisy(view, sigma, seed=0):
+    noise = np.random.default_rng(seed).normal(0, sigma, view.shape)
+    return (view + noise).clip(0, 255).astype(np.uint8)
+
+
+def warped(view, matrix):
+    return cv2.warpAffine(view, np.float32(matrix), view.shape[::-1], flags=cv2.INTER_CUBIC)
+
+
+LEFT, RIGHT = grey(SAMPLE / "left.png"), grey(SAMPLE / "right.png")
+
+
+class DiagnosisTest(CommandTest):
+    def diagnose(self, left, right, *options):
+        """Returns the words that the warnings hold, and the row error that they state."""
+        maxval = np.iinfo(left.dtype).max
+        pair = self.write_pair(pnm_bytes(left, maxval), pnm_bytes(right, maxval))
+        quickly = ["--backend=cpu", "--preset=raw", "--window=1", "--disparities=1"]
+        warnings = self.stereo(*quickly, *options, *pair, "out.pfm").stderr
+        rows = re.search(r"([\d.]+) rows apart", warnings)
+        return [word for word in WORDS if word in warnings], rows and float(rows[1])
+
+    def assert_finds(self, word, left, right, *options):
+        self.assertEqual(self.diagnose(left, right, *options)[0], [word] if word else [])
+
+    def assert_row_error(self, expected, tolerance, left, right):
+        words, rows = self.diagnose(left, right)
+        self.assertEqual(words, ["rectified"])
+        self.assertAlmostEqual(rows, expected, delta=tolerance)
+
+
+class Sample(DiagnosisTest):
+    def test_sound_pairs_raise_no_alarm(self):
+        stripes = np.tile(np.uint8([0, 0, 0, 0, 200, 200, 200, 200]), (200, 40))
+        squares = stripes ^ stripes[0, :200, None]
+        for name, pair in {
+            "plain": (LEFT, RIGHT),
+            "noisy": (noisy(LEFT, 12), noisy(RIGHT, 12, seed=1)),
+            "dark": (LEFT // 16, RIGHT // 16),
+            "unequal exposure": (LEFT, RIGHT // 2 + 30),
+            "repeated": (np.tile(LEFT, (2, 2)), np.tile(RIGHT, (2, 2))),
+            "toed in": (LEFT[:, :-30], np.roll(RIGHT, 30, axis=1)[:, :-30]),
+            "stripes": (stripes, np.roll(stripes, -3, axis=1)),
+            "squares": (squares, np.roll(squares, -3, axis=1)),
+            "one row": shifted_pair(3, width=500, height=1),
+            "small dots": shifted_pair(1, width=9, height=9),
+        }.items():
+            with self.subTest(name):
+                self.assert_finds(None, *pair)
+
+    def test_swapped(self):
+        self.assert_finds("swapped", RIGHT, LEFT)
+        self.assert_finds("swapped", RIGHT.astype(np.uint16) * 16, LEFT.astype(np.uint16) * 16)
+        self.assert_finds("swapped", *shifted_pair(-5, width=320, height=240))
+        self.assert_finds(None, RIGHT, LEFT, "--min-disparity=-64")
+        self.assert_finds(None, RIGHT, LEFT, "--diagnose=off")
+
+    def test_row_offset_is_measured(self):
+        for offset in (1, -1.5, 4, -23.25, 90):
+            self.assert_row_error(
+                abs(offset), 0.2, LEFT, warped(RIGHT, [[1, 0, 0], [0, 1, offset]])
+            )
+
+    def test_rolled_and_stacked_cameras(self):
+        rolled = warped(RIGHT, cv2.getRotationMatrix2D((320, 200), 1.5, 1))
+        self.assert_finds("rectified", LEFT, rolled)
+        self.assert_finds("rectified", LEFT.T, RIGHT.T)
+
+    def test_identical(self):
+        self.assert_finds("identical", LEFT, LEFT)
+        self.assert_finds("identical", LEFT, noisy(LEFT, 1))
+        self.assert_finds("identical", *shifted_pair(0, width=9, height=9))
+
+    def test_no_texture(self):
+        flat = np.full_like(LEFT, 20)
+        self.assert_finds("no texture", flat, flat)
+        self.assert_finds("no texture", noisy(flat, 2), noisy(flat, 2, seed=1))
+        self.assert_finds("no texture", LEFT, noisy(flat, 2))
+        self.assert_finds("no texture", flat[:1, :1], flat[:1, :1])
+
+    def test_json(self):
+        job = ["--backend=cpu", "--disparities=1", *self.write_pair(LEFT[2:], RIGHT[:-2]), "a.pfm"]
+        (report,) = self.reports(*job)
+        self.assertEqual((report["finding"], round(report["row_error"])), ("not rectified", 2))
+        (report,) = self.reports(*job, "--diagnose=off")
+        self.assertEqual((report["finding"], report["row_error"]), (None, None))
+
+
+class RealPairs(DiagnosisTest):
+    def test_rectified_pairs_as_they_are_swapped_and_shifted(self):
+        kitti = real_data("kitti2015")
+        for paths in (
+            *(sorted(scene.glob("im?.png")) for scene in real_data("middlebury2014").iterdir()),
+            *((left, kitti / "image_3" / left.name) for left in (kitti / "image_2").iterdir()),
+            sorted(real_data("middlebury_classic/tsukuba").glob("*.ppm")),
+        ):
+            left, right = map(grey, paths)
+            with self.subTest(paths[0]):
+                self.assert_finds(None, left, right)
+                self.assert_finds("swapped", right, left)
+                self.assert_row_error(3, 0.4, left[3:], right[:-3])
+
+    def test_raw_rigs(self):
+        euroc, board = real_data("rigs/euroc"), real_data("rigs/chessboard")
+        self.assert_row_error(12.9, 0.5, *map(grey, sorted(euroc.glob("cam?/*.png"))))
+        for number in ("01", "02", "03"):
+            self.assert_finds("rectified", *map(grey, sorted(board.glob(f"*{number}.jpg"))))
+
+
+if __name__ == "__main__":
+    main()
