@@ -8,6 +8,7 @@ function(stereo_add_test name)
   add_test(NAME ${name} COMMAND ${ARGN})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT
     "STEREO=${PROJECT_BINARY_DIR}/stereo;STEREO_TEST_DATA=${STEREO_TEST_DATA}")
+  set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache)
 endfunction()
 
 # Builds test_<name>.c with cmocka and the given libraries, and registers it.

@@ -1,9 +1,9 @@
 /* stereo bench: verified timings for each pair, preset, back end and kernel variant. */
 #include <stdlib.h>
-#include <string.h>
 
+#include "cli/bench_run.h"
+#include "cli/cache_folder.h"
 #include "cli/command.h"
-#include "cli/measure.h"
 #include "cli/synthetic_pair.h"
 
 typedef struct workload {
@@ -18,134 +18,23 @@ enum {
     OTHER_SIZE_DISPARITIES = 128
 };
 
-typedef struct bench {
-    options given;
-    stereo_backend backends[2];
-    int backend_count;
-    bool every_variant;
-
-    image_pair pair;
-    match_setup setup;
-    disparity_map reference; /* for the pair and preset in hand; made when first needed */
-
-    int rows_printed;
-    exit_status status; /* a failed measurement does not stop the others */
-} bench;
-
-static bool succeeded(bench *run, exit_status status) {
-    if (status > run->status)
-        run->status = status;
-    return status == EXIT_DONE;
-}
-
-static bool is_verified(const measurement *result) {
-    return !result->host.difference.pixels && !result->resident.difference.pixels;
-}
-
-static void print_json(const bench *run, const stereo_matcher_info *info,
-                       const measurement *result) {
-    json_object object = {0};
-    json_setup(&object, &run->setup, info);
-    json_number(&object, "resident_ms", result->resident.median_ms);
-    json_number(&object, "host_ms", result->host.median_ms);
-    json_integer(&object, "resident_runs", result->resident.runs);
-    json_integer(&object, "host_runs", result->host.runs);
-    json_number(&object, "valid_percent", count_pixels(&run->reference).valid_percent);
-    json_boolean(&object, "verified", is_verified(result));
-    json_end(&object);
-}
-
-static void print_row(bench *run, const stereo_matcher_info *info, const measurement *result) {
-    if (!run->rows_printed++)
-        printf("stereo %s, window %d\n%-15s %-6s %-8s %11s %10s %-8s %-9s %-9s %s\n",
-               stereo_version(), run->setup.params.window, "size", "method", "preset",
-               "resident ms", "host ms", "verified", "back end", "variant", "device");
-    char size[40];
-    snprintf(size, sizeof size, "%dx%dx%d", run->setup.config.width, run->setup.config.height,
-             run->setup.params.disparities);
-    printf("%-15s %-6s %-8s %11.3f %10.3f %-8s %-9s %-9s %s\n", size,
-           keyword_for(METHOD_NAMES, (int)run->setup.params.method),
-           keyword_for(PRESET_NAMES, (int)run->setup.preset), result->resident.median_ms,
-           result->host.median_ms, is_verified(result) ? "yes" : "NO",
-           keyword_for(BACKEND_NAMES, (int)info->backend), *info->variant ? info->variant : "-",
-           info->device);
-}
-
-static void bench_matcher(bench *run, stereo_matcher *matcher, const stereo_matcher_info *info) {
-    if (!run->reference.values &&
-        !succeeded(run, match_reference(&run->setup, &run->pair, &run->reference))) {
-        free(run->reference.values);
-        run->reference.values = NULL;
-        return;
-    }
-    stereo_error error;
-    measurement result;
-    if (!succeeded(
-            run, exit_for(measure(matcher, &run->pair, &run->reference, &result, &error), &error)))
-        return;
-    if (run->given.json)
-        print_json(run, info, &result);
-    else
-        print_row(run, info, &result);
-    fflush(stdout);
-    if (succeeded(run, report_difference(&result.host.difference)))
-        succeeded(run, report_difference(&result.resident.difference));
-}
-
-/* Returns whether the matcher could be made; `info` then says what the library chose. */
-static bool bench_config(bench *run, const stereo_config *config, stereo_matcher_info *info) {
-    stereo_error error;
-    stereo_matcher *matcher;
-    stereo_status status = stereo_matcher_create(config, &run->setup.params, &matcher, &error);
-    if (!succeeded(run, exit_for(status, &error)))
-        return false;
-    *info = (stereo_matcher_info){.size = sizeof *info};
-    stereo_matcher_describe(matcher, info);
-    bench_matcher(run, matcher, info);
-    stereo_matcher_destroy(matcher);
-    return true;
-}
-
-static bool find_device(const char *name, stereo_device_info *device) {
-    *device = (stereo_device_info){.size = sizeof *device};
-    int count = 0;
-    stereo_device_count(&count, NULL);
-    for (int index = 0; index < count; index++)
-        if (stereo_device_describe(index, device, NULL) == STEREO_OK &&
-            strcmp(device->name, name) == 0)
-            return true;
-    return false;
-}
-
-static void bench_backend(bench *run, stereo_backend backend) {
-    stereo_config config = run->setup.config;
-    config.backend = backend;
-    stereo_matcher_info chosen, other;
-    stereo_device_info device;
-    if (!bench_config(run, &config, &chosen) || !run->every_variant ||
-        chosen.backend != STEREO_BACKEND_OPENCL || !find_device(chosen.device, &device))
-        return;
-    config.backend = STEREO_BACKEND_OPENCL;
-    for (char *rest = device.variants; (config.variant = strsep(&rest, " "));)
-        if (strcmp(config.variant, chosen.variant) != 0)
-            bench_config(run, &config, &other);
-}
-
 /* Wrong usage would only be reported again for each measurement. */
 static bool goes_on(const bench *run) {
     return run->status != EXIT_USAGE;
 }
 
 static void bench_pair(bench *run, options given) {
-    int only_preset = given.preset;
+    int only_preset = given.tune ? given_or(given.preset, STEREO_PRESET_STANDARD) : given.preset;
     for (const keyword *preset = PRESET_NAMES; preset->word && goes_on(run); preset++) {
         given.preset = preset->value;
         if (given.preset != given_or(only_preset, given.preset) ||
-            !succeeded(run, setup_from_options(&given, &run->setup)) ||
-            !succeeded(run, setup_for_pair(&given, &run->pair, &run->setup)))
+            !bench_succeeded(run, setup_from_options(&given, &run->setup)) ||
+            !bench_succeeded(run, setup_for_pair(&given, &run->pair, &run->setup)))
             continue;
         for (int i = 0; i < run->backend_count && goes_on(run); i++)
             bench_backend(run, run->backends[i]);
+        if (given.tune)
+            bench_save_winner(run);
         free(run->reference.values);
         run->reference.values = NULL;
     }
@@ -170,7 +59,7 @@ static void bench_workload(bench *run, workload load) {
                         &run->pair))
         bench_pair(run, given);
     else
-        succeeded(run, STOP(EXIT_FAILED, "there is not enough memory; try a smaller --size"));
+        bench_succeeded(run, STOP(EXIT_FAILED, "there is not enough memory; try a smaller --size"));
 }
 
 static workload workload_of_size(extent size) {
@@ -201,10 +90,13 @@ static exit_status run_bench(const options *given, int operand_count, const char
                     operand_count);
     if (operand_count && given->size.width)
         return STOP(EXIT_USAGE, "--size is for the synthetic pair; leave it or the files out");
+    if (given->tune && !cache_folder())
+        return STOP(EXIT_FAILED, "--tune has nowhere to save; set HOME or XDG_CACHE_HOME");
     /* Naming a back end and a pair asks for what the main job would run, and nothing else. */
     bench run = {.given = *given,
-                 .every_variant = !given->variant && !(operand_count && given->backend != UNSET)};
-    if (!succeeded(&run, setup_from_options(given, &run.setup)))
+                 .every_variant =
+                     !given->variant && (given->tune || !operand_count || given->backend == UNSET)};
+    if (!bench_succeeded(&run, setup_from_options(given, &run.setup)))
         return run.status;
     choose_backends(&run);
     if (operand_count)
@@ -212,7 +104,7 @@ static exit_status run_bench(const options *given, int operand_count, const char
     else if (given->size.width)
         bench_workload(&run, workload_of_size(given->size));
     else
-        for (int i = 0; i < WORKLOAD_COUNT && goes_on(&run); i++)
+        for (int i = 0; i < (given->tune ? 1 : WORKLOAD_COUNT) && goes_on(&run); i++)
             bench_workload(&run, WORKLOADS[i]);
     return run.status;
 }
@@ -227,6 +119,7 @@ const command BENCH_COMMAND = {
                "and the result on the device, 'host' from host memory to host memory.\n"
                "\n"
                "Examples:\n"
+               "  stereo bench --tune\n"
                "  stereo bench --size 1280x720 --disparities 96\n"
                "  stereo bench --backend opencl --preset standard --json left.png right.png\n",
     .option_groups = GROUP_GENERAL | GROUP_MATCHING | GROUP_BENCH,

@@ -34,7 +34,7 @@ static void print_text(int index, const stereo_device_info *device) {
     printf("   memory    %" PRIu64 " MiB%s, %" PRIu64 " MiB a buffer, %" PRIu64 " KiB local\n",
            device->global_memory >> 20, device->unified_memory ? " shared with the host" : "",
            device->max_allocation >> 20, device->local_memory >> 10);
-    printf("   variants  %s\n", device->variants);
+    printf("   variants  %s (it gets the first)\n", device->variants);
 }
 
 static exit_status run(const options *given, int operand_count, const char *const *operands) {

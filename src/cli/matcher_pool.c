@@ -29,7 +29,9 @@ static stereo_status add(matcher_pool *pool, frame_kind kind, const stereo_confi
     make_room(pool, config->memory_limit ? 0 : IDLE_BYTES);
     pooled_matcher added = {.kind = kind, .info = {.size = sizeof added.info}};
     cl_command_queue queue = pool->count ? stereo_opencl_queue(pool->kept[0].matcher) : NULL;
-    if (queue && stereo_opencl_matcher_create(config, params, queue, &added.matcher, NULL))
+    stereo_config joining = *config;
+    joining.variant = pool->kept[0].info.variant; /* which tuning or a fall-back may have chosen */
+    if (queue && stereo_opencl_matcher_create(&joining, params, queue, &added.matcher, NULL))
         pool_empty(pool);
     stereo_status status =
         added.matcher ? STEREO_OK : stereo_matcher_create(config, params, &added.matcher, error);

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "cli/cache_folder.h"
+
 /* Searched when --min-disparity lies at or above all that the estimate found. */
 #define FEWEST_ESTIMATED_DISPARITIES 16
 
@@ -33,6 +35,8 @@ exit_status setup_from_options(const options *given, match_setup *setup) {
                    .memory_limit = given->memory_limit,
                    .device = given->device,
                    .variant = given->variant,
+                   .max_work_group = given_or(given->max_work_group, 0),
+                   .cache_dir = cache_folder(),
                    .notice = print_notice},
     };
     if (given->device &&
@@ -121,4 +125,6 @@ void json_setup(json_object *object, const match_setup *setup, const stereo_matc
     json_integer(object, "window", setup->params.window);
     json_integer(object, "host_bytes", (int64_t)info->host_bytes);
     json_integer(object, "device_bytes", (int64_t)info->device_bytes);
+    json_integer(object, "bands", info->bands);
+    json_integer(object, "max_work_group", info->max_work_group);
 }

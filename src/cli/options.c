@@ -47,6 +47,8 @@ const option_spec OPTION_TABLE[] = {
      .help = "an OpenCL device from 'stereo devices'"},
     {"variant", "NAME", FIELD(OPTION_TEXT, GROUP_MATCHING, variant),
      .help = "a kernel variant from 'stereo devices'"},
+    {"max-work-group", "N", MATCHING(max_work_group),
+     .help = "cap OpenCL work-groups; default: each kernel's limit", .lowest = 1, .highest = 1024},
     {"threads", "N", MATCHING(threads), .help = "CPU threads; default: the cores available",
      .lowest = 1, .highest = 1024},
     {"memory-limit", "SIZE", FIELD(OPTION_BYTES, GROUP_MATCHING, memory_limit),
@@ -62,6 +64,8 @@ const option_spec OPTION_TABLE[] = {
      .help = "a colour picture with a legend, .png or .jpg"},
     {"size", "WxH", FIELD(OPTION_EXTENT, GROUP_BENCH, size),
      .help = "time a synthetic pair of this size only"},
+    {"tune", "", FIELD(OPTION_FLAG, GROUP_BENCH, tune),
+     .help = "also vary work-groups, and save the fastest for auto"},
 
     {"mask", "FILE", FIELD(OPTION_TEXT, GROUP_EVAL, mask),
      .help = "score only where this image is 255"},

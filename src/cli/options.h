@@ -18,7 +18,7 @@ typedef struct options {
     int disparities, min_disparity;
     int window, prefilter_cap, subpixel, uniqueness, lr_tolerance, speckle_size, speckle_range;
 
-    int backend, threads;
+    int backend, threads, max_work_group;
     const char *device, *variant;
     uint64_t memory_limit;
 
@@ -27,6 +27,7 @@ typedef struct options {
     bool verify;
     const char *preview;
     extent size;
+    bool tune;
 
     const char *mask, *error_picture;
     int estimate_scale, truth_scale, clip;

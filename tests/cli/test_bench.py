@@ -30,9 +30,10 @@ class Bench(CommandTest):
         self.assertEqual(named, ["opencl", "sad", "raw", 96, True])
 
     def test_table_has_a_row_for_each_preset(self):
-        rows = self.stereo(*SMALL, "--backend", "cpu").stdout.splitlines()[2:]
+        machine, table = self.stereo(*SMALL, "--backend", "cpu").stdout.split("\n\n")
+        self.assertIn(os.uname().machine, machine)
         self.assertEqual(
-            [row.split()[:3] for row in rows],
+            [row.split()[1:6:2] for row in table.splitlines()[2:]],
             [["200x100x16", "sad", preset] for preset in ("raw", "standard")],
         )
 
