@@ -13,7 +13,8 @@ typedef struct command {
     exit_status (*run)(const options *given, int operand_count, const char *const *operands);
 } command;
 
-extern const command MATCH_COMMAND, EVAL_COMMAND, BENCH_COMMAND, DEVICES_COMMAND;
+extern const command MATCH_COMMAND, BATCH_COMMAND, STREAM_COMMAND, EVAL_COMMAND, BENCH_COMMAND,
+    DEVICES_COMMAND;
 
 /* All of them, in the order of the help. Ends with NULL. */
 extern const command *const COMMANDS[];

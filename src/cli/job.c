@@ -5,15 +5,6 @@
 #include "cli/clock.h"
 #include "cli/diagnose.h"
 
-static exit_status verify(match_job *job) {
-    disparity_map reference;
-    exit_status status = match_reference(&job->setup, &job->pair, &reference);
-    if (status == EXIT_DONE)
-        job->difference = compare_with_reference(job->map.values, &reference);
-    free(reference.values);
-    return status;
-}
-
 static bool read_input(match_job *job, image_content content, stereo_error *error) {
     if (job->given->side_by_side)
         return pair_read_side_by_side(job->files.left, content, &job->pair, error);
@@ -32,7 +23,9 @@ static exit_status compute(match_job *job) {
     double start = now_ms();
     status = match_pair(&job->setup, &job->pair, &job->map, &job->info);
     job->match_ms = now_ms() - start;
-    return status == EXIT_DONE && job->given->verify ? verify(job) : status;
+    return status == EXIT_DONE && job->given->verify
+               ? verify_map(&job->setup, &job->pair, &job->map, &job->difference)
+               : status;
 }
 
 exit_status job_run(match_job *job) {

@@ -10,10 +10,23 @@ static const struct output_kind {
     const char *name, *endings;
     bool (*format_known)(const char *path);
     bool (*write)(output_file *file, const disparity_map *map, stereo_error *error);
+    const char *batch_ending;
 } KINDS[OUTPUT_COUNT] = {
-    [OUTPUT_MAP] = {"output", ".png, .pfm or .tif", map_format_known, disparity_write},
-    [OUTPUT_PREVIEW] = {"preview", ".png or .jpg", preview_format_known, preview_write},
+    [OUTPUT_MAP] = {"output", ".png, .pfm or .tif", map_format_known, disparity_write, NULL},
+    [OUTPUT_PREVIEW] = {"preview", ".png or .jpg", preview_format_known, preview_write, "png"},
 };
+
+job_files job_files_named(const options *given, const char *const *operands) {
+    int inputs = given->side_by_side ? 1 : 2;
+    return (job_files){
+        .left = operands[0],
+        .right = operands[inputs - 1],
+        .outputs = {[OUTPUT_MAP] = operands[inputs], [OUTPUT_PREVIEW] = given->preview}};
+}
+
+const char *output_batch_ending(job_output output) {
+    return KINDS[output].batch_ending;
+}
 
 static exit_status check_name(const job_files *files, int output) {
     const char *path = files->outputs[output], *name = KINDS[output].name;
@@ -29,10 +42,16 @@ static exit_status check_name(const job_files *files, int output) {
     return EXIT_DONE;
 }
 
-exit_status check_outputs(const job_files *files) {
+exit_status check_output_names(const job_files *files) {
     for (int i = 0; i < OUTPUT_COUNT; i++)
         if (files->outputs[i] && check_name(files, i) != EXIT_DONE)
             return EXIT_USAGE;
+    return EXIT_DONE;
+}
+
+exit_status check_outputs(const job_files *files) {
+    if (check_output_names(files) != EXIT_DONE)
+        return EXIT_USAGE;
     stereo_error error;
     for (int i = 0; i < OUTPUT_COUNT; i++)
         if (files->outputs[i] && !output_probe(files->outputs[i], &error))

@@ -2,7 +2,7 @@
 #ifndef STEREO_CLI_JOB_FILES_H
 #define STEREO_CLI_JOB_FILES_H
 
-#include "cli/report.h"
+#include "cli/options.h"
 #include "io/disparity_file.h"
 
 typedef enum job_output {
@@ -16,8 +16,16 @@ typedef struct job_files {
     const char *outputs[OUTPUT_COUNT]; /* NULL where not wanted */
 } job_files;
 
-/* Refuses unknown endings, outputs that would replace another file of the job, and places that
- * cannot be written. */
+/* From the operands LEFT RIGHT OUT, or PAIR OUT, and the options. */
+job_files job_files_named(const options *given, const char *const *operands);
+
+/* The ending of this output's files in a batch, or NULL if --format decides. */
+const char *output_batch_ending(job_output output);
+
+/* Refuses unknown endings, and outputs that would replace another file of the job. */
+exit_status check_output_names(const job_files *files);
+
+/* Also refuses places that cannot be written. */
 exit_status check_outputs(const job_files *files);
 
 /* Renames none of the outputs until all are written. */

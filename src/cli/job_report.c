@@ -42,12 +42,8 @@ void job_print_summary(const match_job *job) {
     const disparity_map *map = &job->map;
     png_encoding encoding = png_encoding_for(map);
     printf("size      %dx%d, %d-bit\n", map->width, map->height, job->pair.bits);
-    printf("range     %d to %d%s\n", map->lowest, map->highest,
-           range_is_estimated(job->given) ? " (estimated)" : "");
-    printf("method    %s, %s\n", keyword_for(METHOD_NAMES, (int)job->setup.params.method),
-           keyword_for(PRESET_NAMES, (int)job->setup.preset));
-    printf("back end  %s on %s%s%s\n", keyword_for(BACKEND_NAMES, (int)job->info.backend),
-           job->info.device, *job->info.variant ? ", variant " : "", job->info.variant);
+    print_range(job->given, &job->setup);
+    print_setup(&job->setup, &job->info);
     printf("time      %.1f ms in all, %.1f ms to set up and match\n", job->total_ms, job->match_ms);
     printf("valid     %.1f%% of the pixels\n", job->counts.valid_percent);
     if (job->given->verify)

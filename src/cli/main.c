@@ -16,7 +16,7 @@ static const command *find_command(const command_line *line) {
 static void print_usage(const command *shown) {
     int column = printf("  stereo %s%s[options] %s", shown->name ? shown->name : "",
                         shown->name ? " " : "", shown->operands);
-    printf("%*s%s\n", 41 - column, "", shown->purpose);
+    printf("%*s%s\n", 53 - column, "", shown->purpose);
 }
 
 static exit_status print_help(const command *chosen) {

@@ -1,6 +1,6 @@
 #include "cli/map_checks.h"
 
-#include "cli/matching.h"
+#include <stdlib.h>
 
 /* The share of the valid pixels that an end of an ample range stays under in real scenes. Without
  * the filters, the mismatches of blank surfaces gather there. */
@@ -50,6 +50,16 @@ map_difference compare_with_reference(const int16_t *values, const disparity_map
         difference.expected = reference->values[i];
     }
     return difference;
+}
+
+exit_status verify_map(const match_setup *setup, const image_pair *pair, const disparity_map *map,
+                       map_difference *difference) {
+    disparity_map reference;
+    exit_status status = match_reference(setup, pair, &reference);
+    if (status == EXIT_DONE)
+        *difference = compare_with_reference(map->values, &reference);
+    free(reference.values);
+    return status;
 }
 
 typedef struct value_text {

@@ -2,8 +2,7 @@
 #ifndef STEREO_CLI_MAP_CHECKS_H
 #define STEREO_CLI_MAP_CHECKS_H
 
-#include "cli/options.h"
-#include "io/disparity_file.h"
+#include "cli/matching.h"
 
 typedef struct map_counts {
     size_t valid;
@@ -24,6 +23,10 @@ typedef struct map_difference {
 } map_difference;
 
 map_difference compare_with_reference(const int16_t *values, const disparity_map *reference);
+
+/* Runs the reference on the pair, and compares. */
+exit_status verify_map(const match_setup *setup, const image_pair *pair, const disparity_map *map,
+                       map_difference *difference);
 
 /* Reports a difference as an error, and says nothing if there is none. */
 exit_status report_difference(const map_difference *difference);

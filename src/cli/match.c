@@ -17,12 +17,9 @@ static exit_status run(const options *given, int operand_count, const char *cons
                     "usage: stereo [options] LEFT RIGHT OUT, or --side-by-side PAIR OUT; "
                     "stereo --help has examples",
                     inputs + 1, operand_count);
-    match_job job = {
-        .given = given,
-        .diagnoses = given_or(given->diagnose, true),
-        .files = {.left = operands[0],
-                  .right = operands[inputs - 1],
-                  .outputs = {[OUTPUT_MAP] = operands[inputs], [OUTPUT_PREVIEW] = given->preview}}};
+    match_job job = {.given = given,
+                     .diagnoses = given_or(given->diagnose, true),
+                     .files = job_files_named(given, operands)};
     exit_status status = setup_from_options(given, &job.setup);
     if (status == EXIT_DONE)
         status = check_outputs(&job.files);

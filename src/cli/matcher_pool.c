@@ -32,7 +32,7 @@ static stereo_status add(matcher_pool *pool, frame_kind kind, const stereo_confi
     stereo_config joining = *config;
     joining.variant = pool->kept[0].info.variant; /* which tuning or a fall-back may have chosen */
     if (queue && stereo_opencl_matcher_create(&joining, params, queue, &added.matcher, NULL))
-        pool_empty(pool);
+        matcher_pool_empty(pool);
     stereo_status status =
         added.matcher ? STEREO_OK : stereo_matcher_create(config, params, &added.matcher, error);
     if (status != STEREO_OK)
@@ -62,20 +62,20 @@ static stereo_status fetch(matcher_pool *pool, const stereo_config *config,
     return STEREO_OK;
 }
 
-stereo_status pool_match(matcher_pool *pool, const stereo_config *config,
-                         const stereo_params *params, const stereo_frame *frame,
-                         stereo_matcher_info *info, stereo_error *error) {
+stereo_status matcher_pool_match(matcher_pool *pool, const stereo_config *config,
+                                 const stereo_params *params, const stereo_frame *frame,
+                                 stereo_matcher_info *info, stereo_error *error) {
     pthread_mutex_lock(&pool->lock);
     stereo_status status = fetch(pool, config, params, error);
     if (status == STEREO_OK) {
         status = stereo_match(pool->kept[0].matcher, frame, error);
         *info = pool->kept[0].info;
     }
-    pool->device_failed |= status == STEREO_ERROR_NO_DEVICE || status == STEREO_ERROR_DEVICE;
+    pool->hopeless |= status != STEREO_OK && status != STEREO_ERROR_MEMORY;
     pthread_mutex_unlock(&pool->lock);
     return status;
 }
 
-void pool_empty(matcher_pool *pool) {
+void matcher_pool_empty(matcher_pool *pool) {
     keep_first(pool, 0);
 }

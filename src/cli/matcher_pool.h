@@ -26,16 +26,16 @@ typedef struct matcher_pool {
     pthread_mutex_t lock;
     pooled_matcher kept[POOL_CAPACITY]; /* the most recently used first */
     int count;
-    _Atomic int device_failed; /* no other frame would fare better */
+    _Atomic int hopeless; /* no other frame would fare better */
 } matcher_pool;
 
 #define MATCHER_POOL_INITIALIZER                                                                   \
     { .lock = PTHREAD_MUTEX_INITIALIZER }
 
-stereo_status pool_match(matcher_pool *pool, const stereo_config *config,
-                         const stereo_params *params, const stereo_frame *frame,
-                         stereo_matcher_info *info, stereo_error *error);
+stereo_status matcher_pool_match(matcher_pool *pool, const stereo_config *config,
+                                 const stereo_params *params, const stereo_frame *frame,
+                                 stereo_matcher_info *info, stereo_error *error);
 
-void pool_empty(matcher_pool *pool);
+void matcher_pool_empty(matcher_pool *pool);
 
 #endif

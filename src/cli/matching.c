@@ -52,7 +52,7 @@ exit_status setup_from_options(const options *given, match_setup *setup) {
     return exit_for(stereo_params_check(&setup->params, &error), &error);
 }
 
-static stereo_frame frame_of(const image_pair *pair, int16_t *disparity) {
+stereo_frame frame_of(const image_pair *pair, int16_t *disparity) {
     return (stereo_frame){.size = sizeof(stereo_frame),
                           .left = pair->left.grey,
                           .right = pair->right.grey,
@@ -83,22 +83,26 @@ exit_status setup_for_pair(const options *given, const image_pair *pair, match_s
     return exit_for(status, &error);
 }
 
+disparity_map map_for(const match_setup *setup) {
+    const stereo_params *params = &setup->params;
+    return (disparity_map){.width = setup->config.width,
+                           .height = setup->config.height,
+                           .lowest = params->min_disparity,
+                           .highest = params->min_disparity + params->disparities - 1};
+}
+
 exit_status match_pair(const match_setup *setup, const image_pair *pair, disparity_map *map,
                        stereo_matcher_info *info) {
-    const stereo_params *params = &setup->params;
-    *map = (disparity_map){.width = pair->left.width,
-                           .height = pair->left.height,
-                           .lowest = params->min_disparity,
-                           .highest = params->min_disparity + params->disparities - 1,
-                           .values = malloc(image_pixels(&pair->left) * sizeof *map->values)};
+    *map = map_for(setup);
+    map->values = malloc(disparity_pixels(map) * sizeof *map->values);
     if (!map->values)
         return STOP(EXIT_FAILED, "there is not enough memory for the map; use smaller images");
     stereo_error error;
     stereo_frame frame = frame_of(pair, map->values);
     matcher_pool own = MATCHER_POOL_INITIALIZER;
-    stereo_status status =
-        pool_match(setup->pool ? setup->pool : &own, &setup->config, params, &frame, info, &error);
-    pool_empty(&own);
+    stereo_status status = matcher_pool_match(setup->pool ? setup->pool : &own, &setup->config,
+                                              &setup->params, &frame, info, &error);
+    matcher_pool_empty(&own);
     return exit_for(status, &error);
 }
 
@@ -110,6 +114,19 @@ exit_status match_reference(const match_setup *setup, const image_pair *pair, di
     reference.pool = NULL;
     stereo_matcher_info info;
     return match_pair(&reference, pair, map, &info);
+}
+
+void print_range(const options *given, const match_setup *setup) {
+    disparity_map map = map_for(setup);
+    printf("range     %d to %d%s\n", map.lowest, map.highest,
+           range_is_estimated(given) ? " (estimated)" : "");
+}
+
+void print_setup(const match_setup *setup, const stereo_matcher_info *info) {
+    printf("method    %s, %s\n", keyword_for(METHOD_NAMES, (int)setup->params.method),
+           keyword_for(PRESET_NAMES, (int)setup->preset));
+    printf("back end  %s on %s%s%s\n", keyword_for(BACKEND_NAMES, (int)info->backend), info->device,
+           *info->variant ? ", variant " : "", info->variant);
 }
 
 void json_setup(json_object *object, const match_setup *setup, const stereo_matcher_info *info) {

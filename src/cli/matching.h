@@ -25,6 +25,11 @@ static inline bool range_is_estimated(const options *given) {
     return given_or(given->disparities, DISPARITIES_AUTO) == DISPARITIES_AUTO;
 }
 
+stereo_frame frame_of(const image_pair *pair, int16_t *disparity);
+
+/* The size and range of the setup's maps, without values. */
+disparity_map map_for(const match_setup *setup);
+
 /* Allocates map->values, which the caller frees whatever the result, and matches into it. */
 exit_status match_pair(const match_setup *setup, const image_pair *pair, disparity_map *map,
                        stereo_matcher_info *info);
@@ -32,7 +37,9 @@ exit_status match_pair(const match_setup *setup, const image_pair *pair, dispari
 /* The same with the reference back end. */
 exit_status match_reference(const match_setup *setup, const image_pair *pair, disparity_map *map);
 
-/* The members that say what ran, and where. */
+/* The lines of a summary, and the JSON members, that say what ran, and where. */
+void print_range(const options *given, const match_setup *setup);
+void print_setup(const match_setup *setup, const stereo_matcher_info *info);
 void json_setup(json_object *object, const match_setup *setup, const stereo_matcher_info *info);
 
 #endif

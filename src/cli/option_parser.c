@@ -10,6 +10,7 @@
 enum {
     OPERAND_CODE = 1,
     FIRST_OPTION_CODE = 256, /* getopt_long returns this plus the position in the table */
+    MAX_SHARDS = 1000000,
     HELP_COLUMN = 28
 };
 
@@ -75,6 +76,16 @@ static exit_status parse_extent(const option_spec *spec, const char *text, exten
                 spec->name, STEREO_MAX_SIDE, STEREO_MAX_PIXELS / 1000000, text);
 }
 
+static exit_status parse_shard(const option_spec *spec, const char *text, shard *value) {
+    const char *rest = scan_integer(text, 0, MAX_SHARDS, &value->index);
+    rest = rest && *rest == '/' ? scan_integer(rest + 1, 1, MAX_SHARDS, &value->count) : NULL;
+    if (rest && !*rest && value->index <= value->count)
+        return EXIT_DONE;
+    return STOP(EXIT_USAGE,
+                "--%s takes I/N such as 2/8, with I at most N and N at most %d, not '%s'",
+                spec->name, MAX_SHARDS, text);
+}
+
 static exit_status missing_value(const option_spec *spec) {
     return STOP(EXIT_USAGE, "--%s needs a value: --%s %s", spec->name, spec->name,
                 spec->placeholder);
@@ -89,6 +100,8 @@ static exit_status store_value(const option_spec *spec, const char *text, void *
         return parse_integer(spec, text, field);
     case OPTION_BYTES:
         return parse_bytes(spec, text, field);
+    case OPTION_SHARD:
+        return parse_shard(spec, text, field);
     case OPTION_EXTENT:
         return parse_extent(spec, text, field);
     default:

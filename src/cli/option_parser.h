@@ -21,12 +21,17 @@ typedef enum option_kind {
     OPTION_INTEGER, /* int: one of the keywords, or a number in the range if there is one */
     OPTION_TEXT,    /* const char * */
     OPTION_BYTES,   /* uint64_t, written as in 64M */
+    OPTION_SHARD,   /* shard, written as in 2/8 */
     OPTION_EXTENT   /* extent, written as in 640x480 */
 } option_kind;
 
 typedef struct extent {
     int width, height;
 } extent;
+
+typedef struct shard {
+    int index, count;
+} shard;
 
 /* A list of these ends with a NULL word. */
 typedef struct keyword {

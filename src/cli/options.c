@@ -1,5 +1,7 @@
 #include "cli/options.h"
 
+#include "io/disparity_file.h"
+
 const keyword METHOD_NAMES[] = {{"sad", STEREO_METHOD_SAD}, {0}};
 const keyword PRESET_NAMES[] = {
     {"raw", STEREO_PRESET_RAW}, {"standard", STEREO_PRESET_STANDARD}, {0}};
@@ -8,6 +10,10 @@ const keyword BACKEND_NAMES[] = {{"auto", STEREO_BACKEND_AUTO},
                                  {"cpu", STEREO_BACKEND_CPU},
                                  {"reference", STEREO_BACKEND_REFERENCE},
                                  {0}};
+const keyword FORMAT_NAMES[] = {{"png", DISPARITY_FORMAT_PNG},
+                                {"pfm", DISPARITY_FORMAT_PFM},
+                                {"tif", DISPARITY_FORMAT_TIFF},
+                                {0}};
 
 static const keyword ON_OR_OFF[] = {{"on", 1}, {"off", 0}, {0}};
 static const keyword AUTO_RANGE[] = {{"auto", DISPARITIES_AUTO}, {0}};
@@ -54,14 +60,20 @@ const option_spec OPTION_TABLE[] = {
     {"memory-limit", "SIZE", FIELD(OPTION_BYTES, GROUP_MATCHING, memory_limit),
      .help = "the matcher's working memory, as in 64M or 2G"},
 
-    {"side-by-side", "", FIELD(OPTION_FLAG, GROUP_ONE_PAIR, side_by_side),
+    {"side-by-side", "", FIELD(OPTION_FLAG, GROUP_ONE_PAIR | GROUP_STREAM, side_by_side),
      .help = "one image holds both views, the left one first"},
     {"diagnose", "on|off", FIELD(OPTION_INTEGER, GROUP_ONE_PAIR, diagnose),
      .help = "warn of swapped, unrectified or blank images", .keywords = ON_OR_OFF},
-    {"verify", "", FIELD(OPTION_FLAG, GROUP_ONE_PAIR, verify),
+    {"verify", "", FIELD(OPTION_FLAG, GROUP_ONE_PAIR | GROUP_STREAM, verify),
      .help = "also run the C reference and compare every pixel"},
-    {"preview", "FILE", FIELD(OPTION_TEXT, GROUP_ONE_PAIR, preview),
+    {"preview", "FILE", FIELD(OPTION_TEXT, GROUP_ONE_PAIR | GROUP_STREAM, preview),
      .help = "a colour picture with a legend, .png or .jpg"},
+    {"format", "png|pfm|tif", FIELD(OPTION_INTEGER, GROUP_BATCH, format),
+     .help = "of a batch's disparity and depth files; default: png", .keywords = FORMAT_NAMES},
+    {"resume", "", FIELD(OPTION_FLAG, GROUP_BATCH, resume),
+     .help = "skip the pairs whose outputs are there already"},
+    {"shard", "I/N", FIELD(OPTION_SHARD, GROUP_BATCH, shard),
+     .help = "take only every Nth pair, starting with the Ith"},
     {"size", "WxH", FIELD(OPTION_EXTENT, GROUP_BENCH, size),
      .help = "time a synthetic pair of this size only"},
     {"tune", "", FIELD(OPTION_FLAG, GROUP_BENCH, tune),

@@ -7,9 +7,11 @@
 enum {
     GROUP_GENERAL = 1 << 0,
     GROUP_MATCHING = 1 << 1, /* the parameters, and where the work runs */
-    GROUP_ONE_PAIR = 1 << 2,
+    GROUP_ONE_PAIR = 1 << 2, /* also each pair of a batch */
     GROUP_BENCH = 1 << 3,
-    GROUP_EVAL = 1 << 4
+    GROUP_EVAL = 1 << 4,
+    GROUP_BATCH = 1 << 5,
+    GROUP_STREAM = 1 << 6
 };
 
 /* An int is UNSET, and anything else zero, unless its option was given. */
@@ -26,6 +28,9 @@ typedef struct options {
     int diagnose;
     bool verify;
     const char *preview;
+    int format;
+    bool resume;
+    shard shard;
     extent size;
     bool tune;
 
@@ -39,7 +44,7 @@ typedef struct options {
 #define DISPARITIES_AUTO 0
 
 extern const option_spec OPTION_TABLE[];
-extern const keyword METHOD_NAMES[], PRESET_NAMES[], BACKEND_NAMES[];
+extern const keyword METHOD_NAMES[], PRESET_NAMES[], BACKEND_NAMES[], FORMAT_NAMES[];
 
 static inline int given_or(int value, int fallback) {
     return value == UNSET ? fallback : value;

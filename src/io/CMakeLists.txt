@@ -23,5 +23,7 @@ add_library(stereo_io STATIC
   scene_file.c
   tiff_read.c
   tiff_stream.c
-  tiff_write.c)
+  tiff_write.c
+  y4m_read.c
+  y4m_write.c)
 target_link_libraries(stereo_io PUBLIC stereo_static PRIVATE PkgConfig::CODECS)

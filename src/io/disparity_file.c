@@ -29,14 +29,11 @@ typedef struct encoded_map {
 
 static void fill_encoded(const raster *self, int y, void *row) {
     const encoded_map *map = self->source;
-    const int width = self->width, scale = map->encoding.scale;
+    const int width = self->width;
+    const png_encoding encoding = map->encoding;
     const int16_t *values = map->values + (size_t)y * (size_t)width;
-    int factor = scale / STEREO_FIXED_SCALE, base = map->encoding.offset * scale;
-    for (int x = 0; x < width; x++) {
-        int value = values[x] * factor - base;
-        value = value < 1 ? 1 : value; /* as KITTI keeps a disparity of 0 valid */
-        put_png_sample(row, x, values[x] == STEREO_FIXED_INVALID ? 0 : value);
-    }
+    for (int x = 0; x < width; x++)
+        put_png_sample(row, x, png_encode_value(encoding, values[x]));
 }
 
 bool disparity_write(output_file *file, const disparity_map *map, stereo_error *error) {
@@ -46,7 +43,8 @@ bool disparity_write(output_file *file, const disparity_map *map, stereo_error *
         return (format == DISPARITY_FORMAT_PFM ? write_pfm : write_tiff)(file, &rows, error);
     }
     encoded_map encoded = {map->values, png_encoding_for(map)};
-    raster rows = {map->width, map->height, &encoded, fill_encoded, FORMULA_KEYWORD, encoded.encoding.formula};
+    raster rows = {map->width,   map->height,     &encoded,
+                   fill_encoded, FORMULA_KEYWORD, encoded.encoding.formula};
     return write_png(file, &rows, SAMPLES_GREY16, error);
 }
 

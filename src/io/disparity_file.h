@@ -49,4 +49,10 @@ bool png_encoding_parse(const char *formula, png_encoding *encoding);
 /* KITTI's encoding if the map's range fits it, else the finest one that does. */
 png_encoding png_encoding_for(const disparity_map *map);
 
+static inline uint16_t png_encode_value(png_encoding encoding, int16_t fixed) {
+    int value = fixed * (encoding.scale / STEREO_FIXED_SCALE) - encoding.offset * encoding.scale;
+    value = value < 1 ? 1 : value; /* as KITTI keeps a disparity of 0 valid */
+    return (uint16_t)(fixed == STEREO_FIXED_INVALID ? 0 : value);
+}
+
 #endif

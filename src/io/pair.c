@@ -99,16 +99,20 @@ static void align_views(image_pair *pair) {
         brighten(left < right ? &pair->left : &pair->right, stops);
 }
 
+void pair_find_bits(image_pair *pair) {
+    align_views(pair);
+    pair->bits = significant_bits((const image *const[]){&pair->left, &pair->right}, 2);
+    if (pair->bits == 8)
+        pair_narrow(pair);
+}
+
 static bool settle_bits(image_pair *pair, stereo_error *error) {
     pair->bits = 8;
     if (pair->left.sample_bytes == 1 && pair->right.sample_bytes == 1)
         return true;
     if (!widen(&pair->left) || !widen(&pair->right))
         return FAIL(error, false, NO_MEMORY);
-    align_views(pair);
-    pair->bits = significant_bits((const image *const[]){&pair->left, &pair->right}, 2);
-    if (pair->bits == 8)
-        pair_narrow(pair);
+    pair_find_bits(pair);
     return true;
 }
 

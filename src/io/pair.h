@@ -18,6 +18,9 @@ bool pair_read(const char *left_path, const char *right_path, image_content cont
 bool pair_read_side_by_side(const char *path, image_content content, image_pair *pair,
                             stereo_error *error);
 
+/* Sets pair->bits from the samples of two 16-bit views, which it may change in place. */
+void pair_find_bits(image_pair *pair);
+
 /* Reduces the views to the 8 bits that are matched. */
 void pair_narrow(image_pair *pair);
 

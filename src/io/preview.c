@@ -80,11 +80,16 @@ static void draw_legend(canvas *picture, colour_span span) {
 static void draw_map(canvas *picture, const disparity_map *map, colour_span span) {
     int step = picture->step;
     int far = span.far * STEREO_FIXED_SCALE, length = span.near * STEREO_FIXED_SCALE - far;
+    colour palette[STEREO_MAX_DISPARITIES * STEREO_FIXED_SCALE + 1];
+    for (int position = 0; position <= length; position++)
+        palette[position] = ramp(position, length);
     for (int y = 0; y < map->height; y += step) {
         const int16_t *values = map->values + (size_t)y * (size_t)map->width;
         colour *pixel = picture->pixels + (size_t)(y / step) * (size_t)picture->width;
         for (int x = 0; x < map->width; x += step)
-            *pixel++ = values[x] == STEREO_FIXED_INVALID ? INVALID : ramp(values[x] - far, length);
+            *pixel++ = values[x] == STEREO_FIXED_INVALID
+                           ? INVALID
+                           : palette[clamp_int(values[x] - far, 0, length)];
     }
 }
 
@@ -96,4 +101,19 @@ bool preview_write(output_file *file, const disparity_map *map, stereo_error *er
     draw_map(&picture, map, span);
     draw_legend(&picture, span);
     return canvas_finish(&picture, file, error);
+}
+
+static colour_span span_of_range(const disparity_map *map) {
+    return (colour_span){map->lowest, map->highest + 1};
+}
+
+bool preview_begin_video(canvas *picture, const disparity_map *map) {
+    if (!canvas_begin(picture, map->width, map->height, MIN_WIDTH))
+        return false;
+    draw_legend(picture, span_of_range(map));
+    return true;
+}
+
+void preview_draw_frame(canvas *picture, const disparity_map *map) {
+    draw_map(picture, map, span_of_range(map));
 }

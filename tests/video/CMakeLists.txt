@@ -1,0 +1,2 @@
+stereo_add_python_test(batch STEREO_FAULTY=$<TARGET_FILE:stereo_faulty>)
+stereo_add_python_test(stream)

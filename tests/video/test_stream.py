@@ -1,0 +1,181 @@
+"""stereo stream: every frame is the single pair's, comes out at once, and survives bad input."""
+
+import json
+import os
+import pty
+import select
+import subprocess
+
+import numpy as np
+from command_test import STEREO, CommandTest, main, read_image, shifted_pair
+
+RANGE = ("--disparities", "16")
+WIDTH, HEIGHT = 96, 47
+
+
+def side_by_side(shift):
+    return np.hstack(shifted_pair(shift, WIDTH, HEIGHT))
+
+
+def header(tags="Cmono"):
+    return f"YUV4MPEG2 W{2 * WIDTH} H{HEIGHT} {tags}\n".encode()
+
+
+def frame(luma):
+    return b"FRAME\n" + luma.astype(luma.dtype.newbyteorder("<")).tobytes()
+
+
+def maps_in(video):
+    frames = np.frombuffer(video.partition(b"\n")[2], np.uint8).reshape(-1, 6 + 2 * WIDTH * HEIGHT)
+    return frames[:, 6:].copy().view("<u2").reshape(-1, HEIGHT, WIDTH)
+
+
+class Stream(CommandTest):
+    def start(self, *options, **settings):
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        command = [STEREO, "stream", "--backend", "cpu", *options]
+        process = subprocess.Popen(command, cwd=self.folder, bufsize=0, **{**pipes, **settings})
+        self.addCleanup(process.__exit__, None, None, None)
+        self.addCleanup(process.kill)
+        return process
+
+    def stream(self, video, *options, status=0, **settings):
+        """What comes out on stdout and stderr."""
+        process = self.start(*options, **settings)
+        output, messages = process.communicate(video, timeout=120)
+        self.assertEqual(process.returncode, status, messages)
+        return output, messages.decode(errors="replace")
+
+    def ffmpeg(self, arguments, given):
+        command = ["ffmpeg", "-v", "error", *arguments.split()]
+        return subprocess.run(command, input=given, stdout=subprocess.PIPE, check=True).stdout
+
+    def alone(self, luma, *options):
+        """The main job's 16-bit values for the same picture."""
+        pair = self.write("pair.png", luma)
+        self.stereo("--backend", "cpu", "--side-by-side", *options, pair, "map.png")
+        return read_image(self.folder / "map.png")
+
+    def test_between_two_ffmpegs_each_frame_is_the_single_pairs(self):
+        source = np.array([side_by_side(shift) for shift in (3, 9, 14)]).tobytes()
+        raw = f"-f rawvideo -pix_fmt gray -s {2 * WIDTH}x{HEIGHT} -r 30000/1001 -i -"
+        for layout in "gray", "yuv420p", "yuv422p", "yuv444p", "yuv411p", "yuv420p10le":
+            with self.subTest(layout):
+                video = self.ffmpeg(f"{raw} -pix_fmt {layout} -strict -1 -f yuv4mpegpipe -", source)
+                output, _ = self.stream(video, *RANGE)
+                self.assertIn(b" F30000:1001 ", output[:80])
+                maps = self.ffmpeg("-i - -f rawvideo -pix_fmt gray16le -", output)
+                frames = np.frombuffer(video.partition(b"\n")[2], np.uint8).reshape(3, -1)[:, 6:]
+                samples = frames.copy().view("<u2" if "10" in layout else "u1")
+                lumas = samples[:, : 2 * WIDTH * HEIGHT].reshape(3, HEIGHT, -1)
+                np.testing.assert_array_equal(
+                    np.frombuffer(maps, "<u2").reshape(3, HEIGHT, WIDTH),
+                    [self.alone(luma, *RANGE) for luma in lumas],
+                )
+
+    def test_frames_keep_their_order_round_the_queue(self):
+        lumas = [side_by_side(shift) for shift in range(1, 8)]
+        expected = [self.alone(luma, *RANGE) for luma in lumas] * 5
+        for backend in "cpu", "opencl":
+            video = header() + b"".join(map(frame, lumas)) * 5
+            output, _ = self.stream(video, *RANGE, "--backend", backend, "--verify")
+            np.testing.assert_array_equal(maps_in(output), expected)
+
+    def test_deep_samples_match_as_in_files(self):
+        luma = side_by_side(5).astype(np.uint16)
+        lumas = [luma * 257, luma // 4 * 257, luma * 16 + 3]
+        output, _ = self.stream(header("Cmono16") + b"".join(map(frame, lumas)), *RANGE)
+        np.testing.assert_array_equal(maps_in(output), [self.alone(it, *RANGE) for it in lumas])
+
+    def test_the_first_frame_fixes_an_estimated_range(self):
+        lumas = [side_by_side(-6), side_by_side(4)]
+        output, messages = self.stream(header() + b"".join(map(frame, lumas)), "--json")
+        report = json.loads(messages.splitlines()[-1])
+        self.assertEqual(report["frames"], 2)
+        self.assertIn(report["formula"], messages.splitlines()[0])
+        fixed = "--min-disparity", report["min_disparity"], "--disparities", report["disparities"]
+        expected = [self.alone(lumas[0]), self.alone(lumas[1], *fixed)]
+        np.testing.assert_array_equal(maps_in(output), expected)
+
+    def test_a_disparity_keeps_its_colour_and_the_legend_stays(self):
+        near, far = side_by_side(14), side_by_side(1)
+        both = np.vstack([near[:24], far[24:]])
+        video = header() + frame(near) + frame(far) + frame(both)
+        output, _ = self.stream(video, *RANGE, "--preview", "-", "--subpixel", "off")
+        width, height = (int(tag[1:]) for tag in output.split(maxsplit=3)[1:3])
+        self.assertEqual((width % 2, height % 2), (0, 0))
+        pixels = self.ffmpeg("-i - -f rawvideo -pix_fmt rgb24 -", output)
+        near, far, both = np.frombuffer(pixels, np.uint8).reshape(3, height, width, 3)
+        np.testing.assert_array_equal(both[[8, 40], 50], [near[8, 50], far[40, 50]])
+        np.testing.assert_allclose(near[8, 50], (241, 105, 30), atol=3)  # 14/16 along the colours
+        np.testing.assert_array_equal(near[HEIGHT:], far[HEIGHT:])
+
+    def test_a_frame_comes_out_while_the_next_is_still_arriving(self):
+        picture = frame(side_by_side(5))
+        for backend in "cpu", "opencl":
+            process = self.start(*RANGE, "--backend", backend)
+            process.stdin.write(header() + picture[:100])
+            output = b""
+            for count in range(1, 8):
+                process.stdin.write(picture[100:] + picture[:100])
+                while len(output.partition(b"\n")[2]) < count * (6 + 2 * WIDTH * HEIGHT):
+                    self.assertTrue(select.select([process.stdout], [], [], 100)[0])
+                    self.assertIsNone(process.poll())
+                    output += process.stdout.read(1 << 16)
+            np.testing.assert_allclose(maps_in(output)[:, 20, 50], [5 * 256] * 7, atol=64)
+
+    def test_a_closed_pipe_ends_it_quietly_though_the_input_stays_open(self):
+        process = self.start(*RANGE)
+        process.stdout.close()
+        process.stdin.write(header() + frame(side_by_side(5)))
+        self.assertEqual(process.wait(100), 0)
+        self.assertEqual(process.stderr.read(), b"")
+
+    def test_a_full_disk_is_reported(self):
+        with open("/dev/full", "wb") as full:
+            _, messages = self.stream(header() + frame(side_by_side(5)), status=1, stdout=full)
+        self.assertIn("No space left", messages)
+
+    def test_the_frames_before_a_bad_one_come_out(self):
+        picture = frame(side_by_side(5)) + bytes(2 * WIDTH * 24)
+        for ending, words in [
+            (picture[:3], "frame 3 is cut short"),
+            (picture[:1000], "frame 3 is cut short"),
+            (picture[:-1], "frame 3 is cut short"),
+            (header() + picture, "frame 3 does not start with FRAME"),
+            (b"FRAME" + b" " * 5000, "frame 3 does not start with FRAME"),
+        ]:
+            output, messages = self.stream(header("F25:1") + 2 * picture + ending, status=1)
+            self.assertEqual(len(maps_in(output)), 2)
+            self.assertIn(words, messages)
+
+    def test_bad_headers_name_their_cause(self):
+        for video, words in [
+            (b"", "empty"),
+            (b"\x89PNG\r\n", "not YUV4MPEG2"),
+            (b"YUV4MPEG2 W4 H", "cut short"),
+            (b"YUV4MPEG2 X" + b"x" * 5000 + b"\n", "bytes long"),
+            (b"YUV4MPEG2 W4\n", "no height"),
+            (b"YUV4MPEG2 W5 H4\n", "odd"),
+            (b"YUV4MPEG2 W-4 H4\n", "W-4"),
+            (b"YUV4MPEG2 W4294967300 H4\n", "W4294967300"),
+            (b"YUV4MPEG2 W131070 H65535\n", "too large"),
+            (b"YUV4MPEG2 W4 H4 Cmono32\n", "Cmono32"),
+            (b"YUV4MPEG2 W4 H4 F25\n", "F25"),
+            (header(), "no frames"),
+        ]:
+            output, messages = self.stream(video, status=1)
+            self.assertEqual(output, b"")
+            self.assertIn(words, messages)
+
+    def test_wrong_usage(self):
+        self.assertIn("use < and >", self.stream(b"", "in.y4m", status=2)[1])
+        self.assertIn("--preview -", self.stream(b"", "--preview", "a.png", status=2)[1])
+        terminal, line = pty.openpty()
+        self.addCleanup(os.close, terminal)
+        self.addCleanup(os.close, line)
+        self.assertIn("terminal", self.stream(b"", status=2, stdout=line)[1])
+
+
+if __name__ == "__main__":
+    main()
