@@ -7,14 +7,21 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 
-#include "cli/clock.h"
 #include "cpu/stage_check.h"
 #include "io/pair.h"
 
 enum {
     RUNS = 25
 };
+
+/* One thread is timed by its use of the processor, several by the wall clock. */
+static double now_ms(int threads) {
+    struct timespec now;
+    clock_gettime(threads == 1 ? CLOCK_THREAD_CPUTIME_ID : CLOCK_MONOTONIC, &now);
+    return 1e3 * (double)now.tv_sec + 1e-6 * (double)now.tv_nsec;
+}
 
 /* Virtual machines hide the cycle counter, so this times additions that wait for each other. */
 static double cycles_per_ms(void) {
@@ -23,14 +30,14 @@ static double cycles_per_ms(void) {
     };
     double least = DBL_MAX;
     for (int run = 0; run < RUNS; run++) {
-        const double start = now_ms();
+        const double start = now_ms(1);
         unsigned sum = 1;
 #pragma GCC unroll 16
         for (int i = 0; i < ADDITIONS; i++) {
             sum += sum;
             __asm__ volatile("" : "+r"(sum));
         }
-        least = fmin(least, now_ms() - start);
+        least = fmin(least, now_ms(1) - start);
     }
     return ADDITIONS / least;
 }
@@ -39,9 +46,9 @@ static void time_stages(cpu_pipeline *pipeline) {
     double least[MAX_CPU_STAGES], total = 0;
     for (int run = 0; run < RUNS; run++)
         for (int i = 0; i < pipeline->stage_count; i++) {
-            const double start = now_ms();
+            const double start = now_ms(pipeline->threads);
             pipeline->stages[i]->run(pipeline);
-            least[i] = fmin(run ? least[i] : DBL_MAX, now_ms() - start);
+            least[i] = fmin(run ? least[i] : DBL_MAX, now_ms(pipeline->threads) - start);
         }
     printf("  %-9s", pipeline->kernels->name);
     for (int i = 0; i < pipeline->stage_count; i++) {

@@ -48,7 +48,7 @@ typedef struct cpu_kernels {
     /* `rows` are the one above, the row itself and the one below. */
     void (*prefilter_row)(const uint8_t *const rows[3], int width, int cap, uint8_t *filtered);
     void (*mirror_row)(const uint8_t *row, int width, uint8_t *mirrored);
-    /* `costs` has room for the columns, rounded up to windows, times the disparities, rounded up
+    /* `costs` has room for the columns, rounded up to vectors and then to windows, times the disparities, rounded up
      * to vectors of 16-bit lanes, and for one vector before and after. */
     void (*sad_tile)(const sad_job *job, span columns, span rows, void *costs);
     /* `claims` has room for two rows. */

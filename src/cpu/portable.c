@@ -1,12 +1,13 @@
 /* The kernels for any processor. The compiler maps the vectors to what the baseline has, such as
  * SSE2, or to plain registers. */
 #define VECTOR_BYTES 16
+#define VECTOR_REGISTERS 16
 #include "cpu/vector.h"
 
 /* Compilers recognise these loops more readily than the same thing in masks. */
 #define EACH_LANE(a, expression)                                                                   \
     __typeof__(a) result;                                                                          \
-    _Pragma("GCC unroll 1") for (size_t i = 0; i < sizeof(a) / sizeof((a)[0]); i++) result[i] =    \
+    ROLLED for (size_t i = 0; i < sizeof(a) / sizeof((a)[0]); i++) result[i] =    \
         (expression);                                                                              \
     return result
 
@@ -30,9 +31,9 @@ INLINE u32v max32(u32v a, u32v b) {
     return a ^ b ^ min32(a, b);
 }
 
-INLINE u16v subtract_pairs(u8v pairs) {
+INLINE i16v subtract_pairs(u8v pairs) {
     const u16v low = (u16v)pairs & 0xff, high = (u16v)pairs >> 8;
-    return __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? low - high : high - low;
+    return (i16v)(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? low - high : high - low);
 }
 
 INLINE u16v if_equal16(u16v a, u16v b, u16v then, u16v otherwise) {
@@ -45,11 +46,14 @@ INLINE uint32_t equal_bits16(u16v a, u16v b) {
     return (halves | halves >> 16) & 0xff;
 }
 
-INLINE u16v lowest16(u16v a) {
-    u32v pairs = (u32v)a;
-    pairs = (u32v)min16((u16v)pairs, (u16v)(u32v){pairs[2], pairs[3], pairs[0], pairs[1]});
-    pairs = (u32v)min16((u16v)pairs, (u16v)(u32v){pairs[1], pairs[0], pairs[3], pairs[2]});
-    return min16((u16v)pairs, (u16v)(pairs << 16 | pairs >> 16));
+INLINE u16v fold16(u16v a, u16v b, int sets) {
+    const u32v c = (u32v)a, d = (u32v)b;
+    if (sets == 1)
+        return min16((u16v){a[0], b[0], a[1], b[1], a[2], b[2], a[3], b[3]},
+                     (u16v){a[4], b[4], a[5], b[5], a[6], b[6], a[7], b[7]});
+    if (sets == 2)
+        return min16((u16v)(u32v){c[0], d[0], c[1], d[1]}, (u16v)(u32v){c[2], d[2], c[3], d[3]});
+    return min16((u16v)(u32v){c[0], c[1], d[0], d[1]}, (u16v)(u32v){c[2], c[3], d[2], d[3]});
 }
 
 #define KERNEL_TABLE PORTABLE_KERNELS

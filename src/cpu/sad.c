@@ -13,12 +13,13 @@ enum {
 
 static extent tile_size(const cpu_pipeline *self, int column_bytes) {
     const int window = self->params.window, height = self->size.height;
-    const int windows = clamp_int(TILE_BYTES / (column_bytes * window), MIN_WINDOWS_ACROSS,
-                                  MAX_TILE_COLUMNS / window);
-    const int across = divide_up(self->size.width, windows * window);
+    const int lanes = self->kernels->vector_bytes / 2;
+    const int columns = clamp_int(TILE_BYTES / column_bytes / lanes * lanes,
+                                  round_up(MIN_WINDOWS_ACROSS * window, lanes), MAX_TILE_COLUMNS);
+    const int across = divide_up(self->size.width, columns);
     const int down = max_int(divide_up(TILES_PER_THREAD * self->threads, across),
                              divide_up(height, MAX_TILE_ROWS));
-    return (extent){round_up(divide_up(self->size.width, across), window),
+    return (extent){round_up(divide_up(self->size.width, across), lanes),
                     max_int(divide_up(height, down), MIN_WINDOWS_DOWN * window)};
 }
 
@@ -31,7 +32,7 @@ static void prepare(cpu_pipeline *self) {
     const int column_bytes = round_up(self->params.disparities, vector_bytes / 2) *
                              (has_wide_costs(&self->params) ? 4 : 2);
     self->tile = tile_size(self, column_bytes);
-    self->tile_costs = cpu_take_scratch(self, self->tile.width * column_bytes + 2 * vector_bytes);
+    self->tile_costs = cpu_take_scratch(self, round_up(self->tile.width, self->params.window) * column_bytes + 2 * vector_bytes);
 }
 
 static int tiles_across(const cpu_pipeline *self) {

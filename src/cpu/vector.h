@@ -1,4 +1,4 @@
-/* The vector layer. A file for one instruction set defines VECTOR_BYTES, includes this, defines
+/* The vector layer. A file for one instruction set defines VECTOR_BYTES and VECTOR_REGISTERS, includes this, defines
  * the functions that are only declared here, and then includes cpu/kernels/table.h.
  *
  * Whatever C has an operator for comes from the compiler's vector extension. A comparison gives
@@ -11,8 +11,12 @@
 
 #define INLINE static inline __attribute__((always_inline))
 
+/* Before a short loop, which the compiler would sooner unroll into scalar code than vectorise. */
+#define ROLLED _Pragma("GCC unroll 1")
+
 typedef uint8_t u8v __attribute__((vector_size(VECTOR_BYTES)));
 typedef uint16_t u16v __attribute__((vector_size(VECTOR_BYTES)));
+typedef int16_t i16v __attribute__((vector_size(VECTOR_BYTES)));
 typedef uint32_t u32v __attribute__((vector_size(VECTOR_BYTES)));
 
 enum {
@@ -29,8 +33,8 @@ INLINE u16v max16(u16v a, u16v b);
 INLINE u32v min32(u32v a, u32v b);
 INLINE u32v max32(u32v a, u32v b);
 
-/* Each even byte minus the odd one after it, modulo 2^16. */
-INLINE u16v subtract_pairs(u8v pairs);
+/* Each even byte minus the odd one after it. */
+INLINE i16v subtract_pairs(u8v pairs);
 
 /* a == b ? then : otherwise, in each lane. */
 INLINE u16v if_equal16(u16v a, u16v b, u16v then, u16v otherwise);
@@ -38,8 +42,9 @@ INLINE u16v if_equal16(u16v a, u16v b, u16v then, u16v otherwise);
 /* Bit i says whether lane i of a and b is equal. */
 INLINE uint32_t equal_bits16(u16v a, u16v b);
 
-/* The lowest lane, in every lane. */
-INLINE u16v lowest16(u16v a);
+/* A step of lowest_of_each. Each argument holds that many sets of numbers, laid out as the
+ * instruction set likes; the result holds all of them, each halved by taking minima. */
+INLINE u16v fold16(u16v first, u16v second, int sets);
 
 /* ---- The same for all. Addresses need no alignment. ---- */
 
@@ -91,6 +96,16 @@ INLINE u32v lane_numbers32(void) {
 /* a <= limit ? then : otherwise, in each lane. */
 INLINE u16v if_at_most16(u16v a, u16v limit, u16v then, u16v otherwise) {
     return if_equal16(min16(a, limit), a, then, otherwise);
+}
+
+/* Lane i is the lowest lane of vectors[i]. Overwrites them. */
+INLINE u16v lowest_of_each(u16v vectors[LANES16]) {
+#pragma GCC unroll 5
+    for (int step = 0; step < __builtin_ctz(LANES16); step++)
+#pragma GCC unroll 16
+        for (int i = 0; i < LANES16 / 2 >> step; i++)
+            vectors[i] = fold16(vectors[2 * i], vectors[2 * i + 1], 1 << step);
+    return vectors[0];
 }
 
 INLINE uint32_t lowest32(u32v a) {

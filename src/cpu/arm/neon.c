@@ -2,6 +2,7 @@
 #include <arm_neon.h>
 
 #define VECTOR_BYTES 16
+#define VECTOR_REGISTERS (sizeof(void *) == 8 ? 32 : 16)
 #include "cpu/vector.h"
 
 INLINE u8v distance8(u8v a, u8v b) {
@@ -24,8 +25,8 @@ INLINE u32v max32(u32v a, u32v b) {
     return (u32v)vmaxq_u32((uint32x4_t)a, (uint32x4_t)b);
 }
 
-INLINE u16v subtract_pairs(u8v pairs) {
-    return ((u16v)pairs & 0xff) - ((u16v)pairs >> 8);
+INLINE i16v subtract_pairs(u8v pairs) {
+    return (i16v)(((u16v)pairs & 0xff) - ((u16v)pairs >> 8));
 }
 
 INLINE u16v if_equal16(u16v a, u16v b, u16v then, u16v otherwise) {
@@ -42,13 +43,14 @@ INLINE uint32_t equal_bits16(u16v a, u16v b) {
 #endif
 }
 
-INLINE u16v lowest16(u16v a) {
+INLINE u16v fold16(u16v first, u16v second, int sets) {
+    (void)sets;
+    const uint16x8_t a = (uint16x8_t)first, b = (uint16x8_t)second;
 #ifdef __aarch64__
-    return splat16(vminvq_u16((uint16x8_t)a));
+    return (u16v)vpminq_u16(a, b);
 #else
-    uint16x4_t half = vmin_u16(vget_low_u16((uint16x8_t)a), vget_high_u16((uint16x8_t)a));
-    half = vpmin_u16(half, half);
-    return (u16v)vdupq_lane_u16(vpmin_u16(half, half), 0);
+    return (u16v)vcombine_u16(vpmin_u16(vget_low_u16(a), vget_high_u16(a)),
+                              vpmin_u16(vget_low_u16(b), vget_high_u16(b)));
 #endif
 }
 

@@ -12,7 +12,7 @@
 
 enum {
     PRESET_WINDOW = 9, /* gets a loop of its own, whose ring lives in registers */
-    MAX_TILE_REACH = MAX_TILE_COLUMNS + STEREO_MAX_WINDOW + VECTOR_BYTES
+    MAX_TILE_REACH = MAX_TILE_COLUMNS + 2 * STEREO_MAX_WINDOW + VECTOR_BYTES
 };
 
 /* Both rows' pixels under a tile's windows. */
@@ -32,7 +32,7 @@ INLINE const uint8_t *clamped_row(padded_image image, int y, int height) {
 
 /* Gathers `reach` columns from x, for the disparities `range`, as row y enters the window. While
  * the window still fills, zeros stand for the row that leaves. */
-static void gather_rows(const sad_job *job, int x, int reach, span range, int y, bool filling,
+__attribute__((noinline)) static void gather_rows(const sad_job *job, int x, int reach, span range, int y, bool filling,
                         row_pairs *restrict out) {
     const int height = job->size.height, gone = y - job->params->window;
     const uint8_t keep = filling ? 0 : UINT8_MAX;
@@ -49,11 +49,11 @@ static void gather_rows(const sad_job *job, int x, int reach, span range, int y,
         out->right[i] = byte_pair(entering[i], leaving[i] & keep);
 }
 
-INLINE u16v column_change(const uint32_t *left, const uint16_t *right, int column) {
+INLINE i16v column_change(const uint32_t *left, const uint16_t *right, int column) {
     return subtract_pairs(distance8((u8v)splat32(left[column]), load8(right - column)));
 }
 
-INLINE void add_signed_to_wide(uint32_t *costs, u16v change) {
+INLINE void add_signed_to_wide(uint32_t *costs, i16v change) {
     typedef int16_t half __attribute__((vector_size(VECTOR_BYTES / 2)));
     typedef int32_t whole __attribute__((vector_size(VECTOR_BYTES)));
     half halves[2];
@@ -65,7 +65,7 @@ INLINE void add_signed_to_wide(uint32_t *costs, u16v change) {
 /* Moves the windows of one vector of disparities down a row. `right` points at column 0's pairs. */
 INLINE void slide_vector(const uint32_t *left, const uint16_t *right, int columns, int window,
                          bool wide, char *costs, size_t column_bytes) {
-    u16v ring[STEREO_MAX_WINDOW], change = {0};
+    i16v ring[STEREO_MAX_WINDOW], change = {0};
     ring[0] = change;
 #pragma GCC unroll 9
     for (int i = 1; i < window; i++)
@@ -73,17 +73,18 @@ INLINE void slide_vector(const uint32_t *left, const uint16_t *right, int column
     for (int x = 0; x < columns; x += window, left += window, right -= window) {
 #pragma GCC unroll 9
         for (int i = 0; i < window; i++, costs += column_bytes) {
-            change -= ring[i];
-            change += ring[i] = column_change(left, right, i);
+            const i16v entering = column_change(left, right, i);
+            change += entering - ring[i];
+            ring[i] = entering;
             if (wide)
                 add_signed_to_wide((uint32_t *)costs, change);
             else
-                store16((uint16_t *)costs, load16(costs) + change);
+                store16((uint16_t *)costs, load16(costs) + (u16v)change);
         }
     }
 }
 
-static void slide_down(const sad_job *job, const row_pairs *rows, int columns, span range,
+__attribute__((noinline)) static void slide_down(const sad_job *job, const row_pairs *rows, int columns, span range,
                        char *costs, size_t column_bytes) {
     const int window = job->params->window;
     const uint16_t *right = rows->right + columns + window - 2;
@@ -101,7 +102,7 @@ static void slide_down(const sad_job *job, const row_pairs *rows, int columns, s
 static void sad_tile(const sad_job *job, span columns, span rows, void *room) {
     const stereo_params *params = job->params;
     const int width = job->size.width, radius = params->window / 2;
-    const int count = round_up(columns.end - columns.begin, params->window);
+    const int count = round_up(round_up(columns.end - columns.begin, BATCH), params->window);
     const int stride = round_up(params->disparities, LANES16);
     const size_t column_bytes = (size_t)stride * (job->wide ? 4 : 2);
     char *costs = (char *)room + VECTOR_BYTES;

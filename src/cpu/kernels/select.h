@@ -1,9 +1,9 @@
-/* From costs to disparities, for a batch of pixels in one row.
+/* From costs to disparities, for batches of as many pixels as a vector has 16-bit lanes.
  *
  * Lanes are disparities. One pass over a pixel's costs leaves in each lane the lowest, its index
  * and the second lowest. The best and its two neighbours are in different lanes, so the best rival
- * is the lowest of: the second lowest where one of those three leads, else the lowest. The
- * uniqueness test and the sub-pixel fit then run with pixels as lanes. */
+ * is the lowest of: the second lowest where one of those three leads, else the lowest. A batch's
+ * vectors are folded together, so that from there on lanes are pixels. */
 #ifndef STEREO_CPU_KERNELS_SELECT_H
 #define STEREO_CPU_KERNELS_SELECT_H
 
@@ -15,14 +15,17 @@
 enum {
     NO_NARROW_COST = UINT16_MAX,
     NO_COST = 1 << 20, /* more than any cost, by more than any uniqueness margin */
-    INDEX_BITS = 11
+    INDEX_BITS = 11,
+    BATCH = LANES16,
+    /* Pixels that share a loop over the disparities: as many as the registers hold. */
+    ABREAST = VECTOR_REGISTERS / 8
 };
 
 /* Of a pixel without competitors these are arbitrary, as is a neighbour that does not compete. */
 typedef struct picks {
-    int32_t best[MAX_TILE_COLUMNS];
-    int32_t cost[MAX_TILE_COLUMNS], rival[MAX_TILE_COLUMNS];
-    int32_t below[MAX_TILE_COLUMNS], above[MAX_TILE_COLUMNS];
+    int32_t best[BATCH];
+    int32_t cost[BATCH], rival[BATCH];
+    int32_t below[BATCH], above[BATCH];
 } picks;
 
 /* The indices of the disparities with 0 <= x - d < width; may be empty. */
@@ -31,41 +34,90 @@ INLINE span competitors(int x, int width, const stereo_params *params) {
     return (span){max_int(0, nearest - (width - 1)), min_int(params->disparities, nearest + 1)};
 }
 
+typedef struct batch {
+    const void *costs; /* [pixel][stride] */
+    int stride;
+    int x, width;
+    const stereo_params *params;
+} batch;
+
 typedef struct lane_leaders {
-    u16v lowest, second, index;
+    u16v lowest[BATCH], second[BATCH], index[BATCH];
 } lane_leaders;
 
-INLINE lane_leaders challenge(lane_leaders leaders, u16v costs, u16v index) {
-    const u16v lowest = min16(leaders.lowest, costs);
-    return (lane_leaders){lowest, min16(leaders.second, max16(leaders.lowest, costs)),
-                          if_equal16(lowest, leaders.lowest, leaders.index, index)};
+INLINE void find_leaders(batch in, int first, bool with_rival, lane_leaders *out) {
+    const uint16_t *costs = (const uint16_t *)in.costs + first * in.stride;
+    const span leftmost = competitors(in.x + first, in.width, in.params);
+    const span rightmost = competitors(in.x + first + ABREAST - 1, in.width, in.params);
+    const u16v none = splat16(NO_NARROW_COST);
+    u16v lowest[ABREAST], second[ABREAST], leader[ABREAST];
+    for (int k = 0; k < ABREAST; k++)
+        lowest[k] = second[k] = none, leader[k] = splat16(0);
+
+    const int start = leftmost.begin & -LANES16;
+    u16v index = lane_numbers16() + (uint16_t)start;
+    for (int i = start; i < rightmost.end; i += LANES16, index += LANES16) {
+        u16v cost[ABREAST];
+        for (int k = 0; k < ABREAST; k++)
+            cost[k] = load16(costs + k * in.stride + i);
+        if (i < rightmost.begin || i + LANES16 > leftmost.end)
+            for (int k = 0; k < ABREAST; k++) {
+                const span range = competitors(in.x + first + k, in.width, in.params);
+                cost[k] = if_at_most16(index - (uint16_t)range.begin,
+                                       splat16(range.end - 1 - range.begin), cost[k], none);
+            }
+        for (int k = 0; k < ABREAST; k++) {
+            if (with_rival)
+                second[k] = min16(second[k], max16(lowest[k], cost[k]));
+            cost[k] = min16(lowest[k], cost[k]);
+            leader[k] = if_equal16(cost[k], lowest[k], leader[k], index);
+            lowest[k] = cost[k];
+        }
+    }
+    for (int k = 0; k < ABREAST; k++) {
+        out->lowest[first + k] = lowest[k];
+        out->second[first + k] = second[k];
+        out->index[first + k] = leader[k];
+    }
 }
 
-/* Reads up to a vector beyond the range, and one cost before it. */
-INLINE void pick_narrow(const uint16_t *costs, span range, bool with_rival, picks *out, int pixel) {
-    const u16v none = splat16(NO_NARROW_COST);
-    u16v index = lane_numbers16() + (uint16_t)range.begin;
-    lane_leaders leaders = {none, none, index};
-    int i = range.begin;
-    for (; i + LANES16 <= range.end; i += LANES16, index += LANES16)
-        leaders = challenge(leaders, load16(costs + i), index);
-    if (i < range.end)
-        leaders = challenge(
-            leaders, if_at_most16(index, splat16(range.end - 1), load16(costs + i), none), index);
+INLINE void pick_narrow(batch in, bool with_rival, picks *out) {
+    lane_leaders leaders;
+    for (int first = 0; first < BATCH; first += ABREAST)
+        find_leaders(in, first, with_rival, &leaders);
 
-    const u16v cost = lowest16(leaders.lowest);
-    const u16v best = lowest16(if_equal16(leaders.lowest, cost, leaders.index, none));
-    if (with_rival)
-        out->rival[pixel] = lowest16(
-            if_at_most16(leaders.index - best + 1, splat16(2), leaders.second, leaders.lowest))[0];
-    out->best[pixel] = best[0];
-    out->below[pixel] = costs[best[0] - 1];
-    out->cost[pixel] = costs[best[0]];
-    out->above[pixel] = costs[best[0] + 1];
+    u16v candidates[BATCH];
+    uint16_t cost[BATCH], best[BATCH], rival[BATCH] = {0};
+    memcpy(candidates, leaders.lowest, sizeof candidates);
+    store16(cost, lowest_of_each(candidates));
+    ROLLED for (int p = 0; p < BATCH; p++)
+        candidates[p] = if_equal16(leaders.lowest[p], splat16(cost[p]), leaders.index[p],
+                                   splat16(UINT16_MAX));
+    store16(best, lowest_of_each(candidates));
+    if (with_rival) {
+        ROLLED for (int p = 0; p < BATCH; p++)
+            candidates[p] = if_at_most16(leaders.index[p] - best[p] + 1, splat16(2),
+                                         leaders.second[p], leaders.lowest[p]);
+        store16(rival, lowest_of_each(candidates));
+    }
+    ROLLED for (int p = 0; p < BATCH; p++) {
+        out->best[p] = best[p];
+        out->cost[p] = cost[p];
+        out->rival[p] = rival[p] == NO_NARROW_COST ? NO_COST : rival[p];
+    }
+    if (!in.params->subpixel)
+        return;
+    ROLLED for (int p = 0; p < BATCH; p++) {
+        const uint16_t *at = (const uint16_t *)in.costs + p * in.stride + best[p];
+        out->below[p] = at[-1];
+        out->above[p] = at[1];
+    }
 }
 
 /* The same with keys of cost << INDEX_BITS | index, for which 32 bits have room. */
-INLINE void pick_wide(const uint32_t *costs, span range, picks *out, int pixel) {
+INLINE void pick_wide(batch in, int pixel, picks *out) {
+    const uint32_t *costs = (const uint32_t *)in.costs + pixel * in.stride;
+    const span range = competitors(in.x + pixel, in.width, in.params);
     u32v index = lane_numbers32() + (uint32_t)range.begin;
     u32v lowest = splat32(UINT32_MAX), second = lowest;
     for (int i = range.begin; i < range.end; i += LANES32, index += LANES32) {
@@ -75,7 +127,7 @@ INLINE void pick_wide(const uint32_t *costs, span range, picks *out, int pixel) 
         lowest = min32(lowest, keys);
     }
     const uint32_t mask = (1 << INDEX_BITS) - 1;
-    const int best = (int)(lowest32(lowest) & mask);
+    const int best = range.begin < range.end ? (int)(lowest32(lowest) & mask) : 0;
     const u32v adjacent = (u32v)((lowest & mask) - (uint32_t)best + 1 <= 2);
     out->rival[pixel] = (int32_t)(lowest32(max32(lowest, second & adjacent)) >> INDEX_BITS);
     out->best[pixel] = best;
@@ -102,45 +154,51 @@ INLINE int subpixel_offset(int below, int cost, int above) {
 }
 
 /* Free of branches, so that the compiler vectorises it. */
-INLINE void judge_picks(const picks *in, int no_rival, span columns, int width,
-                        stereo_params params, int16_t *restrict disparity,
-                        uint32_t *restrict cost) {
-    const int margin = params.uniqueness ? 100 + params.uniqueness : 0;
-    const int lenience = !params.uniqueness, refine = -params.subpixel;
-    for (int i = 0; i < columns.end - columns.begin; i++) {
-        const span range = competitors(columns.begin + i, width, &params);
-        const int best = in->best[i], rival = in->rival[i] >= no_rival ? NO_COST : in->rival[i];
+INLINE void judge_picks(batch in, const picks *found, int16_t *restrict disparity) {
+    const stereo_params *params = in.params;
+    const int margin = params->uniqueness ? 100 + params->uniqueness : 0;
+    const int lenience = !params->uniqueness, refine = -params->subpixel;
+    ROLLED for (int p = 0; p < BATCH; p++) {
+        const span range = competitors(in.x + p, in.width, params);
+        const int best = found->best[p], cost = found->cost[p];
         const int inner = -((range.begin < best) & (best + 1 < range.end)) & refine;
-        const int offset = subpixel_offset(in->below[i] & inner, in->cost[i] & inner,
-                                           in->above[i] & inner);
-        const int found = (params.min_disparity + best) * STEREO_FIXED_SCALE + (offset & inner);
+        const int offset = subpixel_offset(found->below[p], cost, found->above[p]) & inner;
+        const int value = (params->min_disparity + best) * STEREO_FIXED_SCALE + offset;
         const bool valid =
-            (range.begin < range.end) & (rival * 100 + lenience > in->cost[i] * margin);
-        disparity[i] = (int16_t)(valid ? found : STEREO_FIXED_INVALID);
-        cost[i] = (uint32_t)in->cost[i];
+            (range.begin < range.end) & (found->rival[p] * 100 + lenience > cost * margin);
+        disparity[p] = (int16_t)(valid ? value : STEREO_FIXED_INVALID);
     }
 }
 
-/* `costs` holds `stride` of them for each of at most MAX_TILE_COLUMNS pixels, of 32 bits if
- * `wide` and else of 16. `out` points at the row. */
-static void select_pixels(const void *costs, int stride, bool wide, span columns, int width,
+/* A whole batch is a move of known size. */
+INLINE void copy_batch(void *to, const void *from, int room, size_t item_bytes) {
+    if (room >= BATCH)
+        memcpy(to, from, BATCH * item_bytes);
+    else
+        memcpy(to, from, room * item_bytes);
+}
+
+/* `costs` holds `stride` of them for each pixel, of 32 bits if `wide` and else of 16. Reads whole
+ * batches, and up to a vector beyond either end. `out` points at the row. */
+__attribute__((noinline)) static void select_pixels(const void *costs, int stride, bool wide, span columns, int width,
                           const stereo_params *given, winners out) {
     const stereo_params params = *given;
-    picks found;
-    for (int i = 0; i < columns.end - columns.begin; i++) {
-        const span range = competitors(columns.begin + i, width, &params);
-        found.rival[i] = 0;
-        if (range.begin >= range.end)
-            found.best[i] = found.cost[i] = found.below[i] = found.above[i] = 0;
-        else if (wide)
-            pick_wide((const uint32_t *)costs + i * stride, range, &found, i);
+    picks found = {0};
+    for (batch in = {costs, stride, columns.begin, width, &params}; in.x < columns.end;
+         in.x += BATCH) {
+        in.costs = (const char *)costs + (size_t)(in.x - columns.begin) * stride * (wide ? 4 : 2);
+        if (wide)
+            for (int pixel = 0; pixel < BATCH; pixel++)
+                pick_wide(in, pixel, &found);
         else if (params.uniqueness)
-            pick_narrow((const uint16_t *)costs + i * stride, range, true, &found, i);
+            pick_narrow(in, true, &found);
         else
-            pick_narrow((const uint16_t *)costs + i * stride, range, false, &found, i);
+            pick_narrow(in, false, &found);
+        int16_t disparity[BATCH];
+        judge_picks(in, &found, disparity);
+        copy_batch(out.disparity + in.x, disparity, columns.end - in.x, sizeof *disparity);
+        copy_batch(out.cost + in.x, found.cost, columns.end - in.x, sizeof *out.cost);
     }
-    judge_picks(&found, wide ? NO_COST : NO_NARROW_COST, columns, width, params,
-                out.disparity + columns.begin, out.cost + columns.begin);
 }
 
 #endif

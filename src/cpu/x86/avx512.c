@@ -2,9 +2,11 @@
 #include <immintrin.h>
 
 #define VECTOR_BYTES 64
+#define VECTOR_REGISTERS 32
 #include "cpu/vector.h"
 
 INLINE u8v distance8(u8v a, u8v b) {
+    __asm__("" : "+v"(b)); /* or GCC repeats its unaligned load */
     return (u8v)(_mm512_subs_epu8((__m512i)a, (__m512i)b) |
                  _mm512_subs_epu8((__m512i)b, (__m512i)a));
 }
@@ -25,8 +27,8 @@ INLINE u32v max32(u32v a, u32v b) {
     return (u32v)_mm512_max_epu32((__m512i)a, (__m512i)b);
 }
 
-INLINE u16v subtract_pairs(u8v pairs) {
-    return (u16v)_mm512_maddubs_epi16((__m512i)pairs, (__m512i)splat16(0xff01)); /* +1, -1 */
+INLINE i16v subtract_pairs(u8v pairs) {
+    return (i16v)_mm512_maddubs_epi16((__m512i)pairs, (__m512i)splat16(0xff01)); /* +1, -1 */
 }
 
 INLINE uint32_t equal_bits16(u16v a, u16v b) {
@@ -37,12 +39,15 @@ INLINE u16v if_equal16(u16v a, u16v b, u16v then, u16v otherwise) {
     return (u16v)_mm512_mask_blend_epi16(equal_bits16(a, b), (__m512i)otherwise, (__m512i)then);
 }
 
-INLINE u16v lowest16(u16v a) {
-    const __m256i half = _mm256_min_epu16(_mm512_castsi512_si256((__m512i)a),
-                                          _mm512_extracti64x4_epi64((__m512i)a, 1));
-    const __m128i quarter =
-        _mm_min_epu16(_mm256_castsi256_si128(half), _mm256_extracti128_si256(half, 1));
-    return (u16v)_mm512_broadcastw_epi16(_mm_minpos_epu16(quarter));
+INLINE u16v fold16(u16v first, u16v second, int sets) {
+    const __m512i a = (__m512i)first, b = (__m512i)second;
+    if (sets == 1)
+        return min16((u16v)_mm512_unpacklo_epi16(a, b), (u16v)_mm512_unpackhi_epi16(a, b));
+    if (sets == 2)
+        return min16((u16v)_mm512_unpacklo_epi32(a, b), (u16v)_mm512_unpackhi_epi32(a, b));
+    if (sets == 4)
+        return min16((u16v)_mm512_unpacklo_epi64(a, b), (u16v)_mm512_unpackhi_epi64(a, b));
+    return min16((u16v)_mm512_shuffle_i32x4(a, b, 0x88), (u16v)_mm512_shuffle_i32x4(a, b, 0xdd));
 }
 
 #define KERNEL_TABLE AVX512_KERNELS
