@@ -15,6 +15,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -105,15 +106,15 @@ def require_matches(disparity: Image) -> None:
         raise NotComparable("OpenCV matched almost nothing; is the pair rectified, left first?")
 
 
-def block_matcher(work: Workload) -> Any:
-    matcher = cv2.StereoBM.create(work.size.disparities, WINDOW)
+def block_matcher(disparities: int) -> Any:
+    matcher = cv2.StereoBM.create(disparities, WINDOW)
     matcher.setTextureThreshold(0)  # any other value rules out OpenCL
     return matcher
 
 
 def require_opencl_kernel(work: Workload, left: Any, right: Any) -> None:
     """OpenCV falls back to the CPU without a word. Only that path heeds the left-right setting."""
-    matcher = block_matcher(work)
+    matcher = block_matcher(work.size.disparities)
     plain = matcher.compute(left, right).get()
     require_matches(plain)
     matcher.setDisp12MaxDiff(0)
@@ -128,7 +129,11 @@ def time_bm_opencl(work: Workload, device: str) -> Timing:
     if not (cv2.ocl.haveOpenCL() and cv2.ocl.useOpenCL()):
         raise NotComparable(f"OpenCV cannot use OpenCL on {device}")
     upload: Any = cv2.UMat
-    matcher, left, right = block_matcher(work), upload(work.left), upload(work.right)
+    matcher, left, right = (
+        block_matcher(work.size.disparities),
+        upload(work.left),
+        upload(work.right),
+    )
     require_opencl_kernel(work, left, right)
     result = matcher.compute(left, right)
 
@@ -143,10 +148,16 @@ def time_bm_opencl(work: Workload, device: str) -> Timing:
     return Timing("OpenCV StereoBM", used, median_ms(resident), median_ms(host_to_host))
 
 
-def time_on_cpu(name: str, matcher: Any, work: Workload) -> Timing:
+def filtered_block_matcher(disparities: int) -> Any:
     """With the left-right check and speckle filter, which our standard preset has too."""
+    matcher = block_matcher(disparities)
     matcher.setDisp12MaxDiff(1)
     matcher.setSpeckleWindowSize(100)
+    matcher.setSpeckleRange(32)  # in sixteenths of a pixel
+    return matcher
+
+
+def time_on_cpu(name: str, matcher: Any, work: Workload) -> Timing:
     result = matcher.compute(work.left, work.right)
     require_matches(result)
     elapsed = median_ms(lambda: matcher.compute(work.left, work.right, result))
@@ -154,9 +165,7 @@ def time_on_cpu(name: str, matcher: Any, work: Workload) -> Timing:
 
 
 def time_bm_cpu(work: Workload, _device: str) -> Timing:
-    matcher = block_matcher(work)
-    matcher.setSpeckleRange(32)  # in sixteenths of a pixel
-    return time_on_cpu("OpenCV StereoBM", matcher, work)
+    return time_on_cpu("OpenCV StereoBM", filtered_block_matcher(work.size.disparities), work)
 
 
 # What each of our (method, back end) pairs is measured against.
@@ -194,7 +203,7 @@ def time_all_ours(
     }
     for preset in options.presets:
         yield time_ours(options.stereo, {**flags, "preset": preset}, work)
-    for variant in options.variants if backend == "opencl" else []:
+    for variant in options.variants if backend == "opencl" else options.cpu_variants:
         yield time_ours(options.stereo, {**flags, "preset": "standard", "variant": variant}, work)
 
 
@@ -233,6 +242,30 @@ def compare(options: argparse.Namespace, method: str, backend: str, work: Worklo
     return True
 
 
+def compare_whole_jobs(options: argparse.Namespace, folder: Path) -> None:
+    """From the pair's files to a 16-bit PNG: our whole process, but only OpenCV's calls."""
+    out, disparities = str(folder / "out.png"), -(-options.pair_disparities // 16) * 16
+    command = [options.stereo, "--backend=cpu", f"--threads={options.threads}", *options.pair, out]
+
+    def opencv() -> None:
+        disparity = filtered_block_matcher(disparities).compute(*map(read_grey, options.pair))
+        cv2.imwrite(out, disparity.clip(0).astype(np.uint16) << 4)
+
+    def ours(*flags: str) -> float:
+        run = partial(subprocess.run, check=True, capture_output=True)
+        run([*command, *flags, "--verify"])
+        return median_ms(lambda: run([*command, *flags]))
+
+    print(f"\nfiles to file, {options.pair[0].name}, {disparities} disparities, cpu")
+    peer = median_ms(opencv)
+    for name, elapsed in [
+        ("OpenCV imread, StereoBM, imwrite", peer),
+        ("stereo, the whole process", ours(f"--disparities={disparities}")),
+        ("the same, estimating the range", ours()),
+    ]:
+        print(f"  {name:34}{elapsed:10.3f}{peer / elapsed:9.2f}x")
+
+
 def parse_size(text: str) -> Size:
     match = re.fullmatch(r"([1-9]\d*)x([1-9]\d*)x([1-9]\d*)", text)
     if not match or int(match[3]) % 16 or int(match[3]) >= int(match[1]):
@@ -253,6 +286,7 @@ def parse_options() -> argparse.Namespace:
     add("--backends", nargs="+", choices=["opencl", "cpu"], default=["opencl", "cpu"])
     add("--presets", nargs="+", default=["raw", "standard"], help="default: raw standard")
     add("--variants", nargs="+", default=[], help="further OpenCL variants to time as standard")
+    add("--cpu-variants", nargs="+", default=[], help="the same for the CPU, such as avx2")
     add("--device", help="an OpenCL device, as in `stereo devices`")
     add("--threads", type=int, default=len(os.sched_getaffinity(0)), help="for both, on the CPU")
     add("--sad-rate", type=float, help="the device's four-byte SADs a second; known for the H100")
@@ -277,6 +311,8 @@ def main() -> int:
             for method, backend in PEERS:
                 if backend in options.backends:
                     compared.append(compare(options, method, backend, work))
+        if "cpu" in options.backends:
+            compare_whole_jobs(options, Path(folder))
     return 0 if all(compared) else 1
 
 

@@ -11,6 +11,8 @@ declare -A packages=(
             g++ groff-base dpkg-dev file ffmpeg parallel"
     [package]="dpkg-dev file"
     [fuzz]="clang libclang-rt-dev"
+    [cross]="gcc-aarch64-linux-gnu libc6-dev-arm64-cross gcc-arm-linux-gnueabihf
+             libc6-dev-armhf-cross qemu-user"
     [lint]="git clang-format clang-tidy shellcheck python3-venv"
     [download]="ca-certificates curl unzip"
 )
