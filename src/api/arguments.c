@@ -5,6 +5,7 @@
 #include "core/backend.h"
 #include "core/error.h"
 #include "core/params.h"
+#include "geometry/rig.h"
 
 enum {
     MAX_STRUCT_BYTES = 4096,
@@ -57,6 +58,18 @@ static stereo_status check_range(const char *name, int value, int low, int high,
     return STEREO_OK;
 }
 
+/* Drops a rig whose images need nothing done to them. */
+static stereo_status accept_rig(stereo_config *config, stereo_error *error) {
+    const mesh *view = &config->rig->views[0];
+    if (view->raw_width != config->width || view->raw_height != config->height)
+        return FAIL(error, STEREO_ERROR_ARGUMENT,
+                    "the rig is calibrated for %dx%d images, not %dx%d", view->raw_width,
+                    view->raw_height, config->width, config->height);
+    if (rig_is_plain(config->rig))
+        config->rig = NULL;
+    return STEREO_OK;
+}
+
 stereo_status accept_config(const stereo_config *given, stereo_config *config,
                             stereo_error *error) {
     if (accept_struct("stereo_config", given, config, sizeof *config, error))
@@ -77,7 +90,7 @@ stereo_status accept_config(const stereo_config *given, stereo_config *config,
     if ((int64_t)config->width * config->height > STEREO_MAX_PIXELS)
         return FAIL(error, STEREO_ERROR_ARGUMENT, "%dx%d is past the limit of %d pixels",
                     config->width, config->height, STEREO_MAX_PIXELS);
-    return STEREO_OK;
+    return config->rig ? accept_rig(config, error) : STEREO_OK;
 }
 
 stereo_status accept_stride(const char *name, const stereo_config *config, size_t sample_bytes,
@@ -94,7 +107,7 @@ stereo_status accept_stride(const char *name, const stereo_config *config, size_
 }
 
 stereo_status accept_plane(const char *name, const stereo_config *config, const void *data,
-                                  size_t sample_bytes, size_t *stride, stereo_error *error) {
+                           size_t sample_bytes, size_t *stride, stereo_error *error) {
     if (!data || (uintptr_t)data % sample_bytes)
         return FAIL(error, STEREO_ERROR_ARGUMENT, "the frame's %s pointer is %s", name,
                     data ? "not aligned to its samples" : "NULL");

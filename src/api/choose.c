@@ -4,6 +4,7 @@
 #include "core/memory_plan.h"
 #include "core/notice.h"
 #include "cpu/backend.h"
+#include "cpu/rectifier.h"
 #include "opencl/backend.h"
 #include "opencl/status.h"
 #include "reference/reference.h"
@@ -40,8 +41,8 @@ static stereo_status create_host(void *user, const stereo_config *config,
 
 static stereo_status start_on_host(backend_order order, backend **created, stereo_error *error) {
     const backend_maker maker = {.measure = measure_host, .create = create_host};
-    return create_within_memory(&maker, order.config, order.params, order.reserved_bytes, created,
-                                error);
+    return (order.config->rig ? rectifier_create : create_within_memory)(
+        &maker, order.config, order.params, order.reserved_bytes, created, error);
 }
 
 static bool choice_is_open(backend_order order) {

@@ -4,8 +4,8 @@
 #include "api/arguments.h"
 #include "core/backend.h"
 #include "core/error.h"
+#include "cpu/rectifier.h"
 #include "geometry/reproject.h"
-#include "reference/rectify.h"
 
 /* The size of the raw images, in the form that the checks of arguments take. */
 static stereo_config shape_of(int width, int height) {
@@ -45,6 +45,24 @@ void stereo_rig_describe(const stereo_rig *self, stereo_rig_info *info) {
         return_struct(&self->info, sizeof *info, info);
 }
 
+static void rectify_channel(const mesh *view, raw_image raw, uint8_t *out, size_t x_step,
+                            size_t y_step) {
+    const bool vectorised = raw.step == 1 && x_step == 1;
+    if (vectorised)
+        rectify_view(view, raw, out, y_step);
+    for (int y = 0; y < view->height; y++, out += y_step) {
+        const row_runs runs = view->inside[y];
+        for (int x = 0; x < view->width; x++) {
+            if (!is_inside(runs, x))
+                out[x * x_step] = 0;
+            else if (!vectorised)
+                out[x * x_step] = reference_sample(view, raw, x, y);
+            else if (x == runs.start)
+                x = runs.end - 1;
+        }
+    }
+}
+
 stereo_status stereo_rectify(const stereo_rig *self, int camera, int channels, const uint8_t *raw,
                              size_t raw_stride, uint8_t *rectified, size_t rectified_stride,
                              stereo_error *error) {
@@ -59,14 +77,9 @@ stereo_status stereo_rectify(const stereo_rig *self, int camera, int channels, c
         return STEREO_ERROR_ARGUMENT;
     const size_t x_step = self->info.vertical ? rectified_stride : (size_t)channels;
     const size_t y_step = self->info.vertical ? (size_t)channels : rectified_stride;
-    for (int y = 0; y < view->height; y++) {
-        for (int channel = 0; channel < channels; channel++) {
-            const raw_image plane = {raw + channel, raw_stride, channels};
-            for (int x = 0; x < view->width; x++)
-                rectified[y * y_step + x * x_step + channel] =
-                    is_inside(view->inside[y], x) ? reference_sample(view, plane, x, y) : 0;
-        }
-    }
+    for (int channel = 0; channel < channels; channel++)
+        rectify_channel(view, (raw_image){raw + channel, raw_stride, channels}, rectified + channel,
+                        x_step, y_step);
     return STEREO_OK;
 }
 

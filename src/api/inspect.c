@@ -5,8 +5,21 @@
 #include "core/error.h"
 #include "core/narrow.h"
 #include "core/range.h"
+#include "cpu/rectifier.h"
 
-/* Deep images are narrowed into `memory`. */
+static stereo_status rectify_pair(const stereo_rig *rig, const stereo_frame *frame, arena *memory,
+                                  grey_pair *pair, stereo_error *error) {
+    const int width = rig->views[0].width, height = rig->views[0].height;
+    uint8_t *views[] = {arena_take(memory, height, width), arena_take(memory, height, width)};
+    if (memory->failed)
+        return FAIL(error, STEREO_ERROR_MEMORY, "out of memory");
+    for (int i = 0; i < 2; i++)
+        rectify_view(&rig->views[i], raw_image_of(rig, frame, i), views[i], width);
+    *pair = (grey_pair){views[0], views[1], width, width, width, height};
+    return STEREO_OK;
+}
+
+/* The pair as it is matched. Deep images are narrowed, and raw ones rectified, into `memory`. */
 static stereo_status accept_pair(const stereo_config *given_config, const stereo_frame *given_frame,
                                  arena *memory, grey_pair *pair, stereo_error *error) {
     stereo_config config;
@@ -21,6 +34,8 @@ static stereo_status accept_pair(const stereo_config *given_config, const stereo
             return FAIL(error, STEREO_ERROR_MEMORY, "out of memory");
         narrow_images(&config, &frame, left, right);
     }
+    if (config.rig)
+        return rectify_pair(config.rig, &frame, memory, pair, error);
     *pair = (grey_pair){frame.left,         frame.right,  frame.left_stride,
                         frame.right_stride, config.width, config.height};
     return STEREO_OK;

@@ -15,7 +15,7 @@ stereo_status stereo_opencl_matcher_create(const stereo_config *config, const st
 
 cl_command_queue stereo_opencl_queue(const stereo_matcher *self) {
     if (!self || self->backend->info.backend != STEREO_BACKEND_OPENCL ||
-        self->backend->info.bands > 1)
+        !opencl_backend_takes_buffers(self->backend))
         return NULL;
     return opencl_backend_gpu(self->backend)->queue;
 }

@@ -29,6 +29,7 @@ struct backend {
     /* Waits for frames in flight first. */
     void (*destroy)(backend *self);
     stereo_matcher_info info;
+    struct thread_pool *pool; /* its threads, if it has any, for the stages around it */
 };
 
 /* Matches one frame on an idle back end. */

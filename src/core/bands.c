@@ -115,6 +115,7 @@ stereo_status bands_create(const backend_maker *maker, const stereo_config *conf
         free(self);
         return status;
     }
+    self->base.pool = self->inner->pool;
     self->base.info = self->inner->info;
     self->base.info.host_bytes += saved_bytes;
     self->base.info.bands = self->count;

@@ -49,11 +49,23 @@ static stereo_status refuse(demand least, int least_rows, uint64_t reserved, ste
                 (reserved + bytes + 1023) / 1024);
 }
 
+static demand demand_of(const backend_maker *maker, const stereo_config *config,
+                        const stereo_params *params, uint64_t reserved) {
+    demand own = {maker, *config, params};
+    own.config.memory_limit = limit_less(config->memory_limit, reserved);
+    return own;
+}
+
+bool whole_frame_fits(const backend_maker *maker, const stereo_config *config,
+                      const stereo_params *params, uint64_t reserved) {
+    const demand own = demand_of(maker, config, params, reserved);
+    return fits(&own, config->height);
+}
+
 stereo_status create_within_memory(const backend_maker *maker, const stereo_config *config,
                                    const stereo_params *params, uint64_t reserved,
                                    backend **created, stereo_error *error) {
-    demand own = {maker, *config, params};
-    own.config.memory_limit = limit_less(config->memory_limit, reserved);
+    const demand own = demand_of(maker, config, params, reserved);
     if (fits(&own, config->height))
         return maker->create(maker->user, &own.config, params, created, error);
     const int least_rows = maker->whole_frames ? config->height : bands_least_rows(config, params);

@@ -23,8 +23,8 @@ static void destroy(backend *base) {
 }
 
 static void describe(const cpu_pipeline *pipeline, stereo_matcher_info *info) {
-    *info = (stereo_matcher_info){.backend = STEREO_BACKEND_CPU,
-                                  .host_bytes = pipeline->memory.bytes};
+    *info =
+        (stereo_matcher_info){.backend = STEREO_BACKEND_CPU, .host_bytes = pipeline->memory.bytes};
     snprintf(info->device, sizeof info->device, "%d thread%s", pipeline->threads,
              pipeline->threads == 1 ? "" : "s");
     snprintf(info->variant, sizeof info->variant, "%s", pipeline->kernels->name);
@@ -54,6 +54,7 @@ stereo_status cpu_backend_create(const stereo_config *config, const stereo_param
                     config->height);
     }
     describe(&self->pipeline, &self->base.info);
+    self->base.pool = self->pipeline.pool;
     *created = &self->base;
     return STEREO_OK;
 }

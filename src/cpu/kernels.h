@@ -7,6 +7,7 @@
 
 #include "core/integer.h"
 #include "cpu/pool.h"
+#include "reference/rectify.h"
 #include "reference/reference.h"
 
 static inline winners winners_at(winners map, size_t pixel) {
@@ -35,7 +36,7 @@ typedef struct sad_job {
 /* The horizontal runs of linked pixels, and the regions that they form. */
 typedef struct speckle_runs {
     int width, row_words;
-    int range;          /* in the map's units */
+    int range; /* in the map's units */
     int16_t *map;
     uint64_t *starts;   /* for each row, a bit for each pixel but the first that starts a run */
     int32_t *first_run; /* for each row; its other runs have the numbers that follow */
@@ -45,6 +46,7 @@ typedef struct speckle_runs {
 typedef struct cpu_kernels {
     const char *name;
     int vector_bytes;
+    cell_rectifier *rectify_cell;
     /* `rows` are the one above, the row itself and the one below. */
     void (*prefilter_row)(const uint8_t *const rows[3], int width, int cap, uint8_t *filtered);
     void (*mirror_row)(const uint8_t *row, int width, uint8_t *mirrored);

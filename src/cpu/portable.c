@@ -36,6 +36,18 @@ INLINE i16v subtract_pairs(u8v pairs) {
     return (i16v)(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? low - high : high - low);
 }
 
+INLINE u8v pick_pairs(const uint8_t sixteen[16], u16v indices) {
+    uint8_t padded[17] = {0};
+    memcpy(padded, sixteen, 16);
+    u16v pairs = {0};
+    for (int i = 0; i < LANES16; i++) {
+        uint16_t pair;
+        memcpy(&pair, padded + indices[i], sizeof pair);
+        pairs[i] = pair;
+    }
+    return (u8v)pairs;
+}
+
 INLINE u16v if_equal16(u16v a, u16v b, u16v then, u16v otherwise) {
     return otherwise ^ ((then ^ otherwise) & (u16v)(a == b));
 }

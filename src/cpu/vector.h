@@ -36,6 +36,9 @@ INLINE u32v max32(u32v a, u32v b);
 /* Each even byte minus the odd one after it. */
 INLINE i16v subtract_pairs(u8v pairs);
 
+/* For each lane's index, 0 to 15, that byte of the sixteen and the next. The last has no next. */
+INLINE u8v pick_pairs(const uint8_t sixteen[16], u16v indices);
+
 /* a == b ? then : otherwise, in each lane. */
 INLINE u16v if_equal16(u16v a, u16v b, u16v then, u16v otherwise);
 

@@ -96,14 +96,12 @@ bool mesh_build(mesh *self, const stereo_calibration *calibration, int camera, b
     if (!self->corners || !self->inside || !states)
         return false;
     place_corners(self, calibration, camera, transposed, states);
-    for (int y = 0; y < self->height; y++)
-        self->inside[y] = find_runs(self, states + (size_t)(y / MESH_CELL) * self->columns, y);
-    return true;
-}
-
-bool mesh_is_empty(const mesh *self) {
-    for (int y = 0; y < self->height; y++)
-        if (self->inside[y].end)
-            return false;
+    self->is_whole = self->is_empty = true;
+    for (int y = 0; y < self->height; y++) {
+        const row_runs runs = find_runs(self, states + (size_t)(y / MESH_CELL) * self->columns, y);
+        self->inside[y] = runs;
+        self->is_whole &= runs.end - runs.start == self->width;
+        self->is_empty &= runs.end == 0;
+    }
     return true;
 }

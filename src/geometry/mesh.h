@@ -30,8 +30,9 @@ typedef struct row_runs {
 typedef struct mesh {
     int width, height; /* of the view */
     int raw_width, raw_height;
-    int columns, rows; /* of corners */
-    bool warps;        /* false if it only copies or transposes */
+    int columns, rows;       /* of corners */
+    bool warps;              /* false if it only copies or transposes */
+    bool is_whole, is_empty; /* all of its pixels are inside, or none */
     mesh_point *corners;
     row_runs *inside;
 } mesh;
@@ -39,8 +40,6 @@ typedef struct mesh {
 /* Takes a complete calibration. Fails only for lack of memory. */
 bool mesh_build(mesh *self, const stereo_calibration *calibration, int camera, bool transposed,
                 arena *memory);
-
-bool mesh_is_empty(const mesh *self);
 
 static inline bool is_inside(row_runs runs, int x) {
     return (x >= runs.start && x < runs.end) || (x >= runs.second_start && x < runs.second_end);

@@ -11,7 +11,7 @@ stereo_status rig_build(stereo_rig *self, stereo_calibration *calibration, stere
         mesh *grid = &self->views[view];
         if (!mesh_build(grid, calibration, view ^ info->camera, info->vertical, &self->memory))
             return FAIL(error, STEREO_ERROR_MEMORY, "out of memory for the rectification maps");
-        if (mesh_is_empty(grid))
+        if (grid->is_empty)
             return FAIL(error, STEREO_ERROR_ARGUMENT,
                         "no pixel of a %dx%d image is left after rectification; use a calibration "
                         "of these cameras at this size",

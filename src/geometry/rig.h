@@ -23,4 +23,13 @@ static inline bool rig_is_plain(const stereo_rig *self) {
     return !self->info.warps && !self->info.vertical && !self->info.camera;
 }
 
+/* What there is to match, for a configuration with a rig. */
+static inline stereo_config config_of_views(const stereo_config *config) {
+    stereo_config views = *config;
+    views.width = config->rig->views[0].width;
+    views.height = config->rig->views[0].height;
+    views.rig = NULL;
+    return views;
+}
+
 #endif

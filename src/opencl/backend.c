@@ -8,6 +8,7 @@
 
 #include "core/memory_plan.h"
 #include "core/notice.h"
+#include "cpu/rectifier.h"
 #include "opencl/frames.h"
 #include "opencl/known_answer.h"
 
@@ -33,6 +34,8 @@ typedef struct opencl_backend {
     stereo_params params;
     char *cache_dir;
     bool variant_is_named;
+    bool host_rectifies; /* bands are cut from the rectified views, for which the device has no room
+                          */
     milestone reached;
     backend *attempt; /* frames, or bands of them; NULL once there is nothing left to try */
 } opencl_backend;
@@ -126,7 +129,10 @@ static stereo_status make_attempt(opencl_backend *self, stereo_error *error) {
     const backend_maker maker = {measure, test_and_create, self, self->request.queue != NULL};
     end_attempt(self);
     self->reached = NOT_PLANNED;
-    const stereo_status status = create_within_memory(
+    self->host_rectifies =
+        self->config.rig && !maker.whole_frames &&
+        !whole_frame_fits(&maker, &self->config, &self->params, self->request.reserved_bytes);
+    const stereo_status status = (self->host_rectifies ? rectifier_create : create_within_memory)(
         &maker, &self->config, &self->params, self->request.reserved_bytes, &self->attempt, error);
     if (!status) {
         gpu_save_programs(&self->gpu);
@@ -241,6 +247,10 @@ stereo_status opencl_backend_create(const stereo_config *config, const stereo_pa
     else
         *created = &self->base;
     return status;
+}
+
+bool opencl_backend_takes_buffers(const backend *base) {
+    return base->info.bands <= 1 && !((const opencl_backend *)base)->host_rectifies;
 }
 
 gpu *opencl_backend_gpu(backend *base) {

@@ -19,6 +19,8 @@ stereo_status opencl_backend_create(const stereo_config *config, const stereo_pa
 gpu *opencl_backend_gpu(backend *base);
 
 /* Matches a frame that is on the device already. */
+bool opencl_backend_takes_buffers(const backend *self);
+
 stereo_status opencl_backend_enqueue(backend *base, const stereo_opencl_frame *frame,
                                      stereo_error *error);
 

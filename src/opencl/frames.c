@@ -8,6 +8,7 @@
 
 #include "core/clock.h"
 #include "opencl/pipeline.h"
+#include "opencl/rectify.h"
 
 enum {
     /* In pixels x disparities. No GPU's watchdog minds a smaller frame, and a device without one is
@@ -29,6 +30,7 @@ typedef struct frame_slot {
 typedef struct frames {
     backend base;
     gpu *gpu;
+    rig_stages around;
     pipeline pipeline;
     progress watcher;
     bool times_next_frame;
@@ -37,22 +39,29 @@ typedef struct frames {
     frame_slot slots[MAX_QUEUE_DEPTH];
 } frames;
 
+static void enqueue_stages(const rig_stages *around, const pipeline *between, planes on) {
+    gpu *target = between->work.gpu;
+    rectify_enqueue(around, target, &on.left, &on.right);
+    pipeline_enqueue(between, on.left, on.right, unmasked_map(around, on.out));
+    mask_enqueue(around, target, on.out);
+}
+
 static double weight_of_frame(const frames *self, planes on) {
     gpu dry = gpu_dry_run(self->gpu);
     pipeline rehearsal = self->pipeline;
     rehearsal.work.gpu = &dry;
-    pipeline_enqueue(&rehearsal, on.left, on.right, on.out);
+    enqueue_stages(&self->around, &rehearsal, on);
     return dry.pace.weight_done;
 }
 
 static void run_pipeline(frames *self, planes on) {
     if (!self->times_next_frame) {
-        pipeline_enqueue(&self->pipeline, on.left, on.right, on.out);
+        enqueue_stages(&self->around, &self->pipeline, on);
         return;
     }
     const double start = now_ms();
     self->gpu->pace = (pacing){true, self->watcher, 0, weight_of_frame(self, on)};
-    pipeline_enqueue(&self->pipeline, on.left, on.right, on.out);
+    enqueue_stages(&self->around, &self->pipeline, on);
     self->gpu->pace.timed = false;
     self->times_next_frame =
         self->gpu->status || (self->watcher.report && now_ms() - start > SLOW_FRAME_MS);
@@ -217,7 +226,8 @@ static void build(frames *self, gpu *target, const stereo_config *config,
         copies->right = packed_image(self, config->width);
         copies->out = packed_image(self, config->width * output_sample_bytes(config->output));
     }
-    pipeline_build(&self->pipeline, target, config, params);
+    const stereo_config views = rig_stages_build(&self->around, target, config);
+    pipeline_build(&self->pipeline, target, &views, params);
 }
 
 uint64_t frames_measure(void *target, const stereo_config *config, const stereo_params *params) {

@@ -7,6 +7,7 @@ extern const char cl_source_common[];
 extern const char cl_source_lr_check[];
 extern const char cl_source_output[];
 extern const char cl_source_prefilter[];
+extern const char cl_source_rectify[];
 extern const char cl_source_refine[];
 extern const char cl_source_sad_tiled[];
 extern const char cl_source_sad_vector[];

@@ -14,7 +14,8 @@ uint8_t reference_sample(const mesh *view, raw_image raw, int x, int y) {
     const int across = clamp_int(place.x, 0, (view->raw_width - 1) * MESH_PIXEL);
     const int down = clamp_int(place.y, 0, (view->raw_height - 1) * MESH_PIXEL);
     const int right_share = across % MESH_PIXEL, lower_share = down % MESH_PIXEL;
-    const uint8_t *upper = raw.pixels + down / MESH_PIXEL * raw.stride + across / MESH_PIXEL * raw.step;
+    const uint8_t *upper =
+        raw.pixels + down / MESH_PIXEL * raw.stride + across / MESH_PIXEL * raw.step;
     const uint8_t *lower = upper + (lower_share ? raw.stride : 0);
     const size_t right = right_share ? raw.step : 0;
     const int above = upper[0] * (MESH_PIXEL - right_share) + upper[right] * right_share;
@@ -23,10 +24,11 @@ uint8_t reference_sample(const mesh *view, raw_image raw, int x, int y) {
     return (uint8_t)((sum + MESH_PIXEL * MESH_PIXEL / 2) / (MESH_PIXEL * MESH_PIXEL));
 }
 
-void reference_rectify_cells(const mesh *view, raw_image raw, int cell_row, uint8_t *rectified) {
-    for (int y = cell_row * MESH_CELL; y < min_int((cell_row + 1) * MESH_CELL, view->height); y++)
-        for (int x = 0; x < view->width; x++)
-            rectified[(size_t)y * view->width + x] = reference_sample(view, raw, x, y);
+void reference_rectify_cell(const mesh *view, raw_image raw, int left, int top, uint8_t *out,
+                            size_t stride) {
+    for (int y = 0; y < min_int(MESH_CELL, view->height - top); y++)
+        for (int x = 0; x < min_int(MESH_CELL, view->width - left); x++)
+            out[y * stride + x] = reference_sample(view, raw, left + x, top + y);
 }
 
 /* The `dense` filters may point beyond the right view, which counts as its edge. */

@@ -18,8 +18,10 @@ static inline raw_image raw_image_of(const stereo_rig *rig, const stereo_frame *
 
 uint8_t reference_sample(const mesh *view, raw_image raw, int x, int y);
 
-/* Fills one row of the mesh's cells in a packed image. */
-void reference_rectify_cells(const mesh *view, raw_image raw, int cell_row, uint8_t *rectified);
+/* Writes the cell whose first pixel is (left, top), to `out` and the rows below it. */
+typedef void cell_rectifier(const mesh *view, raw_image raw, int left, int top, uint8_t *out,
+                            size_t stride);
+cell_rectifier reference_rectify_cell;
 
 /* In row y of a map of the rig's views, from `begin` up to `end`, makes each pixel invalid that
  * lies outside its raw image or has matched one that does. */

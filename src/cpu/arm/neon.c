@@ -29,6 +29,17 @@ INLINE i16v subtract_pairs(u8v pairs) {
     return (i16v)(((u16v)pairs & 0xff) - ((u16v)pairs >> 8));
 }
 
+INLINE u8v pick_pairs(const uint8_t sixteen[16], u16v indices) {
+    const uint8x16_t picks = (uint8x16_t)(indices * 0x0101 + 0x0100);
+#ifdef __aarch64__
+    return (u8v)vqtbl1q_u8(vld1q_u8(sixteen), picks);
+#else
+    const uint8x8x2_t bytes = {{vld1_u8(sixteen), vld1_u8(sixteen + 8)}};
+    return (u8v)vcombine_u8(vtbl2_u8(bytes, vget_low_u8(picks)),
+                            vtbl2_u8(bytes, vget_high_u8(picks)));
+#endif
+}
+
 INLINE u16v if_equal16(u16v a, u16v b, u16v then, u16v otherwise) {
     return (u16v)vbslq_u16((uint16x8_t)(a == b), (uint16x8_t)then, (uint16x8_t)otherwise);
 }

@@ -2,12 +2,14 @@
 #include "cpu/kernels/lr_check.h"
 #include "cpu/kernels/output.h"
 #include "cpu/kernels/prefilter.h"
+#include "cpu/kernels/rectify.h"
 #include "cpu/kernels/sad.h"
 #include "cpu/kernels/speckle.h"
 
 const cpu_kernels KERNEL_TABLE = {
     .name = KERNEL_TABLE_NAME,
     .vector_bytes = VECTOR_BYTES,
+    .rectify_cell = rectify_cell,
     .prefilter_row = prefilter_row,
     .mirror_row = mirror_row,
     .sad_tile = sad_tile,

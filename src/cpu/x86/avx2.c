@@ -31,6 +31,11 @@ INLINE i16v subtract_pairs(u8v pairs) {
     return (i16v)_mm256_maddubs_epi16((__m256i)pairs, (__m256i)splat16(0xff01)); /* +1, -1 */
 }
 
+INLINE u8v pick_pairs(const uint8_t sixteen[16], u16v indices) {
+    const __m256i bytes = _mm256_broadcastsi128_si256(_mm_loadu_si128((const void *)sixteen));
+    return (u8v)_mm256_shuffle_epi8(bytes, (__m256i)(indices * 0x0101 + 0x0100));
+}
+
 INLINE u16v if_equal16(u16v a, u16v b, u16v then, u16v otherwise) {
     return (u16v)_mm256_blendv_epi8((__m256i)otherwise, (__m256i)then, (__m256i)(a == b));
 }

@@ -35,6 +35,11 @@ INLINE uint32_t equal_bits16(u16v a, u16v b) {
     return _mm512_cmpeq_epi16_mask((__m512i)a, (__m512i)b);
 }
 
+INLINE u8v pick_pairs(const uint8_t sixteen[16], u16v indices) {
+    const __m512i bytes = _mm512_broadcast_i32x4(_mm_loadu_si128((const void *)sixteen));
+    return (u8v)_mm512_shuffle_epi8(bytes, (__m512i)(indices * 0x0101 + 0x0100));
+}
+
 INLINE u16v if_equal16(u16v a, u16v b, u16v then, u16v otherwise) {
     return (u16v)_mm512_mask_blend_epi16(equal_bits16(a, b), (__m512i)otherwise, (__m512i)then);
 }

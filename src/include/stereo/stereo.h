@@ -120,6 +120,8 @@ typedef struct stereo_config {
     const char *variant;    /* a kernel variant; default: the fastest that the device allows */
     int max_work_group;     /* caps OpenCL work-groups; default: what each kernel allows */
     const char *cache_dir;  /* a folder for compiled kernels and tuning; default: none are kept */
+    /* Frames hold this rig's raw images, and the map belongs to its rectified left view. */
+    const stereo_rig *rig;
     /* Told of decisions that a user should hear about, such as a fall-back. */
     void (*notice)(void *user, const char *message);
     /* Told how much of a frame is done, from 0 to 1, on the thread that submits it; a quick frame

@@ -1,0 +1,107 @@
+/* Rectification without gathers. A cell's 8x8 pixels come from a small window of the raw image,
+ * so each row of that window is loaded once and its bytes are shuffled into place.
+ *
+ * A vector holds ROWS_AT_ONCE rows of the cell. Places are relative to the window, and their sums
+ * over the four corners just fit 16 bits. */
+#include "cpu/kernels.h"
+#include "cpu/vector.h"
+
+enum {
+    ROWS_AT_ONCE = LANES16 / MESH_CELL,
+    WINDOW = 16, /* pixels, each way */
+    WINDOW_UNITS = WINDOW * MESH_PIXEL
+};
+
+/* One coordinate of a cell's corners: top left, top right, bottom left, bottom right. */
+typedef struct cell_axis {
+    int corner[4];
+    int origin, extent; /* the first whole pixel, and the units from there to the last corner */
+} cell_axis;
+
+INLINE cell_axis axis_of(int a, int b, int c, int d) {
+    const int origin = min_int(min_int(a, b), min_int(c, d)) >> MESH_FRACTION_BITS;
+    const int base = origin * MESH_PIXEL;
+    return (cell_axis){{a - base, b - base, c - base, d - base},
+                       origin,
+                       max_int(max_int(a, b), max_int(c, d)) - base};
+}
+
+/* mesh_source for the cell's rows from `row`. Terms may wrap, but the sum does not. */
+INLINE u16v places_from(const cell_axis *axis, int row) {
+    const int *corner = axis->corner;
+    const u16v across = lane_numbers16() % MESH_CELL;
+    const u16v down = lane_numbers16() / MESH_CELL + splat16(row);
+    const u16v top = splat16(corner[0] * MESH_CELL) + across * splat16(corner[1] - corner[0]);
+    const u16v bottom = splat16(corner[2] * MESH_CELL) + across * splat16(corner[3] - corner[2]);
+    return (top * MESH_CELL + (bottom - top) * down + 32) >> 6;
+}
+
+/* The lowest and highest window rows that those rows of the cell start in. */
+INLINE span rows_reached(const cell_axis *axis, int row) {
+    const int *corner = axis->corner;
+    const int left = corner[2] - corner[0], right = corner[3] - corner[1];
+    const int a = corner[0] * MESH_CELL + left * row, b = corner[1] * MESH_CELL + right * row;
+    const int c = a + left * (ROWS_AT_ONCE - 1), d = b + right * (ROWS_AT_ONCE - 1);
+    return (span){(min_int(min_int(a, b), min_int(c, d)) + 4) >> 9,
+                  ((max_int(max_int(a, b), max_int(c, d)) + 4) >> 9) + 1};
+}
+
+INLINE u16v blend_pairs(u8v pairs, u16v second_share) {
+    const u16v first =
+        __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? (u16v)pairs & 0xff : (u16v)pairs >> 8;
+    return first * MESH_PIXEL - subtract_pairs(pairs) * second_share;
+}
+
+/* The exact sum has 20 bits, so the high and low six bits of each row are weighted apart. */
+INLINE u16v blend_rows(u16v above, u16v below, u16v lower_share) {
+    const u16v upper_share = MESH_PIXEL - lower_share;
+    const u16v high = (above >> 6) * upper_share + (below >> 6) * lower_share;
+    const u16v low = (above & 63) * upper_share + (below & 63) * lower_share;
+    return (high + (low >> 6) + 32) >> 6;
+}
+
+INLINE void store_cell_rows(u16v values, uint8_t *out, size_t stride) {
+    typedef uint8_t narrow __attribute__((vector_size(LANES16)));
+    const narrow bytes = __builtin_convertvector(values, narrow);
+    for (int i = 0; i < ROWS_AT_ONCE; i++)
+        memcpy(out + i * stride, (const uint8_t *)&bytes + i * MESH_CELL, MESH_CELL);
+}
+
+static void rectify_cell(const mesh *view, raw_image raw, int left, int top, uint8_t *out,
+                         size_t stride) {
+    const mesh_point *above = mesh_cell(view, left, top), *below = above + view->columns;
+    const cell_axis xs = axis_of(above[0].x, above[1].x, below[0].x, below[1].x);
+    const cell_axis ys = axis_of(above[0].y, above[1].y, below[0].y, below[1].y);
+    if (max_int(xs.extent, ys.extent) > WINDOW_UNITS - MESH_PIXEL || view->raw_width < WINDOW ||
+        left + MESH_CELL > view->width || top + MESH_CELL > view->height) {
+        reference_rectify_cell(view, raw, left, top, out, stride);
+        return;
+    }
+    /* The window stays within the image, and places beyond it stop at its ends. */
+    const int first_column = clamp_int(xs.origin, 0, view->raw_width - WINDOW);
+    const int shift = clamp_int(xs.origin - first_column, -WINDOW, WINDOW) * MESH_PIXEL;
+    const uint8_t *window = raw.pixels + first_column;
+    const int last_row = view->raw_height - 1;
+    for (int row = 0; row < MESH_CELL; row += ROWS_AT_ONCE, out += ROWS_AT_ONCE * stride) {
+        const u16v raised = places_from(&xs, row) + splat16(WINDOW_UNITS + shift);
+        const u16v x = min16(max16(raised, splat16(WINDOW_UNITS)) - WINDOW_UNITS,
+                             splat16(WINDOW_UNITS - MESH_PIXEL));
+        const u16v y = places_from(&ys, row);
+        const u16v column = x / MESH_PIXEL, wanted = y / MESH_PIXEL;
+        const span reached = rows_reached(&ys, row);
+        int at = ys.origin + reached.begin;
+        u16v upper = (u16v)pick_pairs(window + clamp_int(at, 0, last_row) * raw.stride, column);
+        u16v lower = (u16v)pick_pairs(window + clamp_int(++at, 0, last_row) * raw.stride, column);
+        u16v previous = lower;
+        for (int i = reached.begin + 1; i < reached.end; i++) {
+            const u16v next =
+                (u16v)pick_pairs(window + clamp_int(++at, 0, last_row) * raw.stride, column);
+            upper = if_equal16(wanted, splat16(i), previous, upper);
+            lower = if_equal16(wanted, splat16(i), next, lower);
+            previous = next;
+        }
+        store_cell_rows(blend_rows(blend_pairs((u8v)upper, x % MESH_PIXEL),
+                                   blend_pairs((u8v)lower, x % MESH_PIXEL), y % MESH_PIXEL),
+                        out, stride);
+    }
+}

@@ -1,0 +1,27 @@
+/* rectify.cl: the stages before and after matching, for a calibrated rig. */
+#ifndef STEREO_OPENCL_RECTIFY_H
+#define STEREO_OPENCL_RECTIFY_H
+
+#include "opencl/stages.h"
+
+typedef struct rig_stages {
+    const stereo_rig *rig; /* NULL: both stages do nothing */
+    stereo_output format;
+    kernel rectify, mask;
+    cl_mem meshes[2], views[2];
+    cl_mem inside[2], map; /* unused if the mask would change nothing */
+    bool masks;
+} rig_stages;
+
+/* Returns the configuration for the stages in between. */
+stereo_config rig_stages_build(rig_stages *self, gpu *target, const stereo_config *config);
+
+/* Replaces the raw images by the views. */
+void rectify_enqueue(const rig_stages *self, gpu *target, gpu_image *left, gpu_image *right);
+
+/* Where the stages in between leave their map, for it to end up in `out`. */
+gpu_image unmasked_map(const rig_stages *self, gpu_image out);
+
+void mask_enqueue(const rig_stages *self, gpu *target, gpu_image out);
+
+#endif
