@@ -17,6 +17,8 @@ static void override_params(const options *given, stereo_params *params) {
     params->disparities = range_is_estimated(given) ? 1 : given->disparities;
     params->window = given_or(given->window, params->window);
     params->prefilter_cap = given_or(given->prefilter_cap, params->prefilter_cap);
+    params->p1 = given_or(given->p1, params->p1);
+    params->p2 = given_or(given->p2, params->p2);
     params->subpixel = given_or(given->subpixel, params->subpixel);
     params->uniqueness = given_or(given->uniqueness, params->uniqueness);
     params->lr_tolerance = given_or(given->lr_tolerance, params->lr_tolerance);

@@ -2,7 +2,7 @@
 
 #include "io/disparity_file.h"
 
-const keyword METHOD_NAMES[] = {{"sad", STEREO_METHOD_SAD}, {0}};
+const keyword METHOD_NAMES[] = {{"sad", STEREO_METHOD_SAD}, {"sgm", STEREO_METHOD_SGM}, {0}};
 const keyword PRESET_NAMES[] = {
     {"raw", STEREO_PRESET_RAW}, {"standard", STEREO_PRESET_STANDARD}, {0}};
 const keyword BACKEND_NAMES[] = {{"auto", STEREO_BACKEND_AUTO},
@@ -23,7 +23,8 @@ static const keyword NO_LR_CHECK[] = {{"off", -1}, {0}};
 #define MATCHING(member) FIELD(OPTION_INTEGER, GROUP_MATCHING, member)
 
 const option_spec OPTION_TABLE[] = {
-    {"method", "sad", MATCHING(method), .help = "block matching", .keywords = METHOD_NAMES},
+    {"method", "sad|sgm", MATCHING(method), .help = "block matching (default), or semi-global",
+     .keywords = METHOD_NAMES},
     {"preset", "raw|standard", MATCHING(preset),
      .help = "bare best match, or sub-pixel and checked (default)", .keywords = PRESET_NAMES},
     {"disparities", "N|auto", MATCHING(disparities),
@@ -32,10 +33,14 @@ const option_spec OPTION_TABLE[] = {
     {"min-disparity", "M", MATCHING(min_disparity),
      .help = "may be negative; 0 when only N is given", .lowest = -STEREO_DISPARITY_LIMIT,
      .highest = STEREO_DISPARITY_LIMIT},
-    {"window", "N", MATCHING(window), .help = "side of the matching window, odd", .lowest = 1,
+    {"window", "N", MATCHING(window), .help = "sad: side of the matching window, odd", .lowest = 1,
      .highest = STEREO_MAX_WINDOW},
     {"prefilter-cap", "N", MATCHING(prefilter_cap),
-     .help = "match gradients clipped to N; 0: intensities", .highest = 127},
+     .help = "sad: match gradients clipped to N; 0: intensities", .highest = 127},
+    {"p1", "N", MATCHING(p1), .help = "sgm: penalty for a change of disparity by 1",
+     .highest = STEREO_MAX_PENALTY},
+    {"p2", "N", MATCHING(p2), .help = "sgm: penalty for a larger change",
+     .highest = STEREO_MAX_PENALTY},
     {"subpixel", "on|off", MATCHING(subpixel), .help = "refine to 1/16 pixel",
      .keywords = ON_OR_OFF},
     {"uniqueness", "PERCENT", MATCHING(uniqueness),

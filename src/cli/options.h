@@ -18,7 +18,8 @@ enum {
 typedef struct options {
     int method, preset;
     int disparities, min_disparity;
-    int window, prefilter_cap, subpixel, uniqueness, lr_tolerance, speckle_size, speckle_range;
+    int window, prefilter_cap, p1, p2;
+    int subpixel, uniqueness, lr_tolerance, speckle_size, speckle_range;
 
     int backend, threads, max_work_group;
     const char *device, *variant;

@@ -1,5 +1,7 @@
 #include "core/params.h"
 
+#include <stdbool.h>
+
 #include "core/error.h"
 #include "core/integer.h"
 
@@ -10,16 +12,19 @@ stereo_status params_preset(stereo_params *params, stereo_method method, stereo_
                               .disparities = 64,
                               .window = 9,
                               .lr_tolerance = -1,
-                              .speckle_range = 1};
+                              .speckle_range = 1,
+                              .p1 = 20,
+                              .p2 = 95};
     if (preset == STEREO_PRESET_RAW)
         return params_check(params, error);
     if (preset != STEREO_PRESET_STANDARD)
         return FAIL(error, STEREO_ERROR_ARGUMENT, "there is no preset %d", (int)preset);
-    params->prefilter_cap = 31;
+    const bool sgm = method == STEREO_METHOD_SGM;
+    params->prefilter_cap = sgm ? 0 : 31;
     params->subpixel = 1;
-    params->uniqueness = 4;
+    params->uniqueness = sgm ? 5 : 4;
     params->lr_tolerance = 1;
-    params->speckle_size = 100;
+    params->speckle_size = sgm ? 70 : 100;
     return params_check(params, error);
 }
 
@@ -28,7 +33,7 @@ stereo_status params_check(const stereo_params *params, stereo_error *error) {
         const char *name;
         int value, low, high;
     } fields[] = {
-        {"the method", (int)params->method, STEREO_METHOD_SAD, STEREO_METHOD_SAD},
+        {"the method", (int)params->method, STEREO_METHOD_SAD, STEREO_METHOD_SGM},
         {"the number of disparities", params->disparities, 1, STEREO_MAX_DISPARITIES},
         {"the minimum disparity", params->min_disparity, -STEREO_DISPARITY_LIMIT,
          STEREO_DISPARITY_LIMIT},
@@ -39,6 +44,8 @@ stereo_status params_check(const stereo_params *params, stereo_error *error) {
         {"the left-right tolerance", params->lr_tolerance, -1, 255},
         {"the speckle size", params->speckle_size, 0, 1000000},
         {"the speckle range", params->speckle_range, 0, 255},
+        {"the penalty p2", params->p2, 0, STEREO_MAX_PENALTY},
+        {"the penalty p1", params->p1, 0, params->p2},
     };
     for (size_t i = 0; i < COUNT_OF(fields); i++)
         if (fields[i].value < fields[i].low || fields[i].value > fields[i].high)

@@ -3,7 +3,7 @@
 
 #include "core/arena.h"
 #include "core/error.h"
-#include "reference/reference.h"
+#include "reference/sgm.h"
 
 typedef struct reference_backend {
     backend base;
@@ -12,11 +12,24 @@ typedef struct reference_backend {
     stereo_output output;
     progress watcher;
     arena memory;
-    uint8_t *left, *right;
+    uint8_t *left, *right; /* prefiltered, for SAD */
     sad_sums sums;
+    sgm_matcher sgm;
     winners map;
     int *claimants;
+    uint8_t *seen;
 } reference_backend;
+
+/* Returns false if cancelled. */
+static bool match(const reference_backend *self, grey_image left, grey_image right) {
+    const stereo_params *params = &self->params;
+    if (params->method == STEREO_METHOD_SGM)
+        return reference_sgm(&self->sgm, left, right, self->map, self->watcher);
+    reference_prefilter(self->size, left.pixels, left.stride, params->prefilter_cap, self->left);
+    reference_prefilter(self->size, right.pixels, right.stride, params->prefilter_cap, self->right);
+    return reference_sad(self->size, params, self->left, self->right, self->sums, self->map,
+                         self->watcher);
+}
 
 static stereo_status submit(backend *base, int slot, const stereo_frame *frame,
                             stereo_error *error) {
@@ -25,17 +38,15 @@ static stereo_status submit(backend *base, int slot, const stereo_frame *frame,
     const stereo_params *params = &self->params;
     const extent size = self->size;
 
-    reference_prefilter(size, frame->left, frame->left_stride, params->prefilter_cap, self->left);
-    reference_prefilter(size, frame->right, frame->right_stride, params->prefilter_cap,
-                        self->right);
-    if (!reference_sad(size, params, self->left, self->right, self->sums, self->map, self->watcher))
+    if (!match(self, (grey_image){frame->left, frame->left_stride},
+               (grey_image){frame->right, frame->right_stride}))
         return cancelled(error);
     if (params->lr_tolerance >= 0)
         reference_lr_check(size, params->lr_tolerance, self->map, self->claimants);
-    /* The left image and the costs have served, so they lend their room. */
+    /* The costs have served, so they lend their room. */
     if (params->speckle_size)
         reference_speckle(size, params->speckle_size, params->speckle_range, self->map.disparity,
-                          self->left, self->map.cost);
+                          self->seen, self->map.cost);
     reference_output(size, self->map.disparity, self->output, frame->disparity,
                      frame->disparity_stride);
     return STEREO_OK;
@@ -47,7 +58,7 @@ static void destroy(backend *base) {
     free(self);
 }
 
-static void allocate(reference_backend *self) {
+static void allocate_sad(reference_backend *self) {
     arena *memory = &self->memory;
     const uint64_t pixels = (uint64_t)self->size.width * self->size.height;
     const uint64_t columns = self->size.width + self->params.window - 1;
@@ -57,15 +68,25 @@ static void allocate(reference_backend *self) {
     self->sums.columns = arena_take(memory, columns * disparities, sizeof(uint16_t));
     self->sums.windows = arena_take(memory, disparities, sizeof(uint32_t));
     self->sums.right = arena_take(memory, columns + disparities, 1);
+}
+
+static void allocate(reference_backend *self, uint64_t limit) {
+    arena *memory = &self->memory;
+    const uint64_t pixels = (uint64_t)self->size.width * self->size.height;
     self->map.disparity = arena_take(memory, pixels, sizeof(int16_t));
     self->map.cost = arena_take(memory, pixels, sizeof(uint32_t));
     self->claimants = arena_take(memory, self->size.width, sizeof(int));
+    self->seen = arena_take(memory, pixels, 1);
+    if (self->params.method == STEREO_METHOD_SGM)
+        reference_sgm_allocate(&self->sgm, self->size, &self->params, limit, memory);
+    else
+        allocate_sad(self);
 }
 
 uint64_t reference_backend_bytes(const stereo_config *config, const stereo_params *params) {
     reference_backend plan = {
         .size = {config->width, config->height}, .params = *params, .memory.measuring = true};
-    allocate(&plan);
+    allocate(&plan, config->memory_limit);
     return plan.memory.bytes;
 }
 
@@ -85,7 +106,7 @@ stereo_status reference_backend_create(const stereo_config *config, const stereo
         .output = config->output,
         .watcher = progress_of(config),
     };
-    allocate(self);
+    allocate(self, config->memory_limit);
     self->base.info.host_bytes = self->memory.bytes;
     if (self->memory.failed) {
         destroy(&self->base);

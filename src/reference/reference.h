@@ -5,11 +5,29 @@
 #define STEREO_REFERENCE_REFERENCE_H
 
 #include "core/backend.h"
+#include "core/integer.h"
 #include "core/progress.h"
 
 typedef struct extent {
     int width, height;
 } extent;
+
+static inline bool contains(extent size, int x, int y) {
+    return 0 <= x && x < size.width && 0 <= y && y < size.height;
+}
+
+typedef struct grey_image {
+    const uint8_t *pixels;
+    size_t stride;
+} grey_image;
+
+static inline int pixel_at(grey_image image, int x, int y) {
+    return image.pixels[y * image.stride + x];
+}
+
+static inline int clamped_pixel(extent size, grey_image image, int x, int y) {
+    return pixel_at(image, clamp_int(x, 0, size.width - 1), clamp_int(y, 0, size.height - 1));
+}
 
 /* What selection leaves for the later stages, one entry a pixel. */
 typedef struct winners {
@@ -31,6 +49,9 @@ typedef struct sad_sums {
 /* Returns false if cancelled. */
 bool reference_sad(extent size, const stereo_params *params, const uint8_t *left,
                    const uint8_t *right, sad_sums sums, winners out, progress watcher);
+
+/* `gradients` has room for every pixel. */
+void reference_census(extent size, grey_image image, uint8_t *gradients, uint32_t *descriptors);
 
 /* Chooses pixel (x, y)'s disparity from its costs; costs[i] belongs to min_disparity + i. */
 void reference_select(extent size, const stereo_params *params, const uint32_t *costs, int x, int y,

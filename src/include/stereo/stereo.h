@@ -32,6 +32,7 @@ STEREO_API const char *stereo_version(void);
 #define STEREO_MAX_SIDE 65535
 #define STEREO_MAX_PIXELS 500000000
 #define STEREO_MAX_WINDOW 31
+#define STEREO_MAX_PENALTY 95
 #define STEREO_MAX_DISPARITIES 2048
 /* Every searched disparity lies within plus or minus this. */
 #define STEREO_DISPARITY_LIMIT 2047
@@ -56,7 +57,8 @@ typedef struct stereo_error {
 /* ---- Parameters: what decides the result ---- */
 
 typedef enum stereo_method {
-    STEREO_METHOD_SAD = 0 /* block matching by the sum of absolute differences */
+    STEREO_METHOD_SAD = 0, /* block matching by the sum of absolute differences */
+    STEREO_METHOD_SGM = 1  /* semi-global matching of census descriptors along four paths */
 } stereo_method;
 
 typedef enum stereo_preset {
@@ -69,13 +71,15 @@ typedef struct stereo_params {
     stereo_method method;
     int min_disparity; /* the first disparity searched; may be negative */
     int disparities;   /* how many are searched, 1 to STEREO_MAX_DISPARITIES */
-    int window;        /* side of the SAD window: odd, 1 to STEREO_MAX_WINDOW */
-    int prefilter_cap; /* match horizontal gradients clipped to this, 1 to 127; 0: intensities */
+    int window;        /* SAD: side of the window, odd, 1 to STEREO_MAX_WINDOW */
+    int prefilter_cap; /* SAD: match horizontal gradients clipped to this, to 127; 0: intensities */
     int subpixel;      /* 1: refine to 1/16 pixel; 0: whole pixels */
     int uniqueness;    /* percent margin over the best non-adjacent rival, up to 100; 0: off */
     int lr_tolerance;  /* pixels by which the two views may disagree, up to 255; -1: off */
     int speckle_size;  /* drop regions of at most this many pixels, up to 1000000; 0: off */
     int speckle_range; /* neighbours within this many pixels of disparity share a region, 0-255 */
+    int p1;            /* SGM: penalty for a change of disparity by 1, from 0 to p2 */
+    int p2;            /* SGM: penalty for a larger change, up to STEREO_MAX_PENALTY */
 } stereo_params;
 
 /* Fills everything after params->size with a preset, searching disparities 0 to 63. */
