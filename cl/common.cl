@@ -7,7 +7,11 @@
 #define INVALID (-32768)
 
 #ifndef INLINE
+#if __OPENCL_C_VERSION__ >= 120
 #define INLINE static inline __attribute__((always_inline))
+#else /* OpenCL C 1.1 has no `static` */
+#define INLINE __attribute__((always_inline))
+#endif
 #endif
 #define UNROLLED_FOR _Pragma("unroll") for
 

@@ -31,6 +31,7 @@ void sad_vector_build(sad_vector_stage *self, const workspace *work) {
                     work->gpu->device.info.is_gpu);
     self->make_bands = gpu_kernel(work->gpu, work->filters, "make_bands", GROUP);
     self->match = gpu_kernel(work->gpu, program, "sad_vector", GROUP);
+    self->match.weight = MATCHING_WEIGHT;
     self->bands =
         gpu_buffer(work->gpu, (uint64_t)2 * self->band_count * band_pitch(self, work) * BAND_BYTES);
 }

@@ -1,6 +1,7 @@
 stereo_add_c_test(reference test_support)
 stereo_add_c_test(opencl test_support)
 stereo_add_c_test(small_kernels test_support)
+stereo_add_c_test(variant_order test_support)
 
 find_program(OCLGRIND oclgrind)
 stereo_add_test(oclgrind ${CMAKE_CURRENT_SOURCE_DIR}/oclgrind.sh ${OCLGRIND}

@@ -69,12 +69,24 @@ static void speckles_across_tiles(void **state) {
     }
 }
 
+static void memory_does_not_grow_with_the_range(void **state) {
+    (void)state;
+    const test_pair size = {.width = 640, .height = 480};
+    const stereo_params params = preset_params(STEREO_METHOD_SAD, STEREO_PRESET_STANDARD, 2048);
+    stereo_matcher *matcher = create_matcher(variant_config(), &params, size);
+    stereo_matcher_info info = {.size = sizeof info};
+    stereo_matcher_describe(matcher, &info);
+    assert_in_range(info.device_bytes, 1, 24 * size.width * size.height);
+    stereo_matcher_destroy(matcher);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(stage_by_stage),
         cmocka_unit_test(random_parameters),
         cmocka_unit_test(extremes),
         cmocka_unit_test(speckles_across_tiles),
+        cmocka_unit_test(memory_does_not_grow_with_the_range),
     };
     return run_for_each_variant(tests, COUNT_OF(tests));
 }

@@ -36,11 +36,28 @@ static void range_wider_than_the_image(void **state) {
     check(params, 34, 3, STEREO_OUTPUT_FIXED16);
 }
 
+static void groups_of_one_under_the_tallest_window(void **state) {
+    (void)state;
+    rng random = rng_for(1);
+    stereo_params params = preset_params(STEREO_METHOD_SAD, STEREO_PRESET_STANDARD, 5);
+    params.window = STEREO_MAX_WINDOW;
+    params.min_disparity = -2;
+    const stereo_config config = {
+        .backend = STEREO_BACKEND_OPENCL, .variant = "vector", .max_work_group = 1};
+    const test_pair pair = make_pair(&random, 13, 9, SCENERY_SURFACES, &params);
+    expect_reference(config, &params, pair);
+    free_pair(pair);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(raw_with_wide_costs),
         cmocka_unit_test(standard_over_several_tiles),
         cmocka_unit_test(range_wider_than_the_image),
     };
-    return run_for_each_variant(tests, COUNT_OF(tests));
+    const struct CMUnitTest barrier_free[] = {
+        cmocka_unit_test(groups_of_one_under_the_tallest_window),
+    };
+    const int status = run_for_each_variant(tests, COUNT_OF(tests));
+    return status ? status : cmocka_run_group_tests(barrier_free, NULL, NULL);
 }
