@@ -17,3 +17,7 @@ foreach(source ${targets})
   file(GLOB seeds CONFIGURE_DEPENDS seeds/${name}/*)
   stereo_add_test(${target} ${target} ${seeds})
 endforeach()
+
+stereo_add_python_test(limits)
+# ASan's own memory would break the cap.
+set_tests_properties(limits PROPERTIES LABELS slow)
