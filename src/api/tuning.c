@@ -5,11 +5,9 @@
 #include <string.h>
 
 #include "api/matcher.h"
-#include "core/cache.h"
 #include "opencl/backend.h"
 
-static cache_entry entry_for(const char *cache_dir, stereo_method method,
-                             const device_list *devices) {
+cache_entry tuning_entry(const char *cache_dir, stereo_method method, const device_list *devices) {
     uint64_t key = cache_key(method, stereo_version());
     for (int i = 0; i < devices->count; i++)
         key = device_key(key, &devices->devices[i]);
@@ -19,7 +17,7 @@ static cache_entry entry_for(const char *cache_dir, stereo_method method,
 bool tuning_read(const char *cache_dir, stereo_method method, const device_list *devices,
                  preference *found) {
     size_t bytes = 0;
-    preference *saved = cache_read(entry_for(cache_dir, method, devices), &bytes);
+    preference *saved = cache_read(tuning_entry(cache_dir, method, devices), &bytes);
     const bool whole = saved && bytes == sizeof *saved;
     if (whole)
         *found = *saved;
@@ -28,7 +26,7 @@ bool tuning_read(const char *cache_dir, stereo_method method, const device_list 
         return whole;
     found->variant[sizeof found->variant - 1] = 0;
     const variant *named = NULL;
-    return found->device >= 0 && found->device < devices->count &&
+    return found->max_work_group >= 0 && found->device >= 0 && found->device < devices->count &&
            variant_choose(&devices->devices[found->device], found->variant, &named, NULL) ==
                STEREO_OK;
 }
@@ -50,7 +48,8 @@ stereo_status stereo_matcher_prefer(const stereo_matcher *self, const char *cach
             return FAIL(error, STEREO_ERROR_NO_DEVICE, "%s is not among the listed devices",
                         info->device);
     }
-    if (!cache_write(entry_for(cache_dir, self->params.method, &devices), &chosen, sizeof chosen))
+    if (!cache_write(tuning_entry(cache_dir, self->params.method, &devices), &chosen,
+                     sizeof chosen))
         return FAIL(error, STEREO_ERROR_ARGUMENT, "cannot write in %s: %s", cache_dir,
                     strerror(errno));
     return STEREO_OK;

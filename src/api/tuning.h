@@ -2,6 +2,7 @@
 #ifndef STEREO_API_TUNING_H
 #define STEREO_API_TUNING_H
 
+#include "core/cache.h"
 #include "opencl/device.h"
 
 enum {
@@ -14,6 +15,8 @@ typedef struct preference {
     int32_t max_work_group;
     char variant[32];
 } preference;
+
+cache_entry tuning_entry(const char *cache_dir, stereo_method method, const device_list *devices);
 
 /* Returns false unless one was saved for this method, these devices and this library. */
 bool tuning_read(const char *cache_dir, stereo_method method, const device_list *devices,
