@@ -19,6 +19,7 @@ typedef struct batch {
     const options *given;
     match_setup setup;
     matcher_pool pool;
+    camera_shelf shelf;
     job_files folders;
     pair_list list;
     int first_pair, pair_step, task_count; /* this shard's share of the list */
@@ -59,6 +60,10 @@ static void show_progress(const batch *self, int concluded) {
                   label);
 }
 
+static bool is_hopeless(const batch *self) {
+    return self->pool.hopeless || self->shelf.hopeless;
+}
+
 static bool conclude_task(void *user, int number) {
     batch *self = user;
     task *current = &self->tasks[number % WORK_WINDOW];
@@ -79,7 +84,7 @@ static bool conclude_task(void *user, int number) {
         show_progress(self, number + 1);
     self->status = current->status > self->status ? current->status : self->status;
     forget_outputs(&current->job.files);
-    return !self->pool.hopeless;
+    return !is_hopeless(self);
 }
 
 static bool conclude_until_a_match(void *user, int number) {
@@ -92,7 +97,7 @@ static void do_tasks(batch *self) {
     plan.first = work_through(&plan);
     plan.threads = self->setup.config.threads;
     plan.conclude = conclude_task;
-    if (!self->pool.hopeless)
+    if (!is_hopeless(self))
         work_through(&plan);
     progress_erase();
 }
@@ -135,6 +140,7 @@ static exit_status run_batch(batch *self, const char *const *operands, int input
     if (status != EXIT_DONE)
         return status;
     self->setup.pool = &self->pool;
+    self->setup.shelf = &self->shelf;
     take_shard(self, self->given->shard);
     do_tasks(self);
     if (!self->given->json)
@@ -159,9 +165,11 @@ static exit_status run(const options *given, int operand_count, const char *cons
         return STOP(EXIT_FAILED, "there is not enough memory to start; free some");
     self->given = given;
     self->pool = (matcher_pool)MATCHER_POOL_INITIALIZER;
+    self->shelf = (camera_shelf)CAMERA_SHELF_INITIALIZER;
     self->folders = job_files_named(given, operands);
     exit_status status = run_batch(self, operands, inputs);
     matcher_pool_empty(&self->pool);
+    camera_shelf_empty(&self->shelf);
     pair_list_free(&self->list);
     free(self);
     return status;

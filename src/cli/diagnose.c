@@ -18,9 +18,13 @@ static void warn(const options *given, const stereo_diagnosis *diagnosis) {
              "camera");
         break;
     case STEREO_FINDING_NOT_RECTIFIED:
-        WARN("the images do not look rectified: matching points lie %.1f rows apart, so the map "
-             "will be poor; give the rig's calibration with --calib, or calibrate it again",
-             diagnosis->row_error);
+        WARN(
+            "the images do not look rectified: matching points lie %.1f rows apart, so the map "
+            "will be poor; %s",
+            diagnosis->row_error,
+            given->calib[0]
+                ? "check that the images are raw and in the calibration's order, or calibrate again"
+                : "give the rig's calibration with --calib");
         break;
     case STEREO_FINDING_SWAPPED:
         WARN("left and right look swapped: nearly all disparities are negative; %s. If the "
@@ -33,14 +37,21 @@ static void warn(const options *given, const stereo_diagnosis *diagnosis) {
     }
 }
 
+/* Whoever asks for negative disparities expects them, and so does a rig whose principal points
+ * differ enough. An estimated range goes a quarter further than what was seen. */
+static bool expects_negative(const options *given, const match_setup *setup) {
+    const double offset = setup->cameras ? setup->cameras->info.disparity_offset : 0;
+    const int lowest = setup->params.min_disparity;
+    return given_or(given->min_disparity, 0) < 0 || (lowest < 0 && 0.75 * lowest + offset >= 0);
+}
+
 exit_status diagnose(const options *given, const match_setup *setup, const image_pair *pair,
                      stereo_diagnosis *diagnosis) {
     stereo_frame frame = {.size = sizeof frame, .left = pair->left.grey, .right = pair->right.grey};
     *diagnosis = (stereo_diagnosis){.size = sizeof *diagnosis};
     stereo_error error;
     stereo_status status = stereo_diagnose(&setup->config, &frame, diagnosis, &error);
-    /* Whoever asks for negative disparities expects them. */
-    if (diagnosis->finding == STEREO_FINDING_SWAPPED && given_or(given->min_disparity, 0) < 0)
+    if (diagnosis->finding == STEREO_FINDING_SWAPPED && expects_negative(given, setup))
         diagnosis->finding = STEREO_FINDING_NONE;
     warn(given, diagnosis);
     return exit_for(status, &error);

@@ -13,7 +13,7 @@ static bool read_input(match_job *job, image_content content, stereo_error *erro
 
 static exit_status compute(match_job *job) {
     stereo_error error;
-    if (!read_input(job, IMAGE_GREY, &error))
+    if (!read_input(job, scene_needs_colour(job->given) ? IMAGE_GREY_AND_RGB : IMAGE_GREY, &error))
         return STOP(EXIT_FAILED, "%s", error.message);
     exit_status status = setup_for_pair(job->given, &job->pair, &job->setup);
     if (status == EXIT_DONE && job->diagnoses)
@@ -32,7 +32,9 @@ exit_status job_run(match_job *job) {
     double start = now_ms();
     exit_status status = compute(job);
     if (status == EXIT_DONE)
-        status = write_outputs(&job->files, &job->map);
+        status = scene_make(&job->scene, job->given, job->setup.cameras, &job->pair, &job->map);
+    if (status == EXIT_DONE)
+        status = write_outputs(&job->files, (job_results){&job->map, &job->scene});
     job->total_ms = now_ms() - start;
     if (status == EXIT_DONE) {
         job->counts = count_pixels(&job->map);
@@ -40,6 +42,7 @@ exit_status job_run(match_job *job) {
     }
     free(job->map.values);
     job->map.values = NULL;
+    scene_free(&job->scene);
     pair_free(&job->pair);
     return status;
 }

@@ -15,6 +15,7 @@ typedef struct match_job {
     stereo_diagnosis diagnosis;
     image_pair pair;
     disparity_map map;
+    scene scene;
     stereo_matcher_info info;
     map_counts counts;
     map_difference difference;

@@ -6,22 +6,37 @@ static bool map_format_known(const char *path) {
     return disparity_format_of(path) != DISPARITY_FORMAT_UNKNOWN;
 }
 
+static bool is_ply(const char *path) {
+    return path_has_ending(path, ".ply");
+}
+
+static bool is_png(const char *path) {
+    return path_has_ending(path, ".png");
+}
+
 static const struct output_kind {
     const char *name, *endings;
     bool (*format_known)(const char *path);
-    bool (*write)(output_file *file, const disparity_map *map, stereo_error *error);
     const char *batch_ending;
 } KINDS[OUTPUT_COUNT] = {
-    [OUTPUT_MAP] = {"output", ".png, .pfm or .tif", map_format_known, disparity_write, NULL},
-    [OUTPUT_PREVIEW] = {"preview", ".png or .jpg", preview_format_known, preview_write, "png"},
+    [OUTPUT_MAP] = {"output", ".png, .pfm or .tif", map_format_known, NULL},
+    [OUTPUT_PREVIEW] = {"preview", ".png or .jpg", preview_format_known, "png"},
+    [OUTPUT_DEPTH] = {"depth file", ".png, .pfm or .tif", map_format_known, NULL},
+    [OUTPUT_CLOUD] = {"cloud", ".ply", is_ply, "ply"},
+    [OUTPUT_RECTIFIED_LEFT] = {"rectified left image", ".png", is_png, "png"},
+    [OUTPUT_RECTIFIED_RIGHT] = {"rectified right image", ".png", is_png, "png"},
 };
 
 job_files job_files_named(const options *given, const char *const *operands) {
     int inputs = given->side_by_side ? 1 : 2;
-    return (job_files){
-        .left = operands[0],
-        .right = operands[inputs - 1],
-        .outputs = {[OUTPUT_MAP] = operands[inputs], [OUTPUT_PREVIEW] = given->preview}};
+    return (job_files){.left = operands[0],
+                       .right = operands[inputs - 1],
+                       .outputs = {[OUTPUT_MAP] = operands[inputs],
+                                   [OUTPUT_PREVIEW] = given->preview,
+                                   [OUTPUT_DEPTH] = given->depth,
+                                   [OUTPUT_CLOUD] = given->cloud,
+                                   [OUTPUT_RECTIFIED_LEFT] = given->rectified_left,
+                                   [OUTPUT_RECTIFIED_RIGHT] = given->rectified_right}};
 }
 
 const char *output_batch_ending(job_output output) {
@@ -59,14 +74,32 @@ exit_status check_outputs(const job_files *files) {
     return EXIT_DONE;
 }
 
-exit_status write_outputs(const job_files *files, const disparity_map *map) {
+static bool write_output(job_output output, output_file *file, job_results results,
+                         stereo_error *error) {
+    const scene *seen = results.scene;
+    switch (output) {
+    case OUTPUT_PREVIEW:
+        return preview_write(file, results.map, error);
+    case OUTPUT_DEPTH:
+        return depth_write(file, &seen->points, error);
+    case OUTPUT_CLOUD:
+        return cloud_write(file, &seen->points, &seen->views[0], error);
+    case OUTPUT_RECTIFIED_LEFT:
+    case OUTPUT_RECTIFIED_RIGHT:
+        return picture_write(file, &seen->views[output == OUTPUT_RECTIFIED_RIGHT], error);
+    default:
+        return disparity_write(file, results.map, error);
+    }
+}
+
+exit_status write_outputs(const job_files *files, job_results results) {
     output_file opened[OUTPUT_COUNT] = {0};
     stereo_error error;
     bool done = true;
     for (int i = 0; done && i < OUTPUT_COUNT; i++)
         if (files->outputs[i])
             done = output_open(&opened[i], files->outputs[i], &error) &&
-                   KINDS[i].write(&opened[i], map, &error) && output_close(&opened[i], &error);
+                   write_output(i, &opened[i], results, &error) && output_close(&opened[i], &error);
     for (int i = 0; i < OUTPUT_COUNT; i++) {
         done = done && output_publish(&opened[i], &error);
         output_release(&opened[i]);

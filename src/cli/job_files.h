@@ -3,11 +3,16 @@
 #define STEREO_CLI_JOB_FILES_H
 
 #include "cli/options.h"
+#include "cli/scene.h"
 #include "io/disparity_file.h"
 
 typedef enum job_output {
     OUTPUT_MAP,
     OUTPUT_PREVIEW,
+    OUTPUT_DEPTH,
+    OUTPUT_CLOUD,
+    OUTPUT_RECTIFIED_LEFT,
+    OUTPUT_RECTIFIED_RIGHT,
     OUTPUT_COUNT
 } job_output;
 
@@ -28,7 +33,12 @@ exit_status check_output_names(const job_files *files);
 /* Also refuses places that cannot be written. */
 exit_status check_outputs(const job_files *files);
 
+typedef struct job_results {
+    const disparity_map *map;
+    const scene *scene;
+} job_results;
+
 /* Renames none of the outputs until all are written. */
-exit_status write_outputs(const job_files *files, const disparity_map *map);
+exit_status write_outputs(const job_files *files, job_results results);
 
 #endif

@@ -10,6 +10,34 @@ static const char *decoding_rule(const match_job *job, const png_encoding *encod
     return writes_png(job) ? encoding->formula : FLOAT_FORMULA;
 }
 
+static bool writes_depth_png(const match_job *job) {
+    const char *path = job->files.outputs[OUTPUT_DEPTH];
+    return path && disparity_format_of(path) == DISPARITY_FORMAT_PNG;
+}
+
+static void json_scene(json_object *object, const match_job *job) {
+    const char *const *outputs = job->files.outputs;
+    json_string(object, "depth", outputs[OUTPUT_DEPTH]);
+    json_string(object, "cloud", outputs[OUTPUT_CLOUD]);
+    json_string(object, "rectified_left", outputs[OUTPUT_RECTIFIED_LEFT]);
+    json_string(object, "rectified_right", outputs[OUTPUT_RECTIFIED_RIGHT]);
+    if (outputs[OUTPUT_DEPTH] || outputs[OUTPUT_CLOUD])
+        json_integer(object, "points", (int64_t)job->scene.point_count);
+}
+
+static void print_scene(const match_job *job) {
+    const char *const *outputs = job->files.outputs;
+    if (outputs[OUTPUT_DEPTH])
+        printf("depth     %s (%s)\n", outputs[OUTPUT_DEPTH],
+               writes_depth_png(job) ? DEPTH_PNG_FORMULA : DEPTH_FORMULA);
+    if (outputs[OUTPUT_CLOUD])
+        printf("cloud     %s (%zu points, in metres)\n", outputs[OUTPUT_CLOUD],
+               job->scene.point_count);
+    for (int i = OUTPUT_RECTIFIED_LEFT; i <= OUTPUT_RECTIFIED_RIGHT; i++)
+        if (outputs[i])
+            printf("rectified %s\n", outputs[i]);
+}
+
 void job_print_json(const match_job *job) {
     png_encoding encoding = png_encoding_for(&job->map);
     json_object object = {0};
@@ -17,6 +45,8 @@ void job_print_json(const match_job *job) {
     json_string(&object, "right", job->files.right);
     json_string(&object, "output", job->files.outputs[OUTPUT_MAP]);
     json_string(&object, "preview", job->files.outputs[OUTPUT_PREVIEW]);
+    if (job->setup.cameras)
+        json_scene(&object, job);
     json_setup(&object, &job->setup, &job->info);
     json_boolean(&object, "range_estimated", range_is_estimated(job->given));
     json_integer(&object, "input_bits", job->pair.bits);
@@ -52,6 +82,7 @@ void job_print_summary(const match_job *job) {
     printf("output    %s (%s)\n", job->files.outputs[OUTPUT_MAP], decoding_rule(job, &encoding));
     if (job->files.outputs[OUTPUT_PREVIEW])
         printf("preview   %s\n", job->files.outputs[OUTPUT_PREVIEW]);
+    print_scene(job);
 }
 
 void job_print_warnings(const match_job *job) {
@@ -61,4 +92,9 @@ void job_print_warnings(const match_job *job) {
         WARN("the range %d to %d does not fit KITTI's encoding, so %s has another scale or offset "
              "(%s); decode it that way, or write a .pfm",
              job->map.lowest, job->map.highest, job->files.outputs[OUTPUT_MAP], encoding.formula);
+    if (writes_depth_png(job) && job->scene.too_far_for_png)
+        WARN("%zu of %zu points lie beyond the %g metres that a PNG holds, and are invalid in %s; "
+             "write a .pfm to keep them",
+             job->scene.too_far_for_png, job->scene.point_count, DEPTH_PNG_LIMIT,
+             job->files.outputs[OUTPUT_DEPTH]);
 }

@@ -25,18 +25,20 @@ static exit_status run(const options *given, int operand_count, const char *cons
         status = check_outputs(&job.files);
     if (progress_is_visible())
         job.setup.config.progress = show_progress;
+    camera_shelf shelf = CAMERA_SHELF_INITIALIZER;
+    job.setup.shelf = &shelf;
     if (status == EXIT_DONE)
         status = job_run(&job);
     progress_erase();
-    if (status != EXIT_DONE)
-        return status;
-    (given->json ? job_print_json : job_print_summary)(&job);
-    return report_difference(&job.difference);
+    if (status == EXIT_DONE)
+        (given->json ? job_print_json : job_print_summary)(&job);
+    camera_shelf_empty(&shelf);
+    return status == EXIT_DONE ? report_difference(&job.difference) : status;
 }
 
 const command MATCH_COMMAND = {
     .operands = "LEFT RIGHT OUT",
-    .purpose = "match a rectified pair",
+    .purpose = "match a pair",
     .details =
         "LEFT and RIGHT are PNG, JPEG, TIFF, BMP, PGM or PPM. OUT is the left view's disparity:\n"
         "  .png  16-bit, disparity x 256, 0 for invalid (KITTI); dark in a viewer\n"
@@ -48,6 +50,7 @@ const command MATCH_COMMAND = {
         "  stereo left.png right.png out.png --preview colour.png\n"
         "  stereo left.png right.png out.pfm --disparities 128 --window 11\n"
         "  stereo left.png right.png out.pfm --min-disparity -16 --disparities 80\n"
+        "  stereo left.png right.png out.png --calib rig.yaml --cloud cloud.ply\n"
         "  stereo --side-by-side pair.jpg out.png\n"
         "  stereo left.png right.png out.png --backend opencl --verify\n"
         "\n"

@@ -45,6 +45,8 @@ exit_status setup_from_options(const options *given, match_setup *setup) {
         (given->backend == STEREO_BACKEND_CPU || given->backend == STEREO_BACKEND_REFERENCE))
         return STOP(EXIT_USAGE, "--device names an OpenCL device; leave it or --backend %s out",
                     keyword_for(BACKEND_NAMES, given->backend));
+    if (check_camera_options(given) != EXIT_DONE)
+        return EXIT_USAGE;
     stereo_error error;
     stereo_status status = stereo_params_preset(
         &setup->params, given_or(given->method, STEREO_METHOD_SAD), setup->preset, &error);
@@ -75,10 +77,15 @@ exit_status setup_for_pair(const options *given, const image_pair *pair, match_s
     setup->config.width = pair->left.width;
     setup->config.height = pair->left.height;
     setup->config.input_bits = pair->bits;
+    stereo_frame frame = frame_of(pair, NULL);
+    if (has_cameras(given)) {
+        if (cameras_for(setup->shelf, given, &setup->config, &frame, &setup->cameras) != EXIT_DONE)
+            return EXIT_FAILED;
+        setup->config.rig = setup->cameras->rig;
+    }
     if (!range_is_estimated(given))
         return EXIT_DONE;
     stereo_error error;
-    stereo_frame frame = frame_of(pair, NULL);
     stereo_status status = stereo_estimate_range(&setup->config, &frame, &setup->params, &error);
     if (given->min_disparity != UNSET)
         start_range_at(&setup->params, given->min_disparity);
@@ -129,6 +136,7 @@ void print_setup(const match_setup *setup, const stereo_matcher_info *info) {
            keyword_for(PRESET_NAMES, (int)setup->preset));
     printf("back end  %s on %s%s%s\n", keyword_for(BACKEND_NAMES, (int)info->backend), info->device,
            *info->variant ? ", variant " : "", info->variant);
+    print_cameras(setup->cameras);
 }
 
 void json_setup(json_object *object, const match_setup *setup, const stereo_matcher_info *info) {
@@ -146,4 +154,5 @@ void json_setup(json_object *object, const match_setup *setup, const stereo_matc
     json_integer(object, "device_bytes", (int64_t)info->device_bytes);
     json_integer(object, "bands", info->bands);
     json_integer(object, "max_work_group", info->max_work_group);
+    json_cameras(object, setup->cameras);
 }

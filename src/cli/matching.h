@@ -2,6 +2,7 @@
 #ifndef STEREO_CLI_MATCHING_H
 #define STEREO_CLI_MATCHING_H
 
+#include "cli/cameras.h"
 #include "cli/json.h"
 #include "cli/matcher_pool.h"
 #include "cli/options.h"
@@ -12,13 +13,15 @@ typedef struct match_setup {
     stereo_preset preset;
     stereo_params params;
     stereo_config config;
-    matcher_pool *pool; /* keeps matchers for later pairs; may be NULL */
+    matcher_pool *pool;         /* keeps matchers for later pairs; may be NULL */
+    camera_shelf *shelf;        /* for commands that take a calibration; else NULL */
+    const camera_pair *cameras; /* NULL without one */
 } match_setup;
 
 /* Applies the preset, then the single options, and checks the result. Reads no file. */
 exit_status setup_from_options(const options *given, match_setup *setup);
 
-/* Adds the pair's shape, and estimates what the options leave open of the range. */
+/* Adds the pair's shape and rig, and estimates what the options leave open of the range. */
 exit_status setup_for_pair(const options *given, const image_pair *pair, match_setup *setup);
 
 static inline bool range_is_estimated(const options *given) {

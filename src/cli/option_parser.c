@@ -66,6 +66,30 @@ static exit_status parse_bytes(const option_spec *spec, const char *text, uint64
     return EXIT_DONE;
 }
 
+/* The metres in a unit, or 0 if the text is none. */
+static double unit_metres(const char *unit) {
+    static const keyword micrometres[] = {{"", 1000000}, {"m", 1000000}, {"cm", 10000},
+                                          {"mm", 1000},  {"in", 25400},  {0}};
+    const keyword *known = micrometres;
+    while (known->word && strcmp(known->word, unit + (*unit == ' ')) != 0)
+        known++;
+    return known->value / 1e6;
+}
+
+static exit_status parse_quantity(const option_spec *spec, const char *text, double *value) {
+    const bool is_length = spec->kind == OPTION_LENGTH;
+    char *unit;
+    const double number = strtod(text, &unit);
+    *value = !is_length ? (*unit ? 0 : number)
+                        : (unit == text && *unit ? 1 : number) * unit_metres(unit);
+    if (*value >= 1e-9 && *value <= 1e9)
+        return EXIT_DONE;
+    return STOP(EXIT_USAGE, "--%s takes %s, not '%s'", spec->name,
+                is_length ? "a length above 0 such as 0.12 (metres), 12cm, 120mm or 1in"
+                          : "a number above 0 such as 721.5",
+                text);
+}
+
 static exit_status parse_extent(const option_spec *spec, const char *text, extent *value) {
     const char *rest = scan_integer(text, 1, STEREO_MAX_SIDE, &value->width);
     rest = rest && *rest == 'x' ? scan_integer(rest + 1, 1, STEREO_MAX_SIDE, &value->height) : NULL;
@@ -91,6 +115,16 @@ static exit_status missing_value(const option_spec *spec) {
                 spec->placeholder);
 }
 
+static exit_status store_text(const option_spec *spec, const char *text, const char **field) {
+    *field = text;
+    return *text && strncmp(text, "--", 2) != 0 ? EXIT_DONE : missing_value(spec);
+}
+
+static exit_status append_text(const option_spec *spec, const char *text, const char *texts[2]) {
+    return texts[1] ? STOP(EXIT_USAGE, "--%s may be given at most twice", spec->name)
+                    : store_text(spec, text, &texts[texts[0] != NULL]);
+}
+
 static exit_status store_value(const option_spec *spec, const char *text, void *field) {
     switch (spec->kind) {
     case OPTION_FLAG:
@@ -104,9 +138,13 @@ static exit_status store_value(const option_spec *spec, const char *text, void *
         return parse_shard(spec, text, field);
     case OPTION_EXTENT:
         return parse_extent(spec, text, field);
+    case OPTION_NUMBER:
+    case OPTION_LENGTH:
+        return parse_quantity(spec, text, field);
+    case OPTION_TEXTS:
+        return append_text(spec, text, field);
     default:
-        *(const char **)field = text;
-        return *text && strncmp(text, "--", 2) != 0 ? EXIT_DONE : missing_value(spec);
+        return store_text(spec, text, field);
     }
 }
 

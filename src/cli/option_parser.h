@@ -20,6 +20,9 @@ typedef enum option_kind {
     OPTION_FLAG,    /* bool */
     OPTION_INTEGER, /* int: one of the keywords, or a number in the range if there is one */
     OPTION_TEXT,    /* const char * */
+    OPTION_TEXTS,   /* const char *[2]: may be given twice */
+    OPTION_NUMBER,  /* double, above 0 */
+    OPTION_LENGTH,  /* double, in metres; written as in 0.12, 120mm or mm */
     OPTION_BYTES,   /* uint64_t, written as in 64M */
     OPTION_SHARD,   /* shard, written as in 2/8 */
     OPTION_EXTENT   /* extent, written as in 640x480 */

@@ -20,6 +20,7 @@ static const keyword AUTO_RANGE[] = {{"auto", DISPARITIES_AUTO}, {0}};
 static const keyword NO_LR_CHECK[] = {{"off", -1}, {0}};
 
 #define FIELD(kind, groups, member) kind, groups, offsetof(options, member)
+#define CAMERAS(kind, member) FIELD(kind, GROUP_ONE_PAIR | GROUP_STREAM, member)
 #define MATCHING(member) FIELD(OPTION_INTEGER, GROUP_MATCHING, member)
 
 const option_spec OPTION_TABLE[] = {
@@ -64,6 +65,27 @@ const option_spec OPTION_TABLE[] = {
      .lowest = 1, .highest = 1024},
     {"memory-limit", "SIZE", FIELD(OPTION_BYTES, GROUP_MATCHING, memory_limit),
      .help = "the matcher's working memory, as in 64M or 2G"},
+
+    {"calib", "FILE", CAMERAS(OPTION_TEXTS, calib),
+     .help = "the rig's calibration; twice if it is in two files"},
+    {"calib-unit", "LENGTH", CAMERAS(OPTION_LENGTH, calib_unit),
+     .help = "what 1 is in those files, as in mm or 25mm"},
+    {"calib-camera", "N", CAMERAS(OPTION_INTEGER, calib_camera),
+     .help = "use cameras N and N+1 of a KITTI or Kalibr file", .highest = 98},
+    {"fisheye", "", CAMERAS(OPTION_FLAG, fisheye),
+     .help = "for fisheye files that name no lens model"},
+    {"focal", "PIXELS", FIELD(OPTION_NUMBER, GROUP_ONE_PAIR, focal),
+     .help = "of rectified images without a calibration file"},
+    {"baseline", "LENGTH", CAMERAS(OPTION_LENGTH, baseline),
+     .help = "between the cameras, as in 0.12 (metres) or 120mm"},
+    {"depth", "FILE", FIELD(OPTION_TEXT, GROUP_ONE_PAIR, depth),
+     .help = ".pfm or .tif in metres, or .png in millimetres"},
+    {"cloud", "FILE", FIELD(OPTION_TEXT, GROUP_ONE_PAIR, cloud),
+     .help = "coloured points in metres, .ply"},
+    {"rectified-left", "FILE", FIELD(OPTION_TEXT, GROUP_ONE_PAIR, rectified_left),
+     .help = "the rectified image that the map belongs to, .png"},
+    {"rectified-right", "FILE", FIELD(OPTION_TEXT, GROUP_ONE_PAIR, rectified_right),
+     .help = "the other one"},
 
     {"side-by-side", "", FIELD(OPTION_FLAG, GROUP_ONE_PAIR | GROUP_STREAM, side_by_side),
      .help = "one image holds both views, the left one first"},

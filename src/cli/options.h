@@ -25,6 +25,12 @@ typedef struct options {
     const char *device, *variant;
     uint64_t memory_limit;
 
+    const char *calib[2];
+    double calib_unit, focal, baseline;
+    int calib_camera;
+    bool fisheye;
+    const char *depth, *cloud, *rectified_left, *rectified_right;
+
     bool side_by_side;
     int diagnose;
     bool verify;

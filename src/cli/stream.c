@@ -18,6 +18,7 @@
 typedef struct stream {
     const options *given;
     match_setup setup;
+    camera_shelf shelf;
     stereo_matcher_info info;
     conveyor conveyor;
     image_pair pairs[CONVEYOR_SLOTS];
@@ -181,9 +182,10 @@ static exit_status run(const options *given, int operand_count, const char *cons
                     operands[0]);
     if (given->preview && strcmp(given->preview, "-") != 0)
         return STOP(EXIT_USAGE, "stream writes to standard output only; use --preview -");
-    stream self = {.given = given};
+    stream self = {.given = given, .shelf = CAMERA_SHELF_INITIALIZER};
     image_pair first = {0};
     exit_status status = setup_from_options(given, &self.setup);
+    self.setup.shelf = &self.shelf;
     if (status == EXIT_DONE)
         status = take_stdout(&self);
     if (status == EXIT_DONE)
@@ -192,6 +194,7 @@ static exit_status run(const options *given, int operand_count, const char *cons
     if (status == EXIT_DONE)
         status = convey(&self);
     stereo_matcher_destroy(self.conveyor.matcher);
+    camera_shelf_empty(&self.shelf);
     y4m_writer_free(&self.writer);
     if (self.output)
         fclose(self.output);

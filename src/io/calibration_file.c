@@ -27,16 +27,17 @@ static bool read_fields(const calibration_request *request, field_reader reader,
         return FAIL(error, false,
                     "%s describes one camera; give the other camera's file with a second --calib",
                     request->paths[0]);
-    *result = (calibration_file){
-        .values = {.size = sizeof result->values,
-                   .width = request->width,
-                   .height = request->height},
-        .format = kind->name,
-        .first_camera = -1,
-        .has_unit = kind->metres_per_unit > 0};
+    const double unit =
+        request->metres_per_unit > 0 ? request->metres_per_unit : kind->metres_per_unit;
+    *result = (calibration_file){.values = {.size = sizeof result->values,
+                                            .width = request->width,
+                                            .height = request->height},
+                                 .format = kind->name,
+                                 .first_camera = -1,
+                                 .has_unit = unit > 0};
     kind->read(reader, request, result);
     if (result->has_unit)
-        calibration_scale(&result->values, kind->metres_per_unit);
+        calibration_scale(&result->values, unit);
     return !reader.outcome->failed;
 }
 
@@ -45,6 +46,7 @@ bool calibration_read(const calibration_request *request, calibration_file *resu
     field_list files[2] = {0};
     read_outcome outcome = {.error = error};
     const field_reader reader = {files, request->paths[1] ? 2 : 1, "*", &outcome};
+    result->size_differs = false;
     bool done = true;
     for (int i = 0; done && i < reader.file_count; i++)
         done = fields_read(request->paths[i], &files[i], error);

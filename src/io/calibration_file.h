@@ -7,10 +7,11 @@
 #include <stereo/geometry.h>
 
 typedef struct calibration_request {
-    const char *paths[2]; /* in either order; the second may be NULL */
-    int width, height;    /* of the images */
-    int first_camera;     /* where the files have more than two; negative: the usual pair */
-    bool fisheye;         /* for files that do not name their lens model */
+    const char *paths[2];   /* in either order; the second may be NULL */
+    int width, height;      /* of the images */
+    double metres_per_unit; /* 0: as the format has it */
+    int first_camera;       /* where the files have more than two; negative: the usual pair */
+    bool fisheye;           /* for files that do not name their lens model */
 } calibration_request;
 
 typedef struct calibration_file {
@@ -18,6 +19,7 @@ typedef struct calibration_file {
     const char *format;
     int first_camera; /* in formats that number their cameras, else -1 */
     bool has_unit, has_size;
+    bool size_differs;  /* the only member to read after a failure */
     bool lens_unclear;  /* four coefficients, which both lens models can have */
     bool order_unclear; /* the files came right camera first, and so may the images */
 } calibration_file;

@@ -37,13 +37,15 @@ static void check_size(field_reader reader, const calibration_request *request,
         return;
     }
     result->has_size = true;
-    if (!size_matches(request, size))
-        reject_field(reader, stated,
-                     "says that the calibration is for %gx%g images, but these are %dx%d; %s",
-                     size[0], size[1], request->width, request->height,
-                     2 * size[0] == request->width && size[1] == request->height
-                         ? "if each holds both views, use --side-by-side"
-                         : "capture at that size, or calibrate at this one");
+    if (reader.outcome->failed || size_matches(request, size))
+        return;
+    result->size_differs = true;
+    reject_field(reader, stated,
+                 "says that the calibration is for %gx%g images, but these are %dx%d; %s", size[0],
+                 size[1], request->width, request->height,
+                 2 * size[0] == request->width && size[1] == request->height
+                     ? "if each holds both views, use --side-by-side"
+                     : "capture at that size, or calibrate at this one");
 }
 
 static bool is_one_of(const char *word, const char *const *choices) {

@@ -44,20 +44,24 @@ static void fill_millimetres(const raster *self, int y, void *row) {
 bool depth_write(output_file *file, const point_map *map, stereo_error *error) {
     const disparity_format format = disparity_format_of(file->path);
     const bool png = format == DISPARITY_FORMAT_PNG;
-    const raster rows = {map->width, map->height, map, png ? fill_millimetres : fill_metres,
-                         "Depth", png ? DEPTH_PNG_FORMULA : DEPTH_FORMULA};
+    const raster rows = {map->width, map->height,
+                         map,        png ? fill_millimetres : fill_metres,
+                         "Depth",    png ? DEPTH_PNG_FORMULA : DEPTH_FORMULA};
     if (png)
         return write_png(file, &rows, SAMPLES_GREY16, error);
     return (format == DISPARITY_FORMAT_PFM ? write_pfm : write_tiff)(file, &rows, error);
 }
 
-static bool write_vertices(FILE *stream, const point_map *map, const uint8_t *rgb) {
+static bool write_vertices(FILE *stream, const point_map *map, const image *colours) {
     uint8_t vertices[VERTICES_PER_WRITE][VERTEX_BYTES];
     for (size_t pixel = 0, total = point_count(map); pixel < total;) {
         size_t count = 0;
         for (; pixel < total && count < VERTICES_PER_WRITE; pixel++) {
             memcpy(vertices[count], map->points + 3 * pixel, POINT_BYTES);
-            memcpy(vertices[count] + POINT_BYTES, rgb + 3 * pixel, 3);
+            if (colours->rgb)
+                memcpy(vertices[count] + POINT_BYTES, colours->rgb + 3 * pixel, 3);
+            else
+                memset(vertices[count] + POINT_BYTES, ((const uint8_t *)colours->grey)[pixel], 3);
             count += isfinite(depth_at(map, pixel)) != 0;
         }
         if (fwrite(vertices, VERTEX_BYTES, count, stream) != count)
@@ -77,7 +81,7 @@ bool cloud_write(output_file *file, const point_map *map, const image *colours,
                                "property uchar red\nproperty uchar green\nproperty uchar blue\n"
                                "end_header\n",
                                PLY_BYTE_ORDER, count_points_from(map, 0));
-    return (header > 0 && write_vertices(file->stream, map, colours->rgb)) ||
+    return (header > 0 && write_vertices(file->stream, map, colours)) ||
            output_failure(file, error);
 }
 
@@ -92,7 +96,7 @@ static void copy_rgb(const raster *self, int y, void *row) {
 }
 
 bool picture_write(output_file *file, const image *picture, stereo_error *error) {
-    const bool colour = image_has_colour(picture);
+    const bool colour = picture->rgb != NULL;
     const raster rows = {picture->width, picture->height, picture,
                          .fill_row = colour ? copy_rgb : copy_grey};
     return write_png(file, &rows, colour ? SAMPLES_RGB8 : SAMPLES_GREY8, error);

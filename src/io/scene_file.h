@@ -22,11 +22,11 @@ size_t count_points_from(const point_map *map, double metres);
  * past its limit are invalid. */
 bool depth_write(output_file *file, const point_map *map, stereo_error *error);
 
-/* A binary PLY of the finite points, in reading order. `colours` has the map's size and RGB. */
+/* A binary PLY of the finite points, in reading order. `colours` has the map's size. */
 bool cloud_write(output_file *file, const point_map *map, const image *colours,
                  stereo_error *error);
 
-/* A PNG of an 8-bit picture: in colour if it has any, else grey. */
+/* A PNG of an 8-bit picture: in colour if it has RGB, else grey. */
 bool picture_write(output_file *file, const image *picture, stereo_error *error);
 
 #endif

@@ -1,0 +1,211 @@
+#include "cli/cameras.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "io/calibration_file.h"
+
+#define WIDEST_USUAL_BASELINE 2.0 /* metres */
+#define MOST_OFF_CENTRE 0.15      /* of the image's side, for a principal point */
+#define UNIT_REMEDY "give the files' unit, as in --calib-unit mm or --calib-unit 25mm"
+
+exit_status check_camera_options(const options *given) {
+    if (given->calib[0] && given->focal)
+        return STOP(EXIT_USAGE, "--calib has the focal length; leave it or --focal out");
+    if (!given->calib[0] && !given->focal != !given->baseline)
+        return STOP(EXIT_USAGE, "--focal and --baseline go together; give both, or --calib");
+    if (given->calib_unit && given->baseline)
+        return STOP(EXIT_USAGE, "--baseline settles the unit; leave it or --calib-unit out");
+    if (!given->calib[0] && (given->calib_unit || given->fisheye || given->calib_camera != UNSET ||
+                             given->rectified_left || given->rectified_right))
+        return STOP(EXIT_USAGE, "--calib-unit, --calib-camera, --fisheye and --rectified-left or "
+                                "-right need a calibration; give it with --calib");
+    if (!has_cameras(given) && (given->depth || given->cloud))
+        return STOP(EXIT_USAGE,
+                    "--%s needs the rig's geometry; give --calib, or --focal and "
+                    "--baseline",
+                    given->depth ? "depth" : "cloud");
+    return EXIT_DONE;
+}
+
+/* Rectified cameras that look through the middle of their images. */
+static calibration_file calibration_from_options(const options *given, int width, int height) {
+    const double f = given->focal, x = (width - 1) / 2.0, y = (height - 1) / 2.0;
+    return (calibration_file){.values = {.size = sizeof(stereo_calibration),
+                                         .width = width,
+                                         .height = height,
+                                         .projection = {{f, 0, x, 0, 0, f, y, 0, 0, 0, 1, 0},
+                                                        {f, 0, x, -f, 0, f, y, 0, 0, 0, 1, 0}}},
+                              .first_camera = -1,
+                              .has_size = true};
+}
+
+/* Where the files state no size, the principal points hint at it. */
+static exit_status check_centres(const calibration_file *file, const char *path) {
+    const stereo_calibration *values = &file->values;
+    const bool raw = values->matrix[0][0] != 0;
+    const double x = raw ? values->matrix[0][2] : values->projection[0][2];
+    const double y = raw ? values->matrix[0][5] : values->projection[0][6];
+    const double off = fmax(fabs(x / values->width - 0.5), fabs(y / values->height - 0.5));
+    if (file->has_size || off <= MOST_OFF_CENTRE)
+        return EXIT_DONE;
+    report(off < 0.5 ? "warning" : "error",
+           "the calibration in %s states no size, but its principal point suggests images of about "
+           "%.0fx%.0f, and these are %dx%d; capture at the size that you calibrated at",
+           path, 2 * x, 2 * y, values->width, values->height);
+    return off < 0.5 ? EXIT_DONE : EXIT_FAILED;
+}
+
+static exit_status read_calibration(camera_shelf *shelf, const options *given,
+                                    const stereo_config *config, calibration_file *file) {
+    if (!given->calib[0]) {
+        *file = calibration_from_options(given, config->width, config->height);
+        return EXIT_DONE;
+    }
+    const calibration_request request = {.paths = {given->calib[0], given->calib[1]},
+                                         .width = config->width,
+                                         .height = config->height,
+                                         .metres_per_unit = given->calib_unit,
+                                         .first_camera = given_or(given->calib_camera, -1),
+                                         .fisheye = given->fisheye};
+    stereo_error error;
+    if (!calibration_read(&request, file, &error)) {
+        if (!shelf->first && !file->size_differs)
+            shelf->hopeless = true;
+        return STOP(EXIT_FAILED, "%s", error.message);
+    }
+    if (file->lens_unclear)
+        WARN("the calibration has four distortion coefficients and names no lens model, so they "
+             "are taken as k1 k2 p1 p2; if they come from cv::fisheye, add --fisheye");
+    return check_centres(file, given->calib[0]);
+}
+
+static stereo_status remake_rig(camera_pair *self, const stereo_calibration *calibration,
+                                stereo_error *error) {
+    stereo_rig_destroy(self->rig);
+    const stereo_status status = stereo_rig_create(calibration, &self->rig, error);
+    self->info.size = sizeof self->info;
+    stereo_rig_describe(self->rig, &self->info);
+    return status;
+}
+
+/* The row error through a rig, or infinity if the images make no sense through it. */
+static double misfit(const stereo_rig *rig, stereo_config config, const stereo_frame *frame) {
+    stereo_diagnosis found = {.size = sizeof found};
+    config.rig = rig;
+    return stereo_diagnose(&config, frame, &found, NULL) || !found.points ||
+                   found.finding == STEREO_FINDING_SWAPPED
+               ? INFINITY
+               : found.row_error;
+}
+
+/* If the calibration's first camera is not the left one, the images may come in its order or from
+ * left to right. Its order stands, unless the other fits far better. */
+static stereo_status settle_order(camera_pair *self, stereo_calibration *calibration,
+                                  const stereo_config *config, const stereo_frame *frame,
+                                  stereo_error *error) {
+    const double in_order = misfit(self->rig, *config, frame);
+    calibration_reverse(calibration);
+    const stereo_status status = remake_rig(self, calibration, error);
+    if (status || 2 * misfit(self->rig, *config, frame) < in_order)
+        return status;
+    calibration_reverse(calibration);
+    return remake_rig(self, calibration, error);
+}
+
+static stereo_status make_rig(camera_pair *self, calibration_file *file, const options *given,
+                              const stereo_config *config, const stereo_frame *frame,
+                              stereo_error *error) {
+    stereo_status status = remake_rig(self, &file->values, error);
+    if (!status && (self->info.camera || self->info.vertical || file->order_unclear))
+        status = settle_order(self, &file->values, config, frame, error);
+    if (status || !given->baseline)
+        return status;
+    calibration_scale(&file->values, given->baseline / self->info.baseline);
+    return remake_rig(self, &file->values, error);
+}
+
+static exit_status add_cameras(camera_shelf *shelf, const options *given,
+                               const stereo_config *config, const stereo_frame *frame) {
+    calibration_file file;
+    if (read_calibration(shelf, given, config, &file) != EXIT_DONE)
+        return EXIT_FAILED;
+    camera_pair *self = malloc(sizeof *self);
+    if (!self)
+        return STOP(EXIT_FAILED, "there is not enough memory for the rig; free some");
+    *self = (camera_pair){.width = config->width,
+                          .height = config->height,
+                          .format = file.format,
+                          .first_camera = file.first_camera,
+                          .unit_assumed = !file.has_unit && !given->baseline,
+                          .next = shelf->first};
+    stereo_error error;
+    if (make_rig(self, &file, given, config, frame, &error)) {
+        free(self);
+        if (!shelf->first)
+            shelf->hopeless = true;
+        return STOP(EXIT_FAILED, "cannot use %s: %s", file.format ? given->calib[0] : "--focal",
+                    error.message);
+    }
+    if (self->info.baseline > WIDEST_USUAL_BASELINE && (self->unit_assumed || given->baseline))
+        WARN("the baseline is taken as %g metres, which is unusually wide; if that is wrong, %s",
+             self->info.baseline,
+             given->baseline ? "give its unit, as in --baseline 60mm" : UNIT_REMEDY);
+    shelf->first = self;
+    return EXIT_DONE;
+}
+
+exit_status cameras_for(camera_shelf *shelf, const options *given, const stereo_config *config,
+                        const stereo_frame *frame, const camera_pair **cameras) {
+    pthread_mutex_lock(&shelf->lock);
+    const camera_pair *found = shelf->first;
+    while (found && (found->width != config->width || found->height != config->height))
+        found = found->next;
+    if (!found && add_cameras(shelf, given, config, frame) == EXIT_DONE)
+        found = shelf->first;
+    pthread_mutex_unlock(&shelf->lock);
+    *cameras = found;
+    return found ? EXIT_DONE : EXIT_FAILED;
+}
+
+void camera_shelf_empty(camera_shelf *shelf) {
+    while (shelf->first) {
+        camera_pair *first = shelf->first;
+        shelf->first = first->next;
+        stereo_rig_destroy(first->rig);
+        free(first);
+    }
+}
+
+void print_cameras(const camera_pair *self) {
+    if (!self)
+        return;
+    printf("rig       %s", self->format ? self->format : "from the options");
+    if (self->first_camera >= 0)
+        printf(", cameras %d and %d", self->first_camera, self->first_camera + 1);
+    printf(", %s images, focal length %.1f px\n", self->info.warps ? "raw" : "rectified",
+           self->info.focal_x);
+    if (self->info.camera || self->info.vertical)
+        printf("view      the %s image, whose camera is %s\n",
+               self->info.camera ? "second" : "first",
+               self->info.vertical ? "the upper one; disparity is vertical" : "on the left");
+    printf("baseline  %.5g m%s\n", self->info.baseline,
+           self->unit_assumed ? " (metres assumed; if not, " UNIT_REMEDY ")" : "");
+}
+
+void json_cameras(json_object *object, const camera_pair *self) {
+    if (!self)
+        return;
+    json_string(object, "calibration", self->format);
+    json_boolean(object, "warped", self->info.warps);
+    json_boolean(object, "vertical", self->info.vertical);
+    json_integer(object, "map_image", self->info.camera);
+    json_number(object, "baseline", self->info.baseline);
+    json_boolean(object, "unit_assumed", self->unit_assumed);
+    json_number(object, "focal_x", self->info.focal_x);
+    json_number(object, "focal_y", self->info.focal_y);
+    json_number(object, "centre_x", self->info.centre_x);
+    json_number(object, "centre_y", self->info.centre_y);
+    json_number(object, "disparity_offset", self->info.disparity_offset);
+}
