@@ -15,13 +15,13 @@ static const struct {
     colour paint;
     const char *label;
 } KEYS[KEY_COUNT] = {
-    {{{45, 85, 170}}, "to 0.5 px"},
-    {{{130, 190, 230}}, "to 1 px"},
-    {{{250, 225, 110}}, "to 2 px"},
-    {{{245, 140, 50}}, "to 4 px"},
-    {{{200, 25, 35}}, "more"},
+    {{{45, 85, 170}}, "0-0.5"},
+    {{{130, 190, 230}}, "0.5-1"},
+    {{{250, 225, 110}}, "1-2"},
+    {{{245, 140, 50}}, "2-4"},
+    {{{200, 25, 35}}, "> 4 px"},
     [HOLE] = {{{0, 0, 0}}, "hole"},
-    [NOT_SCORED] = {{{150, 150, 150}}, "no truth"},
+    [NOT_SCORED] = {{{150, 150, 150}}, "unscored"},
 };
 
 static int key_for(float estimate, float truth) {

@@ -86,7 +86,7 @@ void job_print_summary(const match_job *job) {
 }
 
 void job_print_warnings(const match_job *job) {
-    warn_of_short_range(job->given, &job->setup.params, &job->counts);
+    warn_of_short_range(job->given, &job->setup.params, &job->counts, &job->diagnosis);
     png_encoding encoding = png_encoding_for(&job->map);
     if (writes_png(job) && !encoding.is_kitti)
         WARN("the range %d to %d does not fit KITTI's encoding, so %s has another scale or offset "

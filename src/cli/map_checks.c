@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#define RAISE_TOP "raise --disparities or use --disparities auto"
+
 /* The share of the valid pixels that an end of an ample range stays under in real scenes. Without
  * the filters, the mismatches of blank surfaces gather there. */
 static double crowded_percent(const stereo_params *params) {
@@ -22,21 +24,35 @@ map_counts count_pixels(const disparity_map *map) {
     return counts;
 }
 
+/* Corners show what lies beyond the range; the map shows only surfaces that cross its ends. */
 void warn_of_short_range(const options *given, const stereo_params *params,
-                         const map_counts *counts) {
-    if (!counts->valid)
-        return;
-    double top = 100.0 * (double)counts->at_highest / (double)counts->valid;
-    double bottom = 100.0 * (double)counts->at_lowest / (double)counts->valid;
-    if (!range_is_estimated(given) && top > crowded_percent(params))
+                         const map_counts *counts, const stereo_diagnosis *diagnosis) {
+    if (diagnosis->finding != STEREO_FINDING_NONE)
+        return; /* no range would mend that */
+    int lowest = params->min_disparity, highest = lowest + params->disparities - 1;
+    double percent = counts->valid ? 100.0 / (double)counts->valid : 0;
+    double top = percent * (double)counts->at_highest, bottom = percent * (double)counts->at_lowest;
+    bool chose_top = !range_is_estimated(given);
+    bool chose_bottom = chose_top || given->min_disparity != UNSET;
+
+    if (chose_top && diagnosis->points && diagnosis->nearest > (float)highest + 1)
+        WARN("parts of the scene lie at disparity %.0f, beyond the top end of the range "
+             "(%d); " RAISE_TOP,
+             diagnosis->nearest, highest);
+    else if (chose_top && top > crowded_percent(params))
         WARN("%.1f%% of the valid pixels sit at the top end of the range (%d), so near objects may "
-             "lie beyond it; raise --disparities or use --disparities auto",
-             top, params->min_disparity + params->disparities - 1);
+             "lie beyond it; " RAISE_TOP,
+             top, highest);
+
+    if (chose_bottom && diagnosis->points && diagnosis->farthest < (float)lowest - 1)
+        WARN("parts of the scene lie at disparity %.0f, beyond the bottom end of the range (%d); "
+             "lower --min-disparity",
+             diagnosis->farthest, lowest);
     /* Disparity 0 is where every distant background lies. */
-    if (given_or(given->min_disparity, 0) != 0 && bottom > crowded_percent(params))
+    else if (chose_bottom && lowest != 0 && bottom > crowded_percent(params))
         WARN("%.1f%% of the valid pixels sit at the bottom end of the range (%d), so far objects "
              "may lie beyond it; lower --min-disparity",
-             bottom, params->min_disparity);
+             bottom, lowest);
 }
 
 map_difference compare_with_reference(const int16_t *values, const disparity_map *reference) {

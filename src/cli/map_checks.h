@@ -12,9 +12,10 @@ typedef struct map_counts {
 
 map_counts count_pixels(const disparity_map *map);
 
-/* Warns where the scene seems to go on beyond an end of the range that the user chose. */
+/* Warns where the scene seems to go on beyond an end of the range that the user chose.
+ * A diagnosis that was not made is zeroed. */
 void warn_of_short_range(const options *given, const stereo_params *params,
-                         const map_counts *counts);
+                         const map_counts *counts, const stereo_diagnosis *diagnosis);
 
 typedef struct map_difference {
     size_t pixels;

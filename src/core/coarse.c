@@ -6,7 +6,6 @@
 #include "core/error.h"
 #include "core/integer.h"
 
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -205,13 +204,24 @@ static bool is_supported(const coarse_grid *grid, int band, int x) {
 
 static void collect(const coarse_grid *grid, coarse_matches *matches) {
     for (int band = 0; band < grid->bands; band++)
-        for (int x = 0; x < grid->width; x++)
-            if (grid->disparity[band][x] != NO_MATCH && is_supported(grid, band, x))
-                matches->items[matches->count++] = (coarse_match){
-                    .x = x * grid->step_x,
-                    .y = band_row(grid, band) * grid->step_y + grid->step_y / 2,
-                    .disparity = grid->disparity[band][x] * grid->step_x,
-                };
+        for (int x = 0; x < grid->width; x++) {
+            if (grid->disparity[band][x] == NO_MATCH)
+                continue;
+            const coarse_match match = {
+                .x = x * grid->step_x,
+                .y = band_row(grid, band) * grid->step_y + grid->step_y / 2,
+                .disparity = grid->disparity[band][x] * grid->step_x,
+                .supported = is_supported(grid, band, x),
+            };
+            coarse_match *end = &matches->items[matches->count + matches->unsupported];
+            *end = match;
+            if (match.supported) {
+                *end = matches->items[matches->count];
+                matches->items[matches->count++] = match;
+            } else {
+                matches->unsupported++;
+            }
+        }
 }
 
 stereo_status match_coarsely(const grey_pair *pair, coarse_matches *matches, stereo_error *error) {

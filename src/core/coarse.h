@@ -3,6 +3,8 @@
 #ifndef STEREO_CORE_COARSE_H
 #define STEREO_CORE_COARSE_H
 
+#include <stdbool.h>
+
 #include <stereo/stereo.h>
 
 /* Two 8-bit grey images; strides are in bytes. */
@@ -15,17 +17,19 @@ typedef struct grey_pair {
 /* In pixels of the full-size left image. */
 typedef struct coarse_match {
     int x, y, disparity;
+    bool supported; /* by its neighbours */
 } coarse_match;
 
 typedef struct coarse_matches {
     coarse_match *items; /* the caller frees it */
-    int count;
-    int tried; /* how many places were looked at */
-    int step;  /* disparities are multiples of this */
+    int count;           /* of the supported ones, which come first */
+    int unsupported;     /* the rest */
+    int tried;           /* how many places were looked at */
+    int step;            /* disparities are multiples of this */
 } coarse_matches;
 
-/* Searches half the width in both directions. Keeps a match only if it is unique, both views
- * agree on it and its neighbours support it. */
+/* Searches half the width in both directions. Keeps a match only if it is unique and both views
+ * agree on it. */
 stereo_status match_coarsely(const grey_pair *pair, coarse_matches *matches, stereo_error *error);
 
 #endif

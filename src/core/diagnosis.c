@@ -9,68 +9,30 @@
 #include "core/corners.h"
 #include "core/error.h"
 #include "core/integer.h"
+#include "core/patch.h"
 
 enum {
     SAMPLE_SIZE = 64,
     FEWEST_MATCHES = 10, /* fewer say nothing */
-    PATCH_SIDE = 16,     /* in samples, which span about eight pixels of the shrunken image */
-    PATCH_SAMPLES = PATCH_SIDE * PATCH_SIDE,
+    NEAR_OUTLIERS = 2,
+    FAR_OUTLIER_PERCENT = 15, /* false matches are mostly negative */
     MAX_MOVES = 4
 };
 
 #define MIN_CORRELATION 0.8f
 #define STILL 0.5f /* pixels: a point that moves less has not moved */
 
-typedef struct patch {
-    uint8_t samples[PATCH_SAMPLES];
-} patch;
-
 typedef struct patch_search {
-    const grey_pair *pair;
-    int spacing; /* of the samples */
     patch wanted;
     int x, y; /* the best place in the right view so far */
 } patch_search;
-
-static bool take_patch(const patch_search *search, const uint8_t *image, size_t stride, int x,
-                       int y, patch *taken) {
-    const int spacing = search->spacing, reach = PATCH_SIDE / 2 * spacing;
-    if (x < reach || y < reach || x + reach > search->pair->width ||
-        y + reach > search->pair->height)
-        return false;
-    for (int j = 0; j < PATCH_SIDE; j++) {
-        const uint8_t *row = image + (size_t)(y - reach + j * spacing) * stride + x - reach;
-        for (int i = 0; i < PATCH_SIDE; i++)
-            taken->samples[j * PATCH_SIDE + i] = row[i * spacing];
-    }
-    return true;
-}
-
-/* From -1 to 1, with the patch at this offset from the best place. */
-static float correlation_at(const patch_search *search, int dx, int dy) {
-    patch found;
-    if (!take_patch(search, search->pair->right, search->pair->right_stride, search->x + dx,
-                    search->y + dy, &found))
-        return -1;
-    int a = 0, b = 0, aa = 0, ab = 0, bb = 0;
-    for (int i = 0; i < PATCH_SAMPLES; i++) {
-        const int first = search->wanted.samples[i], second = found.samples[i];
-        a += first;
-        b += second;
-        aa += first * first;
-        ab += first * second;
-        bb += second * second;
-    }
-    const double n = PATCH_SAMPLES;
-    return (float)((n * ab - (double)a * b) /
-                   sqrt((n * aa - (double)a * a) * (n * bb - (double)b * b) + 1));
-}
 
 /* Climbs in strides until the middle of `around` is the highest. */
 static bool climb(patch_search *search, int stride, float around[9]) {
     for (int move = 0; move < MAX_MOVES; move++) {
         for (int i = 0; i < 9; i++)
-            around[i] = correlation_at(search, (i % 3 - 1) * stride, (i / 3 - 1) * stride);
+            around[i] = correlate_patch(&search->wanted, search->x + (i % 3 - 1) * stride,
+                                        search->y + (i / 3 - 1) * stride);
         int best = 4;
         for (int i = 0; i < 9; i++)
             best = around[i] > around[best] ? i : best;
@@ -97,14 +59,14 @@ static bool add_fraction(const float around[9], corner_match *match) {
 }
 
 static bool refine(const grey_pair *pair, int step, corner_match *match) {
-    patch_search search = {.pair = pair,
-                           .spacing = max_int(step / 2, 1),
-                           .x = match->x + (int)match->dx,
-                           .y = match->y + (int)match->dy};
-    if (!take_patch(&search, pair->left, pair->left_stride, match->x, match->y, &search.wanted))
+    patch_search search = {
+        .wanted = {.pair = pair, .source = LEFT_VIEW, .spacing = max_int(step / 2, 1)},
+        .x = match->x + (int)match->dx,
+        .y = match->y + (int)match->dy};
+    if (!take_patch(&search.wanted, match->x, match->y))
         return false;
     float around[9];
-    for (int stride = search.spacing; stride > 1; stride /= 2)
+    for (int stride = search.wanted.spacing; stride > 1; stride /= 2)
         climb(&search, stride, around);
     if (!climb(&search, 1, around) || around[4] < MIN_CORRELATION)
         return false;
@@ -123,16 +85,40 @@ static void refine_sample(const grey_pair *pair, corner_matches *matches) {
     }
 }
 
-static int by_row_distance(const void *first, const void *second) {
-    const float a = fabsf(((const corner_match *)first)->dy);
-    const float b = fabsf(((const corner_match *)second)->dy);
+static int ascending(const void *first, const void *second) {
+    const float a = *(const float *)first, b = *(const float *)second;
     return (a > b) - (a < b);
 }
 
-/* The distance counts, not the mean offset: a rolled camera's offsets cancel out. */
-static float median_row_distance(corner_matches *matches) {
-    qsort(matches->items, (size_t)matches->count, sizeof *matches->items, by_row_distance);
-    return fabsf(matches->items[matches->count / 2].dy);
+/* Repeating patterns give false matches far from the true ones, so the span starts from the
+ * disparity next to 0 and ends at a wide gap. */
+static void find_span(const float *sorted, int count, float gap, stereo_diagnosis *diagnosis) {
+    int first = 0;
+    while (first + 1 < count && fabsf(sorted[first + 1]) <= fabsf(sorted[first]))
+        first++;
+    int last = first;
+    while (first > 0 && sorted[first] - sorted[first - 1] < gap)
+        first--;
+    while (last + 1 < count && sorted[last + 1] - sorted[last] < gap)
+        last++;
+    first += (last - first) * FAR_OUTLIER_PERCENT / 100;
+    diagnosis->farthest = sorted[first];
+    diagnosis->nearest = sorted[max_int(last - NEAR_OUTLIERS, first)];
+}
+
+/* The distance between rows counts, not the offset: a rolled camera's offsets cancel out. */
+static void measure(const corner_matches *matches, int width, stereo_diagnosis *diagnosis) {
+    const int count = matches->count;
+    float distances[SAMPLE_SIZE], disparities[SAMPLE_SIZE];
+    for (int i = 0; i < count; i++) {
+        distances[i] = fabsf(matches->items[i].dy);
+        disparities[i] = -matches->items[i].dx;
+    }
+    qsort(distances, (size_t)count, sizeof *distances, ascending);
+    qsort(disparities, (size_t)count, sizeof *disparities, ascending);
+    diagnosis->points = count;
+    diagnosis->row_error = distances[count / 2];
+    find_span(disparities, count, (float)width / 8, diagnosis);
 }
 
 /* Well-rectified pairs are off by up to half a pixel, and large ones by more. */
@@ -181,8 +167,9 @@ stereo_status diagnose_pair(const grey_pair *pair, stereo_diagnosis *diagnosis,
         return FAIL(error, STEREO_ERROR_MEMORY,
                     "out of memory while diagnosing the pair; free some");
     refine_sample(pair, &matches);
-    diagnosis->points = matches.count >= FEWEST_MATCHES ? matches.count : 0;
-    diagnosis->row_error = diagnosis->points ? median_row_distance(&matches) : 0;
+    *diagnosis = (stereo_diagnosis){.size = sizeof *diagnosis};
+    if (matches.count >= FEWEST_MATCHES)
+        measure(&matches, pair->width, diagnosis);
     diagnosis->finding = judge(pair, &matches, diagnosis->row_error);
     return STEREO_OK;
 }

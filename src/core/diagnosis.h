@@ -4,7 +4,7 @@
 
 #include "core/coarse.h"
 
-/* Takes any size from 1x1, and fills everything after diagnosis->size. */
+/* Takes any size from 1x1. */
 stereo_status diagnose_pair(const grey_pair *pair, stereo_diagnosis *diagnosis,
                             stereo_error *error);
 

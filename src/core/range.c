@@ -1,9 +1,11 @@
 /* The two ends of the range are judged differently. False coarse matches come mostly from the
  * left edge, whose true partners are out of view, and so are negative. The near end therefore
- * follows even a few matches, while the far end leaves 0 only for a sizeable share of them. */
+ * follows even a few matches that stand a closer look, while the far end leaves 0 only for a
+ * sizeable share of them. */
 #include "core/range.h"
 
 #include "core/integer.h"
+#include "core/nearest.h"
 
 #include <stdbool.h>
 #include <stdlib.h>
@@ -12,7 +14,8 @@ enum {
     GRANULE = 16,
     BLIND_COUNT = 64,     /* the least to search when the images say little */
     SPARSE_PERCENT = 2,   /* they say little if fewer of the places tried have a match */
-    STRAYS = 3,           /* the nearest matches, which are not believed */
+    STRAYS = 3,           /* so many of the nearest matches need a closer look, */
+    DOUBTED_PERCENT = 2,  /* and this share besides */
     NEGATIVE_PERCENT = 3, /* this share of the matches is clear evidence */
     PATCH_WIDTH = 32,
     PATCH_HEIGHT = 8,
@@ -95,15 +98,17 @@ static bool clearly_goes_negative(const grey_pair *pair, const coarse_matches *m
 }
 
 /* What the matches span, with 0 included. */
-static interval observed_range(const grey_pair *pair, const coarse_matches *matches) {
+static interval observed_range(const grey_pair *pair, coarse_matches *matches) {
     interval seen = {0, 0};
     if (matches->count <= STRAYS)
         return seen;
-    seen.high = clamp_int(disparity_at_rank(matches, matches->count - 1 - STRAYS), 0,
+    const int doubted = STRAYS + matches->count * DOUBTED_PERCENT / 100;
+    seen.high = clamp_int(disparity_at_rank(matches, matches->count - 1 - doubted), 0,
                           STEREO_DISPARITY_LIMIT);
     if (clearly_goes_negative(pair, matches))
         seen.low = clamp_int(disparity_at_rank(matches, matches->count / 200),
                              -STEREO_DISPARITY_LIMIT, -1);
+    seen.high = min_int(find_nearest(pair, matches, seen.low, seen.high), STEREO_DISPARITY_LIMIT);
     return seen;
 }
 
@@ -125,7 +130,7 @@ static interval fit_limits(interval range) {
     return (interval){low, low + count - 1};
 }
 
-static interval choose_range(const grey_pair *pair, const coarse_matches *matches) {
+static interval choose_range(const grey_pair *pair, coarse_matches *matches) {
     interval range = add_margin(observed_range(pair, matches), matches->step, pair->width);
     if (matches->count * 100 < matches->tried * SPARSE_PERCENT) {
         const int blind = clamp_int(pair->width / 8, BLIND_COUNT, STEREO_MAX_DISPARITIES);

@@ -22,7 +22,7 @@ bool preview_format_known(const char *path) {
 bool canvas_begin(canvas *picture, int map_width, int map_height, int legend_width) {
     picture->step = divide_up(max_int(map_width, map_height), MAX_SIDE);
     picture->width = max_int(divide_up(map_width, picture->step), legend_width);
-    picture->unit = picture->width / PIXELS_PER_UNIT + 1;
+    picture->unit = min_int(picture->width / PIXELS_PER_UNIT + 1, picture->width / legend_width);
     int legend_top = divide_up(map_height, picture->step);
     picture->bar_top = legend_top + MARGIN * picture->unit;
     picture->label_top = legend_top + LABEL_TOP * picture->unit;

@@ -93,6 +93,18 @@ class Sample(DiagnosisTest):
         self.assert_finds("no texture", LEFT, noisy(flat, 2))
         self.assert_finds("no texture", flat[:1, :1], flat[:1, :1])
 
+    def test_scene_beyond_the_range(self):
+        def warnings(left, right, disparities):
+            job = [*self.write_pair(left, right), "out.pfm", "--disparities", disparities]
+            return self.stereo("--backend=cpu", *job).stderr
+
+        dots = shifted_pair(40, width=320, height=200)
+        self.assertRegex(warnings(*dots, 16), "disparity 40, .* raise --disparities")
+        self.assertEqual(warnings(*dots, 42), "")
+        toed_in = LEFT[:, :-30], np.roll(RIGHT, 30, axis=1)[:, :-30]
+        self.assertRegex(warnings(*toed_in, 64), "disparity -1., .* lower --min-disparity")
+        self.assertEqual(warnings(np.tile(LEFT, 3), np.tile(RIGHT, 3), 64), "")
+
     def test_json(self):
         job = ["--backend=cpu", "--disparities=1", *self.write_pair(LEFT[2:], RIGHT[:-2]), "a.pfm"]
         (report,) = self.reports(*job)

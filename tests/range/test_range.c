@@ -100,12 +100,12 @@ static void toed_in_cameras_get_both_signs(void **state) {
     assert_covers(estimate(world), -20, 30);
 }
 
-/* Under 1% of the image. Dots at a disparity between two coarse steps are the hardest case. */
+/* Under 0.4% of the image. Dots at a disparity between two coarse steps are the hardest case. */
 static void a_small_near_object_is_not_cut_off(void **state) {
     (void)state;
     for (int near = 100; near < 104; near++) {
         const range found = estimate(
-            (scene){.width = 1242, .height = 375, .wall = 10, .object = near, .object_side = 52});
+            (scene){.width = 1242, .height = 375, .wall = 10, .object = near, .object_side = 40});
         assert_int_equal(found.first, 0);
         assert_in_range(found.last, near, 160);
     }

@@ -160,9 +160,10 @@ typedef enum stereo_finding {
 
 typedef struct stereo_diagnosis {
     uint32_t size;
-    stereo_finding finding; /* the first of the list that applies */
-    int points;             /* found in both views and measured; 0 if there were too few */
-    float row_error;        /* the median distance between their rows, in pixels */
+    stereo_finding finding;  /* the first of the list that applies */
+    int points;              /* found in both views and measured; 0 if there were too few */
+    float row_error;         /* the median distance between their rows, in pixels */
+    float farthest, nearest; /* most of their disparities lie between these */
 } stereo_diagnosis;
 
 /* Looks for the usual reasons for a poor map; frame->disparity is not used. */
