@@ -168,10 +168,27 @@ def time_bm_cpu(work: Workload, _device: str) -> Timing:
     return time_on_cpu("OpenCV StereoBM", filtered_block_matcher(work.size.disparities), work)
 
 
+def time_sgbm_cpu(work: Workload, _device: str) -> Timing:
+    """Its fastest mode, with the filters that our standard preset has."""
+    matcher = cv2.StereoSGBM.create(
+        numDisparities=work.size.disparities,
+        blockSize=3,
+        P1=72,
+        P2=288,
+        disp12MaxDiff=1,
+        uniquenessRatio=5,
+        speckleWindowSize=100,
+        speckleRange=2,
+        mode=cv2.STEREO_SGBM_MODE_SGBM_3WAY,
+    )
+    return time_on_cpu("OpenCV StereoSGBM, 3-way", matcher, work)
+
+
 # What each of our (method, back end) pairs is measured against.
 PEERS: dict[tuple[str, str], Callable[[Workload, str], Timing]] = {
     ("sad", "opencl"): time_bm_opencl,
     ("sad", "cpu"): time_bm_cpu,
+    ("sgm", "cpu"): time_sgbm_cpu,
 }
 
 

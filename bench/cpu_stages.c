@@ -83,7 +83,8 @@ int main(int argc, char **argv) {
         stereo_method method;
         stereo_preset preset;
     } jobs[] = {{"sad raw", STEREO_METHOD_SAD, STEREO_PRESET_RAW},
-                {"sad standard", STEREO_METHOD_SAD, STEREO_PRESET_STANDARD}};
+                {"sad standard", STEREO_METHOD_SAD, STEREO_PRESET_STANDARD},
+                {"sgm standard", STEREO_METHOD_SGM, STEREO_PRESET_STANDARD}};
     const long disparities = argc > 3 ? strtol(argv[3], NULL, 10) : 0;
     const long threads = argc > 4 ? strtol(argv[4], NULL, 10) : 1;
     if (argc > 5 || disparities < 1 || disparities > STEREO_MAX_DISPARITIES || threads < 1) {

@@ -40,8 +40,6 @@ uint64_t cpu_backend_bytes(const stereo_config *config, const stereo_params *par
 
 stereo_status cpu_backend_create(const stereo_config *config, const stereo_params *params,
                                  backend **created, stereo_error *error) {
-    if (params->method == STEREO_METHOD_SGM)
-        return FAIL(error, STEREO_ERROR_ARGUMENT, "only the reference back end has SGM");
     const cpu_kernels *kernels = NULL;
     const stereo_status status = cpu_kernels_choose(config->variant, &kernels, error);
     if (status)

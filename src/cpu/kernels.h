@@ -5,7 +5,9 @@
 
 #include <stdbool.h>
 
+#include "core/census.h"
 #include "core/integer.h"
+#include "core/penalties.h"
 #include "cpu/pool.h"
 #include "reference/rectify.h"
 #include "reference/reference.h"
@@ -33,6 +35,47 @@ typedef struct sad_job {
     winners out;
 } sad_job;
 
+enum {
+    CENSUS_BYTES = CENSUS_BITS / 8,
+    CENSUS_ROWS = 2 * CENSUS_REACH_Y + 1
+};
+
+/* The rows around a pixel's, which go on for CENSUS_REACH_X before and a vector more after. */
+typedef struct census_window {
+    const uint8_t *intensity[CENSUS_ROWS];
+    const uint8_t *gradient[CENSUS_ROWS]; /* raised by CENSUS_GRADIENT_CAP */
+} census_window;
+
+/* Descriptors, cut into planes of a byte a pixel: [row][plane][stride]. */
+typedef struct census_planes {
+    uint8_t *bytes;
+    int count;
+    size_t stride;
+} census_planes;
+
+static inline uint8_t *planes_of_row(census_planes planes, int y) {
+    return planes.bytes + (size_t)y * planes.count * planes.stride;
+}
+
+/* A row of cells is [column][depth]. */
+typedef struct sgm_job {
+    extent size;
+    const stereo_params *params;
+    penalty_table penalties;
+    grey_image image; /* the left view */
+    census_planes left;
+    /* The right view, mirrored and clamped: entry width - 1 - x + i is the partner of column x at
+     * disparity min_disparity + i. */
+    census_planes candidates;
+    int depth; /* the disparities, rounded up to vectors */
+    size_t row_cells;
+    int strip_rows;
+    uint8_t *costs, *vertical; /* a row of cells for each of the strip's; up plus down */
+    uint8_t *down;             /* a row of cells: that path at its latest row */
+    uint8_t *checkpoints;      /* a row of cells under each strip but the last: the upward path */
+    winners out;
+} sgm_job;
+
 /* The horizontal runs of linked pixels, and the regions that they form. */
 typedef struct speckle_runs {
     int width, row_words;
@@ -46,13 +89,23 @@ typedef struct speckle_runs {
 typedef struct cpu_kernels {
     const char *name;
     int vector_bytes;
+    int plane_bits; /* that a byte of the candidates holds */
     cell_rectifier *rectify_cell;
-    /* `rows` are the one above, the row itself and the one below. */
-    void (*prefilter_row)(const uint8_t *const rows[3], int width, int cap, uint8_t *filtered);
+    void (*prefilter_row)(extent size, grey_image image, int y, int cap, uint8_t *filtered);
     void (*mirror_row)(const uint8_t *row, int width, uint8_t *mirrored);
-    /* `costs` has room for the columns, rounded up to vectors and then to windows, times the disparities, rounded up
-     * to vectors of 16-bit lanes, and for one vector before and after. */
+    /* `costs` has room for the columns, rounded up to vectors and then to windows, times the
+     * disparities, rounded up to vectors of 16-bit lanes, and for one vector before and after. */
     void (*sad_tile)(const sad_job *job, span columns, span rows, void *costs);
+    /* Writes whole vectors, to CENSUS_BYTES planes. */
+    void (*census_row)(const census_window *window, int width, uint8_t *planes, size_t stride);
+    /* From such planes of the right view to row y of the candidates. */
+    void (*candidate_row)(const sgm_job *job, const uint8_t *planes, int y);
+    /* These two take at most vector_bytes / 2 columns. The first leaves the checkpoints, and the
+     * second a strip's costs and vertical paths. */
+    void (*sweep_columns)(const sgm_job *job, span columns);
+    void (*aggregate_columns)(const sgm_job *job, span columns, span strip);
+    /* Adds the horizontal paths, and selects. `room` has sgm_row_room bytes. */
+    void (*finish_row)(const sgm_job *job, int y, void *room);
     /* `claims` has room for two rows. */
     void (*lr_check_row)(int width, int tolerance, int16_t *disparity, const uint32_t *cost,
                          uint32_t *claims);
@@ -63,6 +116,11 @@ typedef struct cpu_kernels {
     void (*erase_speckles)(const speckle_runs *runs, int y, int max_size);
     void (*float_row)(const int16_t *map, int width, float *out);
 } cpu_kernels;
+
+/* For two paths, a zeroed start, and a batch of sums with a vector on either side. */
+static inline uint64_t sgm_row_room(const sgm_job *job, int vector_bytes) {
+    return 2 * (uint64_t)job->row_cells + (job->depth + 2) * vector_bytes + job->depth;
+}
 
 extern const cpu_kernels AVX512_KERNELS, AVX2_KERNELS, NEON_KERNELS, PORTABLE_KERNELS;
 

@@ -1,7 +1,5 @@
 #include "cpu/pipeline.h"
 
-#include <string.h>
-
 enum {
     CACHE_LINE = 64,
     MAP_SLACK = 64 * sizeof(int16_t) /* a word of speckle links */
@@ -37,30 +35,34 @@ static void add_stages(cpu_pipeline *self) {
     const uint64_t pixels = (uint64_t)self->size.width * self->size.height;
     self->map.disparity = cpu_take_with_slack(self, pixels * sizeof(int16_t), MAP_SLACK);
     self->map.cost = arena_take(&self->memory, pixels, sizeof(uint32_t));
+    const bool sgm = self->params.method == STEREO_METHOD_SGM;
     self->stage_count = 0;
-    add_stage(self, &CPU_PREFILTER);
-    add_stage(self, &CPU_SAD);
+    add_stage(self, sgm ? &CPU_CENSUS : &CPU_PREFILTER);
+    add_stage(self, sgm ? &CPU_SGM : &CPU_SAD);
     if (self->params.lr_tolerance >= 0)
         add_stage(self, &CPU_LR_CHECK);
     if (self->params.speckle_size)
         add_stage(self, &CPU_SPECKLE);
     add_stage(self, &CPU_OUTPUT);
+    if (sgm)
+        cpu_plan_strips(self);
 }
 
 /* Only measures. Each thread has scratch memory, so a tight limit is met with fewer of them. */
 static void plan(cpu_pipeline *self, const stereo_config *config, const stereo_params *params,
                  const cpu_kernels *kernels) {
-    *self = (cpu_pipeline){.kernels = kernels,
-                           .threads = threads_or_cores(config->threads),
-                           .size = {config->width, config->height},
-                           .params = *params,
-                           .output = config->output,
-                           .watcher = progress_of(config)};
+    *self =
+        (cpu_pipeline){.kernels = kernels,
+                       .threads = threads_or_cores(config->threads),
+                       .size = {config->width, config->height},
+                       .params = *params,
+                       .output = config->output,
+                       .watcher = progress_of(config),
+                       .memory_limit = config->memory_limit ? config->memory_limit : UINT64_MAX};
     for (;; self->threads--) {
         self->memory = (arena){.measuring = true};
         add_stages(self);
-        if (!config->memory_limit || self->memory.bytes <= config->memory_limit ||
-            self->threads == 1)
+        if (self->memory.bytes <= self->memory_limit || self->threads == 1)
             return;
     }
 }

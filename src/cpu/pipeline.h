@@ -4,6 +4,7 @@
 #define STEREO_CPU_PIPELINE_H
 
 #include <stdatomic.h>
+#include <string.h>
 
 #include "core/arena.h"
 #include "cpu/kernels.h"
@@ -16,7 +17,8 @@ typedef struct cpu_stage {
     void (*run)(cpu_pipeline *self);
 } cpu_stage;
 
-extern const cpu_stage CPU_PREFILTER, CPU_SAD, CPU_LR_CHECK, CPU_SPECKLE, CPU_OUTPUT;
+extern const cpu_stage CPU_PREFILTER, CPU_SAD, CPU_CENSUS, CPU_SGM, CPU_LR_CHECK, CPU_SPECKLE,
+    CPU_OUTPUT;
 
 enum {
     MAX_CPU_STAGES = 12
@@ -36,6 +38,7 @@ struct cpu_pipeline {
     stereo_params params;
     stereo_output output;
     progress watcher;
+    uint64_t memory_limit; /* UINT64_MAX for none */
     arena memory;
     const cpu_stage *stages[MAX_CPU_STAGES];
     int stage_count;
@@ -48,6 +51,9 @@ struct cpu_pipeline {
     scratch unmirrored_row;
     extent tile;
     scratch tile_costs;
+    sgm_job sgm;
+    scratch census_rows, path_rows;
+    span strip;
     scratch claims;
     speckle_runs runs;
 };
@@ -67,6 +73,14 @@ bool cpu_pipeline_run(cpu_pipeline *self, const stereo_frame *frame);
 
 /* ---- For the stages ---- */
 
+static inline grey_image left_view(const cpu_pipeline *self) {
+    return (grey_image){self->frame->left, self->frame->left_stride};
+}
+
+static inline grey_image right_view(const cpu_pipeline *self) {
+    return (grey_image){self->frame->right, self->frame->right_stride};
+}
+
 scratch cpu_take_scratch(cpu_pipeline *self, size_t bytes);
 
 static inline void *scratch_of(scratch all, int worker) {
@@ -75,6 +89,15 @@ static inline void *scratch_of(scratch all, int worker) {
 
 /* With `slack` zeroed bytes before and after, so that vectors may overshoot. */
 void *cpu_take_with_slack(cpu_pipeline *self, uint64_t bytes, size_t slack);
+
+/* Takes the memory for SGM's strips, out of what the stages have left of the limit. */
+void cpu_plan_strips(cpu_pipeline *self);
+
+/* Repeats a row's first and last pixel. */
+static inline void repeat_edges(uint8_t *row, int width, int margin) {
+    memset(row - margin, row[0], margin);
+    memset(row + width, row[width - 1], margin);
+}
 
 /* Reports progress if this worker is the caller's thread. False once the frame is cancelled. */
 bool cpu_goes_on(cpu_pipeline *self, int worker, double done);

@@ -2,17 +2,23 @@
  * SSE2, or to plain registers. */
 #define VECTOR_BYTES 16
 #define VECTOR_REGISTERS 16
+#define PLANE_BITS 8
 #include "cpu/vector.h"
+
+typedef uint64_t u64v __attribute__((vector_size(VECTOR_BYTES)));
 
 /* Compilers recognise these loops more readily than the same thing in masks. */
 #define EACH_LANE(a, expression)                                                                   \
     __typeof__(a) result;                                                                          \
-    ROLLED for (size_t i = 0; i < sizeof(a) / sizeof((a)[0]); i++) result[i] =    \
-        (expression);                                                                              \
+    ROLLED for (size_t i = 0; i < sizeof(a) / sizeof((a)[0]); i++) result[i] = (expression);       \
     return result
 
 INLINE u8v distance8(u8v a, u8v b) {
     EACH_LANE(a, (a[i] > b[i] ? a[i] : b[i]) - (a[i] < b[i] ? a[i] : b[i]));
+}
+
+INLINE u8v min8(u8v a, u8v b) {
+    EACH_LANE(a, a[i] < b[i] ? a[i] : b[i]);
 }
 
 INLINE u16v min16(u16v a, u16v b) {
@@ -33,7 +39,7 @@ INLINE u32v max32(u32v a, u32v b) {
 
 INLINE i16v subtract_pairs(u8v pairs) {
     const u16v low = (u16v)pairs & 0xff, high = (u16v)pairs >> 8;
-    return (i16v)(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? low - high : high - low);
+    return (i16v)(IS_LITTLE_ENDIAN ? low - high : high - low);
 }
 
 INLINE u8v pick_pairs(const uint8_t sixteen[16], u16v indices) {
@@ -66,6 +72,36 @@ INLINE u16v fold16(u16v a, u16v b, int sets) {
     if (sets == 2)
         return min16((u16v)(u32v){c[0], d[0], c[1], d[1]}, (u16v)(u32v){c[2], d[2], c[3], d[3]});
     return min16((u16v)(u32v){c[0], c[1], d[0], d[1]}, (u16v)(u32v){c[2], c[3], d[2], d[3]});
+}
+
+INLINE u8v lowest8(u8v a) {
+    u32v words = (u32v)a;
+    words = (u32v)min8((u8v)words, (u8v)(u32v){words[2], words[3], words[0], words[1]});
+    words = (u32v)min8((u8v)words, (u8v)(u32v){words[1], words[0], words[3], words[2]});
+    const u16v pairs = (u16v)min8((u8v)words, (u8v)(words << 16 | words >> 16));
+    return min8((u8v)pairs, (u8v)(pairs << 8 | pairs >> 8));
+}
+
+/* Shifts of words, since a baseline may have no shuffle of bytes. */
+INLINE u8v lanes_before(u8v previous, u8v current) {
+    const u64v words = (u64v)current, earlier = {((u64v)previous)[1], words[0]};
+    return (u8v)(IS_LITTLE_ENDIAN ? words << 8 | earlier >> 56 : words >> 8 | earlier << 56);
+}
+
+INLINE u8v lanes_after(u8v current, u8v next) {
+    const u64v words = (u64v)current, later = {words[1], ((u64v)next)[0]};
+    return (u8v)(IS_LITTLE_ENDIAN ? words >> 8 | later << 56 : words << 8 | later >> 56);
+}
+
+INLINE u8v key_for_pattern(int pattern) {
+    return splat8(pattern);
+}
+
+INLINE u8v differing_bits(u8v key, u8v lanes) {
+    u16v bits = (u16v)(key ^ lanes);
+    bits -= bits >> 1 & 0x5555;
+    bits = (bits & 0x3333) + (bits >> 2 & 0x3333);
+    return (u8v)((bits + (bits >> 4)) & 0x0f0f);
 }
 
 #define KERNEL_TABLE PORTABLE_KERNELS

@@ -1,6 +1,4 @@
 /* The prefilter, into the padded images that matching reads. */
-#include <string.h>
-
 #include "cpu/pipeline.h"
 
 static int margin_of(const cpu_pipeline *self) {
@@ -19,27 +17,15 @@ static void prepare(cpu_pipeline *self) {
     self->unmirrored_row = cpu_take_scratch(self, self->size.width);
 }
 
-static void filter_row(const cpu_pipeline *self, const uint8_t *image, size_t stride, int y,
-                       uint8_t *filtered) {
-    const uint8_t *const rows[3] = {image + max_int(y - 1, 0) * stride, image + y * stride,
-                                    image + min_int(y + 1, self->size.height - 1) * stride};
-    self->kernels->prefilter_row(rows, self->size.width, self->params.prefilter_cap, filtered);
-}
-
-static void repeat_edges(uint8_t *row, int width, int margin) {
-    memset(row - margin, row[0], margin);
-    memset(row + width, row[width - 1], margin);
-}
-
 static void filter_band(void *context, span rows, int worker) {
     const cpu_pipeline *self = context;
-    const stereo_frame *frame = self->frame;
+    const int cap = self->params.prefilter_cap;
     uint8_t *unmirrored = scratch_of(self->unmirrored_row, worker);
     for (int y = rows.begin; y < rows.end; y++) {
         uint8_t *left = self->left.pixels + y * self->left.stride;
         uint8_t *right = self->mirrored_right.pixels + y * self->mirrored_right.stride;
-        filter_row(self, frame->left, frame->left_stride, y, left);
-        filter_row(self, frame->right, frame->right_stride, y, unmirrored);
+        self->kernels->prefilter_row(self->size, left_view(self), y, cap, left);
+        self->kernels->prefilter_row(self->size, right_view(self), y, cap, unmirrored);
         self->kernels->mirror_row(unmirrored, self->size.width, right);
         repeat_edges(left, self->size.width, margin_of(self));
         repeat_edges(right, self->size.width, margin_of(self));

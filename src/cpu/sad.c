@@ -32,7 +32,8 @@ static void prepare(cpu_pipeline *self) {
     const int column_bytes = round_up(self->params.disparities, vector_bytes / 2) *
                              (has_wide_costs(&self->params) ? 4 : 2);
     self->tile = tile_size(self, column_bytes);
-    self->tile_costs = cpu_take_scratch(self, round_up(self->tile.width, self->params.window) * column_bytes + 2 * vector_bytes);
+    self->tile_costs = cpu_take_scratch(
+        self, round_up(self->tile.width, self->params.window) * column_bytes + 2 * vector_bytes);
 }
 
 static int tiles_across(const cpu_pipeline *self) {
@@ -50,8 +51,12 @@ static void match_tile(void *context, int index, int worker) {
     const extent size = self->size, tile = self->tile;
     const int x = index % tiles_across(self) * tile.width;
     const int y = index / tiles_across(self) * tile.height;
-    const sad_job job = {.size = size, .params = &self->params, .left = self->left,
-        .mirrored_right = self->mirrored_right, .wide = has_wide_costs(&self->params), .out = self->map};
+    const sad_job job = {.size = size,
+                         .params = &self->params,
+                         .left = self->left,
+                         .mirrored_right = self->mirrored_right,
+                         .wide = has_wide_costs(&self->params),
+                         .out = self->map};
     self->kernels->sad_tile(&job, (span){x, min_int(x + tile.width, size.width)},
                             (span){y, min_int(y + tile.height, size.height)},
                             scratch_of(self->tile_costs, worker));

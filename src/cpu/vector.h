@@ -1,5 +1,6 @@
-/* The vector layer. A file for one instruction set defines VECTOR_BYTES and VECTOR_REGISTERS, includes this, defines
- * the functions that are only declared here, and then includes cpu/kernels/table.h.
+/* The vector layer. A file for one instruction set defines VECTOR_BYTES, VECTOR_REGISTERS and
+ * PLANE_BITS, includes this, defines the functions that are only declared here, and then includes
+ * cpu/kernels/table.h.
  *
  * Whatever C has an operator for comes from the compiler's vector extension. A comparison gives
  * all ones or all zeros in each lane. */
@@ -8,6 +9,8 @@
 
 #include <stdint.h>
 #include <string.h>
+
+#define IS_LITTLE_ENDIAN (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__)
 
 #define INLINE static inline __attribute__((always_inline))
 
@@ -28,6 +31,7 @@ enum {
 /* ---- Each instruction set's part ---- */
 
 INLINE u8v distance8(u8v a, u8v b); /* |a - b| */
+INLINE u8v min8(u8v a, u8v b);
 INLINE u16v min16(u16v a, u16v b);
 INLINE u16v max16(u16v a, u16v b);
 INLINE u32v min32(u32v a, u32v b);
@@ -49,6 +53,18 @@ INLINE uint32_t equal_bits16(u16v a, u16v b);
  * instruction set likes; the result holds all of them, each halved by taking minima. */
 INLINE u16v fold16(u16v first, u16v second, int sets);
 
+/* The lowest lane, in every lane. */
+INLINE u8v lowest8(u8v a);
+
+/* Each lane's neighbour, in a row of vectors. */
+INLINE u8v lanes_before(u8v previous, u8v current);
+INLINE u8v lanes_after(u8v current, u8v next);
+
+/* Counts the bits in which each lane differs from a pattern. Both have PLANE_BITS bits: 8 where
+ * there is an instruction to count them, 4 where a table must. */
+INLINE u8v key_for_pattern(int pattern);
+INLINE u8v differing_bits(u8v key, u8v lanes);
+
 /* ---- The same for all. Addresses need no alignment. ---- */
 
 INLINE u8v load8(const void *from) {
@@ -65,6 +81,10 @@ INLINE u32v load32(const void *from) {
     return (u32v)load8(from);
 }
 
+INLINE void store8(uint8_t *to, u8v value) {
+    memcpy(to, &value, sizeof value);
+}
+
 INLINE void store16(uint16_t *to, u16v value) {
     typedef u16v unaligned __attribute__((aligned(2)));
     *(unaligned *)to = value;
@@ -73,6 +93,10 @@ INLINE void store16(uint16_t *to, u16v value) {
 INLINE void store32(uint32_t *to, u32v value) {
     typedef u32v unaligned __attribute__((aligned(4)));
     *(unaligned *)to = value;
+}
+
+INLINE u8v splat8(int value) {
+    return (u8v){0} + (uint8_t)value;
 }
 
 INLINE u16v splat16(int value) {

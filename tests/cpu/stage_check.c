@@ -98,6 +98,44 @@ static bool view_is_exact(const cpu_pipeline *pipeline, const uint8_t *image, si
     return same;
 }
 
+static uint32_t descriptor_at(census_planes planes, int column, int y) {
+    const int bits = CENSUS_BITS / planes.count;
+    uint32_t descriptor = 0;
+    for (int plane = 0; plane < planes.count; plane++)
+        descriptor |= (uint32_t)planes_of_row(planes, y)[plane * planes.stride + column]
+                      << plane * bits;
+    return __builtin_bswap32(descriptor);
+}
+
+/* Entry i of a row belongs to column first + i * direction. */
+static bool descriptors_are_exact(extent size, grey_image image, census_planes planes, int count,
+                                  int first, int direction) {
+    const size_t pixels = (size_t)size.width * size.height, row_bytes = count * sizeof(uint32_t);
+    uint8_t *gradients = allocate(pixels);
+    uint32_t *all = allocate(pixels * sizeof *all);
+    uint32_t *expected = allocate(row_bytes * size.height),
+             *actual = allocate(row_bytes * size.height);
+    reference_census(size, image, gradients, all);
+    for (int y = 0; y < size.height; y++)
+        for (int i = 0; i < count; i++) {
+            const int x = clamp_int(first + i * direction, 0, size.width - 1);
+            expected[y * count + i] = all[y * size.width + x];
+            actual[y * count + i] = descriptor_at(planes, i, y);
+        }
+    const bool same = are_same(actual, expected, row_bytes * size.height, row_bytes);
+    free(actual), free(expected), free(all), free(gradients);
+    return same;
+}
+
+static bool census_is_exact(const cpu_pipeline *pipeline) {
+    const extent size = pipeline->size;
+    const stereo_params *params = &pipeline->params;
+    return descriptors_are_exact(size, left_view(pipeline), pipeline->sgm.left, size.width, 0, 1) &&
+           descriptors_are_exact(size, right_view(pipeline), pipeline->sgm.candidates,
+                                 size.width - 1 + params->disparities,
+                                 size.width - 1 - params->min_disparity, -1);
+}
+
 /* Between the rows too. */
 static bool output_is_exact(const stage_check *self, const cpu_pipeline *pipeline) {
     const size_t stride = self->frame.disparity_stride, bytes = stride * self->pair.height;
@@ -114,6 +152,8 @@ static bool stage_is_exact(stage_check *self, const cpu_pipeline *pipeline, int 
         return view_is_exact(pipeline, pair.left, pair.left_stride, pipeline->left, false) &&
                view_is_exact(pipeline, pair.right, pair.right_stride, pipeline->mirrored_right,
                              true);
+    if (pipeline->stages[stage] == &CPU_CENSUS)
+        return census_is_exact(pipeline);
     if (pipeline->stages[stage] == &CPU_OUTPUT)
         return output_is_exact(self, pipeline);
     return are_same(pipeline->map.disparity, expected_map(self, pipeline, stage),
@@ -123,11 +163,12 @@ static bool stage_is_exact(stage_check *self, const cpu_pipeline *pipeline, int 
 static void print_case(const cpu_pipeline *pipeline, int stage) {
     const stereo_params *params = &pipeline->params;
     printf("  in %s (%s, %d threads) at %dx%d: method %d, %d disparities from %d, window %d, cap "
-           "%d, subpixel %d, uniqueness %d, lr %d, speckle %d within %d\n",
+           "%d, subpixel %d, uniqueness %d, lr %d, speckle %d within %d, penalties %d and %d\n",
            pipeline->stages[stage]->name, pipeline->kernels->name, pipeline->threads,
            pipeline->size.width, pipeline->size.height, params->method, params->disparities,
            params->min_disparity, params->window, params->prefilter_cap, params->subpixel,
-           params->uniqueness, params->lr_tolerance, params->speckle_size, params->speckle_range);
+           params->uniqueness, params->lr_tolerance, params->speckle_size, params->speckle_range,
+           params->p1, params->p2);
 }
 
 bool stages_are_exact(stage_check *self, cpu_pipeline *pipeline) {

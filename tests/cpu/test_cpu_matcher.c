@@ -85,6 +85,46 @@ static void a_tight_limit_costs_threads(void **state) {
     free_pair(pair);
 }
 
+static void semi_global_matching_fits_its_budgets(void **state) {
+    (void)state;
+    const cpu_kernels *kernels;
+    for (int rank = 0; (kernels = cpu_kernels_at(rank)); rank++) {
+        stereo_params params = preset_params(STEREO_METHOD_SGM, STEREO_PRESET_STANDARD, 80);
+        stereo_config config = {.variant = kernels->name, .threads = 64, .memory_limit = 32 << 20};
+        assert_in_range(describe(config, params, 741, 497).host_bytes, 1, config.memory_limit);
+        params.disparities = 320;
+        config.memory_limit = 1 << 30;
+        assert_in_range(describe(config, params, 6000, 4000).host_bytes, 1, config.memory_limit);
+    }
+}
+
+static void the_least_limit_that_is_named_works(void **state) {
+    (void)state;
+    rng random = rng_for(4);
+    const stereo_params params = preset_params(STEREO_METHOD_SGM, STEREO_PRESET_STANDARD, 70);
+    stereo_config config = {.size = sizeof config,
+                            .width = 150,
+                            .height = 90,
+                            .backend = STEREO_BACKEND_CPU,
+                            .threads = 7,
+                            .memory_limit = 1000};
+    stereo_matcher *matcher = NULL;
+    stereo_error error;
+    assert_int_equal(stereo_matcher_create(&config, &params, &matcher, &error),
+                     STEREO_ERROR_MEMORY);
+    const uint64_t least = 1024 * strtoull(strrchr(error.message, ' '), NULL, 10);
+    config.memory_limit = least - 1024;
+    assert_int_equal(stereo_matcher_create(&config, &params, &matcher, &error),
+                     STEREO_ERROR_MEMORY);
+
+    const test_pair pair =
+        make_pair(&random, config.width, config.height, SCENERY_SURFACES, &params);
+    for (config.memory_limit = least; config.memory_limit < 2 * least;
+         config.memory_limit += least / 3)
+        expect_reference(config, &params, pair);
+    free_pair(pair);
+}
+
 typedef struct progress_log {
     pthread_t caller;
     double latest;
@@ -133,9 +173,11 @@ static void expect_cancel_and_recovery(const stereo_params *params, int threads)
 
 static void progress_rises_and_can_cancel(void **state) {
     (void)state;
-    const stereo_params params = standard(64);
-    expect_cancel_and_recovery(&params, 1);
-    expect_cancel_and_recovery(&params, 7);
+    for (stereo_method method = STEREO_METHOD_SAD; method <= STEREO_METHOD_SGM; method++) {
+        const stereo_params params = preset_params(method, STEREO_PRESET_STANDARD, 64);
+        expect_cancel_and_recovery(&params, 1);
+        expect_cancel_and_recovery(&params, 7);
+    }
 }
 
 int main(void) {
@@ -144,6 +186,8 @@ int main(void) {
         cmocka_unit_test(threads_follow_the_affinity),
         cmocka_unit_test(memory_is_under_16_bytes_a_pixel),
         cmocka_unit_test(a_tight_limit_costs_threads),
+        cmocka_unit_test(semi_global_matching_fits_its_budgets),
+        cmocka_unit_test(the_least_limit_that_is_named_works),
         cmocka_unit_test(progress_rises_and_can_cancel),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -45,8 +45,9 @@ static void random_parameters(void) {
 static void presets(void) {
     rng random = rng_for(2);
     for (int i = 0; i < test_rounds(10); i++) {
-        stereo_params params = preset_params(
-            STEREO_METHOD_SAD, i % 3 ? STEREO_PRESET_STANDARD : STEREO_PRESET_RAW, 16 * (i % 8 + 1));
+        stereo_params params =
+            preset_params(STEREO_METHOD_SAD, i % 3 ? STEREO_PRESET_STANDARD : STEREO_PRESET_RAW,
+                          16 * (i % 8 + 1));
         vary_thresholds(&random, &params);
         check_random_pair(&random, &params);
     }
@@ -58,10 +59,10 @@ static void extremes(void) {
     const struct {
         int window, cap, first, disparities, width, uniqueness;
     } cases[] = {
-        {1, 0, 0, 1, 70, 4},        {15, 0, 0, 2, 70, 100},     {17, 0, -1, 3, 70, 100},
-        {31, 34, 0, 33, 99, 4},     {31, 35, 0, 33, 99, 4},     {31, 0, -9, 2048, 40, 1},
+        {1, 0, 0, 1, 70, 4},         {15, 0, 0, 2, 70, 100},     {17, 0, -1, 3, 70, 100},
+        {31, 34, 0, 33, 99, 4},      {31, 35, 0, 33, 99, 4},     {31, 0, -9, 2048, 40, 1},
         {9, 31, -2047, 2048, 90, 4}, {9, 31, 2000, 48, 2010, 4}, {9, 0, -2047, 17, 2040, 0},
-        {9, 31, 900, 64, 300, 4},   {9, 31, -900, 64, 300, 4},
+        {9, 31, 900, 64, 300, 4},    {9, 31, -900, 64, 300, 4},
     };
     rng random = rng_for(3);
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -75,6 +76,25 @@ static void extremes(void) {
         for (scenery kind = 0; kind < SCENERY_COUNT; kind++)
             check(&random, &params, cases[i].width, 2, kind);
     }
+}
+
+/* Every depth that has a loop of its own, on any vector, and ranges beyond the image. */
+static void semi_global(void) {
+    static const int counts[] = {1, 2, 16, 17, 32, 48, 63, 64, 65, 128, 200, 256};
+    rng random = rng_for(5);
+    for (int i = 0; i < test_rounds(2 * COUNT_OF(counts)); i++) {
+        stereo_params params = random_params(&random, 1);
+        params.method = STEREO_METHOD_SGM;
+        params.disparities = counts[i % COUNT_OF(counts)];
+        vary_thresholds(&random, &params);
+        params.min_disparity += i % 11 ? 0 : rng_between(&random, -400, 400);
+        params.p2 = i % 3 ? rng_between(&random, 0, STEREO_MAX_PENALTY) : STEREO_MAX_PENALTY;
+        params.p1 = i % 6 ? rng_between(&random, 0, params.p2) : params.p2;
+        check_random_pair(&random, &params);
+    }
+    const stereo_params widest =
+        preset_params(STEREO_METHOD_SGM, STEREO_PRESET_STANDARD, STEREO_MAX_DISPARITIES);
+    check(&random, &widest, 70, 5, SCENERY_EXTREME);
 }
 
 /* Noise under a wide tolerance makes tangled regions that wind through many bands. */
@@ -98,6 +118,7 @@ int main(int argc, char **argv) {
     random_parameters();
     presets();
     extremes();
+    semi_global();
     speckles_across_bands();
     printf("%d of %d checks failed\n", failures, checks);
     return failures > 0;

@@ -3,10 +3,15 @@
 
 #define VECTOR_BYTES 16
 #define VECTOR_REGISTERS (sizeof(void *) == 8 ? 32 : 16)
+#define PLANE_BITS 8
 #include "cpu/vector.h"
 
 INLINE u8v distance8(u8v a, u8v b) {
     return (u8v)vabdq_u8((uint8x16_t)a, (uint8x16_t)b);
+}
+
+INLINE u8v min8(u8v a, u8v b) {
+    return (u8v)vminq_u8((uint8x16_t)a, (uint8x16_t)b);
 }
 
 INLINE u16v min16(u16v a, u16v b) {
@@ -63,6 +68,33 @@ INLINE u16v fold16(u16v first, u16v second, int sets) {
     return (u16v)vcombine_u16(vpmin_u16(vget_low_u16(a), vget_high_u16(a)),
                               vpmin_u16(vget_low_u16(b), vget_high_u16(b)));
 #endif
+}
+
+INLINE u8v lowest8(u8v a) {
+#ifdef __aarch64__
+    return splat8(vminvq_u8((uint8x16_t)a));
+#else
+    uint8x8_t half = vmin_u8(vget_low_u8((uint8x16_t)a), vget_high_u8((uint8x16_t)a));
+    half = vpmin_u8(half, half);
+    half = vpmin_u8(half, half);
+    return (u8v)vdupq_lane_u8(vpmin_u8(half, half), 0);
+#endif
+}
+
+INLINE u8v lanes_before(u8v previous, u8v current) {
+    return (u8v)vextq_u8((uint8x16_t)previous, (uint8x16_t)current, 15);
+}
+
+INLINE u8v lanes_after(u8v current, u8v next) {
+    return (u8v)vextq_u8((uint8x16_t)current, (uint8x16_t)next, 1);
+}
+
+INLINE u8v key_for_pattern(int pattern) {
+    return splat8(pattern);
+}
+
+INLINE u8v differing_bits(u8v key, u8v lanes) {
+    return (u8v)vcntq_u8((uint8x16_t)(key ^ lanes));
 }
 
 #define KERNEL_TABLE NEON_KERNELS

@@ -15,12 +15,14 @@ INLINE uint8_t clipped_gradient(const uint8_t *above, const uint8_t *row, const 
     return (uint8_t)(gradient > top ? top : gradient);
 }
 
-static void prefilter_row(const uint8_t *const rows[3], int width, int cap,
+static void prefilter_row(extent size, grey_image image, int y, int cap,
                           uint8_t *restrict filtered) {
-    const uint8_t *above = rows[0], *row = rows[1], *below = rows[2];
-    const int last = width - 1;
+    const uint8_t *above = image.pixels + max_int(y - 1, 0) * image.stride;
+    const uint8_t *row = image.pixels + y * image.stride;
+    const uint8_t *below = image.pixels + min_int(y + 1, size.height - 1) * image.stride;
+    const int last = size.width - 1;
     if (!cap) {
-        memcpy(filtered, row, width);
+        memcpy(filtered, row, size.width);
         return;
     }
     filtered[0] = clipped_gradient(above, row, below, 0, min_int(1, last), (int16_t)cap);

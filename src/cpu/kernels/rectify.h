@@ -47,8 +47,7 @@ INLINE span rows_reached(const cell_axis *axis, int row) {
 }
 
 INLINE u16v blend_pairs(u8v pairs, u16v second_share) {
-    const u16v first =
-        __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? (u16v)pairs & 0xff : (u16v)pairs >> 8;
+    const u16v first = IS_LITTLE_ENDIAN ? (u16v)pairs & 0xff : (u16v)pairs >> 8;
     return first * MESH_PIXEL - subtract_pairs(pairs) * second_share;
 }
 

@@ -90,14 +90,12 @@ INLINE void pick_narrow(batch in, bool with_rival, picks *out) {
     uint16_t cost[BATCH], best[BATCH], rival[BATCH] = {0};
     memcpy(candidates, leaders.lowest, sizeof candidates);
     store16(cost, lowest_of_each(candidates));
-    ROLLED for (int p = 0; p < BATCH; p++)
-        candidates[p] = if_equal16(leaders.lowest[p], splat16(cost[p]), leaders.index[p],
-                                   splat16(UINT16_MAX));
+    ROLLED for (int p = 0; p < BATCH; p++) candidates[p] =
+        if_equal16(leaders.lowest[p], splat16(cost[p]), leaders.index[p], splat16(UINT16_MAX));
     store16(best, lowest_of_each(candidates));
     if (with_rival) {
-        ROLLED for (int p = 0; p < BATCH; p++)
-            candidates[p] = if_at_most16(leaders.index[p] - best[p] + 1, splat16(2),
-                                         leaders.second[p], leaders.lowest[p]);
+        ROLLED for (int p = 0; p < BATCH; p++) candidates[p] = if_at_most16(
+            leaders.index[p] - best[p] + 1, splat16(2), leaders.second[p], leaders.lowest[p]);
         store16(rival, lowest_of_each(candidates));
     }
     ROLLED for (int p = 0; p < BATCH; p++) {
@@ -180,8 +178,9 @@ INLINE void copy_batch(void *to, const void *from, int room, size_t item_bytes) 
 
 /* `costs` holds `stride` of them for each pixel, of 32 bits if `wide` and else of 16. Reads whole
  * batches, and up to a vector beyond either end. `out` points at the row. */
-__attribute__((noinline)) static void select_pixels(const void *costs, int stride, bool wide, span columns, int width,
-                          const stereo_params *given, winners out) {
+__attribute__((noinline)) static void select_pixels(const void *costs, int stride, bool wide,
+                                                    span columns, int width,
+                                                    const stereo_params *given, winners out) {
     const stereo_params params = *given;
     picks found = {0};
     for (batch in = {costs, stride, columns.begin, width, &params}; in.x < columns.end;

@@ -1,18 +1,26 @@
 /* Compiles every kernel over the vector layer, as KERNEL_TABLE. */
+#include "cpu/kernels/census.h"
 #include "cpu/kernels/lr_check.h"
 #include "cpu/kernels/output.h"
 #include "cpu/kernels/prefilter.h"
 #include "cpu/kernels/rectify.h"
 #include "cpu/kernels/sad.h"
+#include "cpu/kernels/sgm.h"
 #include "cpu/kernels/speckle.h"
 
 const cpu_kernels KERNEL_TABLE = {
     .name = KERNEL_TABLE_NAME,
     .vector_bytes = VECTOR_BYTES,
     .rectify_cell = rectify_cell,
+    .plane_bits = PLANE_BITS,
     .prefilter_row = prefilter_row,
     .mirror_row = mirror_row,
     .sad_tile = sad_tile,
+    .census_row = census_row,
+    .candidate_row = candidate_row,
+    .sweep_columns = sweep_columns,
+    .aggregate_columns = aggregate_columns,
+    .finish_row = finish_row,
     .lr_check_row = lr_check_row,
     .find_runs = find_runs,
     .join_runs = join_runs,

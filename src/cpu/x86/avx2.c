@@ -3,12 +3,18 @@
 
 #define VECTOR_BYTES 32
 #define VECTOR_REGISTERS 16
+#define PLANE_BITS 4
 #include "cpu/vector.h"
+#include "cpu/x86/lowest_byte.h"
 
 INLINE u8v distance8(u8v a, u8v b) {
     __asm__("" : "+v"(b)); /* or GCC repeats its unaligned load */
     return (u8v)(_mm256_subs_epu8((__m256i)a, (__m256i)b) |
                  _mm256_subs_epu8((__m256i)b, (__m256i)a));
+}
+
+INLINE u8v min8(u8v a, u8v b) {
+    return (u8v)_mm256_min_epu8((__m256i)a, (__m256i)b);
 }
 
 INLINE u16v min16(u16v a, u16v b) {
@@ -55,6 +61,36 @@ INLINE u16v fold16(u16v first, u16v second, int sets) {
     if (sets == 4)
         return min16((u16v)_mm256_unpacklo_epi64(a, b), (u16v)_mm256_unpackhi_epi64(a, b));
     return min16((u16v)_mm256_blend_epi32(a, b, 0xf0), (u16v)_mm256_permute2x128_si256(a, b, 0x21));
+}
+
+INLINE u8v lowest8(u8v a) {
+    return (u8v)_mm256_broadcastb_epi8(lowest_byte((__m256i)a));
+}
+
+INLINE u8v lanes_before(u8v previous, u8v current) {
+    const __m256i straddling = _mm256_permute2x128_si256((__m256i)previous, (__m256i)current, 0x21);
+    return (u8v)_mm256_alignr_epi8((__m256i)current, straddling, 15);
+}
+
+INLINE u8v lanes_after(u8v current, u8v next) {
+    const __m256i straddling = _mm256_permute2x128_si256((__m256i)current, (__m256i)next, 0x21);
+    return (u8v)_mm256_alignr_epi8(straddling, (__m256i)current, 1);
+}
+
+#define ONES(n) (((n)&1) + ((n) >> 1 & 1) + ((n) >> 2 & 1) + ((n) >> 3))
+#define FOUR(p, n)                                                                                 \
+    ONES((p) ^ (n)), ONES((p) ^ ((n) + 1)), ONES((p) ^ ((n) + 2)), ONES((p) ^ ((n) + 3))
+#define KEY(p) FOUR(p, 0), FOUR(p, 4), FOUR(p, 8), FOUR(p, 12)
+#define KEYS(p) KEY(p), KEY((p) + 1), KEY((p) + 2), KEY((p) + 3)
+
+/* The key is the table of answers. */
+INLINE u8v key_for_pattern(int pattern) {
+    static const _Alignas(16) uint8_t keys[16 * 16] = {KEYS(0), KEYS(4), KEYS(8), KEYS(12)};
+    return (u8v)_mm256_broadcastsi128_si256(_mm_load_si128((const __m128i *)keys + pattern));
+}
+
+INLINE u8v differing_bits(u8v key, u8v lanes) {
+    return (u8v)_mm256_shuffle_epi8((__m256i)key, (__m256i)lanes);
 }
 
 #define KERNEL_TABLE AVX2_KERNELS

@@ -3,12 +3,18 @@
 
 #define VECTOR_BYTES 64
 #define VECTOR_REGISTERS 32
+#define PLANE_BITS 8
 #include "cpu/vector.h"
+#include "cpu/x86/lowest_byte.h"
 
 INLINE u8v distance8(u8v a, u8v b) {
     __asm__("" : "+v"(b)); /* or GCC repeats its unaligned load */
     return (u8v)(_mm512_subs_epu8((__m512i)a, (__m512i)b) |
                  _mm512_subs_epu8((__m512i)b, (__m512i)a));
+}
+
+INLINE u8v min8(u8v a, u8v b) {
+    return (u8v)_mm512_min_epu8((__m512i)a, (__m512i)b);
 }
 
 INLINE u16v min16(u16v a, u16v b) {
@@ -53,6 +59,30 @@ INLINE u16v fold16(u16v first, u16v second, int sets) {
     if (sets == 4)
         return min16((u16v)_mm512_unpacklo_epi64(a, b), (u16v)_mm512_unpackhi_epi64(a, b));
     return min16((u16v)_mm512_shuffle_i32x4(a, b, 0x88), (u16v)_mm512_shuffle_i32x4(a, b, 0xdd));
+}
+
+INLINE u8v lowest8(u8v a) {
+    const __m256i half = _mm256_min_epu8(_mm512_castsi512_si256((__m512i)a),
+                                         _mm512_extracti64x4_epi64((__m512i)a, 1));
+    return (u8v)_mm512_broadcastb_epi8(lowest_byte(half));
+}
+
+INLINE u8v lanes_before(u8v previous, u8v current) {
+    const __m512i straddling = _mm512_alignr_epi64((__m512i)current, (__m512i)previous, 6);
+    return (u8v)_mm512_alignr_epi8((__m512i)current, straddling, 15);
+}
+
+INLINE u8v lanes_after(u8v current, u8v next) {
+    const __m512i straddling = _mm512_alignr_epi64((__m512i)next, (__m512i)current, 2);
+    return (u8v)_mm512_alignr_epi8(straddling, (__m512i)current, 1);
+}
+
+INLINE u8v key_for_pattern(int pattern) {
+    return splat8(pattern);
+}
+
+INLINE u8v differing_bits(u8v key, u8v lanes) {
+    return (u8v)_mm512_popcnt_epi8((__m512i)(key ^ lanes));
 }
 
 #define KERNEL_TABLE AVX512_KERNELS

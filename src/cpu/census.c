@@ -1,0 +1,70 @@
+/* Census descriptors of both views. A band keeps the rows that its tests reach in a ring. */
+#include "cpu/pipeline.h"
+
+static size_t ring_stride(const cpu_pipeline *self) {
+    return self->sgm.left.stride + 2 * CENSUS_REACH_X;
+}
+
+static size_t ring_bytes(const cpu_pipeline *self) {
+    return 2 * CENSUS_ROWS * ring_stride(self);
+}
+
+static census_planes take_planes(cpu_pipeline *self, int count, int columns) {
+    const size_t stride = round_up(columns, self->kernels->vector_bytes);
+    return (census_planes){arena_take(&self->memory, self->size.height, count * stride), count,
+                           stride};
+}
+
+static void prepare(cpu_pipeline *self) {
+    const int width = self->size.width;
+    const int depth = round_up(self->params.disparities, self->kernels->vector_bytes);
+    self->sgm.left = take_planes(self, CENSUS_BYTES, width);
+    self->sgm.candidates =
+        take_planes(self, CENSUS_BITS / self->kernels->plane_bits, width - 1 + depth);
+    self->census_rows =
+        cpu_take_scratch(self, ring_bytes(self) + CENSUS_BYTES * self->sgm.left.stride);
+}
+
+static void push_row(const uint8_t **rows, uint8_t *row, int width) {
+    repeat_edges(row, width, CENSUS_REACH_X);
+    memmove(rows, rows + 1, (CENSUS_ROWS - 1) * sizeof *rows);
+    rows[CENSUS_ROWS - 1] = row;
+}
+
+/* Moves the window down, so that it is centred on row y. */
+static void slide_window(const cpu_pipeline *self, grey_image view, int y, uint8_t *ring,
+                         census_window *window) {
+    const int entering = clamp_int(y + CENSUS_REACH_Y, 0, self->size.height - 1);
+    const int slot = (y + CENSUS_ROWS) % CENSUS_ROWS;
+    uint8_t *intensity = ring + 2 * slot * ring_stride(self) + CENSUS_REACH_X;
+    uint8_t *gradient = intensity + ring_stride(self);
+    self->kernels->prefilter_row(self->size, view, entering, 0, intensity);
+    self->kernels->prefilter_row(self->size, view, entering, CENSUS_GRADIENT_CAP, gradient);
+    push_row(window->intensity, intensity, self->size.width);
+    push_row(window->gradient, gradient, self->size.width);
+}
+
+static void describe_view(const cpu_pipeline *self, bool is_left, span rows, uint8_t *ring) {
+    census_window window = {0};
+    for (int y = rows.begin - (CENSUS_ROWS - 1); y < rows.end; y++) {
+        slide_window(self, is_left ? left_view(self) : right_view(self), y, ring, &window);
+        if (y < rows.begin)
+            continue;
+        uint8_t *planes = is_left ? planes_of_row(self->sgm.left, y) : ring + ring_bytes(self);
+        self->kernels->census_row(&window, self->size.width, planes, self->sgm.left.stride);
+        if (!is_left)
+            self->kernels->candidate_row(&self->sgm, planes, y);
+    }
+}
+
+static void describe_band(void *context, span rows, int worker) {
+    const cpu_pipeline *self = context;
+    describe_view(self, true, rows, scratch_of(self->census_rows, worker));
+    describe_view(self, false, rows, scratch_of(self->census_rows, worker));
+}
+
+static void run(cpu_pipeline *self) {
+    pool_run_bands(self->pool, self->size.height, describe_band, self);
+}
+
+const cpu_stage CPU_CENSUS = {"census", prepare, run};
