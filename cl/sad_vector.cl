@@ -18,7 +18,7 @@ typedef struct row_sums {
 
 INLINE ushort16 differences(global const uchar16 *left, global const uchar16 *right, int at) {
     const uchar16 a = left[at], b = right[at];
-    /* GPUs have an instruction for abs_diff. PoCL takes it apart, and is five times slower. */
+    /* abs_diff is one instruction on a GPU, but PoCL takes it apart lane by lane. */
     return convert_ushort16(ON_GPU ? abs_diff(a, b) : max(a, b) - min(a, b));
 }
 
@@ -39,6 +39,7 @@ INLINE cost16 rows_from(const row_sums *sums, int eights) {
                                         : (ushort16)(sums->middle.hi, sums->lower.lo));
 }
 
+/* Moves rows towards lane 0. The lanes left behind are never used. */
 #define UP_4(rows) (rows).s456789abcdefffff
 #define UP_2(rows) (rows).s23456789abcdefff
 #define UP_1(rows) (rows).s123456789abcdeff

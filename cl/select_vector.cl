@@ -52,10 +52,13 @@ INLINE uint lane_of(const cost8 *vector, int lane) {
     return ((const cost_t *)vector)[lane];
 }
 
-INLINE choice judge(const contest *self, int lane, int min_disparity, int subpixel, int uniqueness) {
+/* The verdict on one lane, once every competing disparity has been shown. */
+INLINE choice judge(const contest *self, int lane, int min_disparity, int subpixel,
+                    int uniqueness) {
     const uint cost = lane_of(&self->best, lane), rival = lane_of(&self->rival, lane);
     const uint below = lane_of(&self->below, lane), above = lane_of(&self->above, lane);
-    if (cost == NO_COST || (REFINED && uniqueness && rival != NO_COST && !is_unique(cost, rival, uniqueness)))
+    if (cost == NO_COST ||
+        (REFINED && uniqueness && rival != NO_COST && !is_unique(cost, rival, uniqueness)))
         return (choice){INVALID, 0};
     choice chosen = {(min_disparity + (int)lane_of(&self->index, lane)) * FIXED_SCALE, cost};
     if (REFINED && subpixel && max(below, above) != NO_COST)

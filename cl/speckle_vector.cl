@@ -84,6 +84,7 @@ kernel void speckle_vector(global short *map, global const uint *claims, int pit
         label_rows[row * step] = 0;
     }
 
+    /* Large regions stay. Small ones go if they lie within the tile, and otherwise get a node. */
     const uint nodes = first_node(x, y, width);
     uchar label = 0;
     while (!is_empty(unvisited)) {
@@ -101,7 +102,8 @@ kernel void speckle_vector(global short *map, global const uint *claims, int pit
             left_over ^= 1u << row;
             const ushort8 inside = region >> (ushort8)row & (ushort8)1;
             if (settled)
-                map_rows[row * step] = inside != (ushort8)0 ? (short8)INVALID : map_rows[row * step];
+                map_rows[row * step] =
+                    inside != (ushort8)0 ? (short8)INVALID : map_rows[row * step];
             else
                 label_rows[row * step] |= convert_uchar8(inside) * label;
         }

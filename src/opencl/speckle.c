@@ -31,7 +31,9 @@ speckle_tile speckle_tile_for(const gpu *target) {
 
 void speckle_build(speckle_stage *self, const workspace *work) {
     const speckle_tile tile = speckle_tile_for(work->gpu);
-    self->tiles = work->gpu->variant->barrier_free ? gpu_kernel(work->gpu, work->filters, "speckle_vector", 32) : gpu_kernel(work->gpu, work->filters, "speckle_tiled", tile_items(tile));
+    self->tiles = work->gpu->variant->barrier_free
+                      ? gpu_kernel(work->gpu, work->filters, "speckle_vector", 32)
+                      : gpu_kernel(work->gpu, work->filters, "speckle_tiled", tile_items(tile));
     self->borders = gpu_kernel(work->gpu, work->filters, "speckle_borders", 128);
     self->sizes = gpu_kernel(work->gpu, work->filters, "speckle_sizes", 256);
     self->labels = gpu_buffer(work->gpu, (uint64_t)work->pitch * work->height);
@@ -45,6 +47,7 @@ void speckle_enqueue(const speckle_stage *self, const workspace *work) {
     const size_t across = divide_up(work->width, tile.width);
     const size_t down = divide_up(work->height, tile.height);
     const int range = params->speckle_range * STEREO_FIXED_SCALE;
+    /* The work-items that share a tile. */
     const int sharers = work->gpu->variant->barrier_free ? 1 : tile_items(tile);
 
     const grid tiles = {across * sharers, down, 1};
