@@ -65,7 +65,7 @@ void print_winner(const bench_result *winner, bool as_json) {
     printf("\nFor %s, auto now takes %s (%s), variant %s",
            keyword_for(METHOD_NAMES, (int)winner->setup.params.method),
            keyword_for(BACKEND_NAMES, (int)info->backend), info->device, info->variant);
-    if (winner->setup.config.max_work_group)
-        printf(", work-groups of up to %d", winner->setup.config.max_work_group);
+    if (info->max_work_group)
+        printf(", work-groups of up to %d", info->max_work_group);
     printf(". Saved in %s.\n", winner->setup.config.cache_dir);
 }
