@@ -22,6 +22,7 @@ typedef struct padded_image {
 } padded_image;
 
 enum {
+    CACHE_LINE = 64,
     MAX_TILE_COLUMNS = 256,
     /* Matching reads this far beyond a padded image, for disparities that do not compete. */
     IMAGE_SLACK = MAX_TILE_COLUMNS + 256

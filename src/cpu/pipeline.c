@@ -1,7 +1,6 @@
 #include "cpu/pipeline.h"
 
 enum {
-    CACHE_LINE = 64,
     MAP_SLACK = 64 * sizeof(int16_t) /* a word of speckle links */
 };
 

@@ -8,21 +8,22 @@
 typedef uint64_t u64v __attribute__((vector_size(VECTOR_BYTES)));
 
 /* Compilers recognise these loops more readily than the same thing in masks. */
-#define EACH_LANE(a, expression)                                                                   \
+#define EACH_LANE(lanes, expression)                                                               \
     __typeof__(a) result;                                                                          \
-    ROLLED for (size_t i = 0; i < sizeof(a) / sizeof((a)[0]); i++) result[i] = (expression);       \
+    ROLLED_FOR (i, lanes)                                                                          \
+        result[i] = (expression);                                                                  \
     return result
 
 INLINE u8v distance8(u8v a, u8v b) {
-    EACH_LANE(a, (a[i] > b[i] ? a[i] : b[i]) - (a[i] < b[i] ? a[i] : b[i]));
+    EACH_LANE(LANES8, (a[i] > b[i] ? a[i] : b[i]) - (a[i] < b[i] ? a[i] : b[i]));
 }
 
 INLINE u8v min8(u8v a, u8v b) {
-    EACH_LANE(a, a[i] < b[i] ? a[i] : b[i]);
+    EACH_LANE(LANES8, a[i] < b[i] ? a[i] : b[i]);
 }
 
 INLINE u16v min16(u16v a, u16v b) {
-    EACH_LANE(a, a[i] < b[i] ? a[i] : b[i]);
+    EACH_LANE(LANES16, a[i] < b[i] ? a[i] : b[i]);
 }
 
 INLINE u16v max16(u16v a, u16v b) {

@@ -13,9 +13,10 @@
 #define IS_LITTLE_ENDIAN (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__)
 
 #define INLINE static inline __attribute__((always_inline))
+#define NOINLINE static __attribute__((noinline)) /* a loop that needs every register */
 
-/* Before a short loop, which the compiler would sooner unroll into scalar code than vectorise. */
-#define ROLLED _Pragma("GCC unroll 1")
+/* A short loop, which the compiler would sooner unroll into scalar code than vectorise. */
+#define ROLLED_FOR(i, count) _Pragma("GCC unroll 1") for (int i = 0; (i) < (count); (i)++)
 
 typedef uint8_t u8v __attribute__((vector_size(VECTOR_BYTES)));
 typedef uint16_t u16v __attribute__((vector_size(VECTOR_BYTES)));
@@ -125,14 +126,15 @@ INLINE u16v if_at_most16(u16v a, u16v limit, u16v then, u16v otherwise) {
     return if_equal16(min16(a, limit), a, then, otherwise);
 }
 
-/* Lane i is the lowest lane of vectors[i]. Overwrites them. */
-INLINE u16v lowest_of_each(u16v vectors[LANES16]) {
+/* Lane i is the lowest lane of vectors[i]. */
+INLINE u16v lowest_of_each(const u16v *vectors) {
+    u16v folded[LANES16 / 2];
 #pragma GCC unroll 5
-    for (int step = 0; step < __builtin_ctz(LANES16); step++)
+    for (int step = 0; step < __builtin_ctz(LANES16); step++, vectors = folded)
 #pragma GCC unroll 16
         for (int i = 0; i < LANES16 / 2 >> step; i++)
-            vectors[i] = fold16(vectors[2 * i], vectors[2 * i + 1], 1 << step);
-    return vectors[0];
+            folded[i] = fold16(vectors[2 * i], vectors[2 * i + 1], 1 << step);
+    return folded[0];
 }
 
 INLINE uint32_t lowest32(u32v a) {

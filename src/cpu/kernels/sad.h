@@ -32,8 +32,8 @@ INLINE const uint8_t *clamped_row(padded_image image, int y, int height) {
 
 /* Gathers `reach` columns from x, for the disparities `range`, as row y enters the window. While
  * the window still fills, zeros stand for the row that leaves. */
-__attribute__((noinline)) static void gather_rows(const sad_job *job, int x, int reach, span range,
-                                                  int y, bool filling, row_pairs *restrict out) {
+NOINLINE void gather_rows(const sad_job *job, int x, int reach, span range, int y, bool filling,
+                          row_pairs *restrict out) {
     const int height = job->size.height, gone = y - job->params->window;
     const uint8_t keep = filling ? 0 : UINT8_MAX;
     const uint8_t *entering = clamped_row(job->left, y, height) + x;
@@ -84,9 +84,8 @@ INLINE void slide_vector(const uint32_t *left, const uint16_t *right, int column
     }
 }
 
-__attribute__((noinline)) static void slide_down(const sad_job *job, const row_pairs *rows,
-                                                 int columns, span range, char *costs,
-                                                 size_t column_bytes) {
+NOINLINE void slide_down(const sad_job *job, const row_pairs *rows, int columns, span range,
+                         char *costs, size_t column_bytes) {
     const int window = job->params->window;
     const uint16_t *right = rows->right + columns + window - 2;
     for (int i = range.begin; i < range.end; i += LANES16, right += LANES16) {

@@ -21,11 +21,10 @@ enum {
     ABREAST = VECTOR_REGISTERS / 8
 };
 
-/* Of a pixel without competitors these are arbitrary, as is a neighbour that does not compete. */
+/* Arbitrary for a pixel without competitors. */
 typedef struct picks {
-    int32_t best[BATCH];
-    int32_t cost[BATCH], rival[BATCH];
-    int32_t below[BATCH], above[BATCH];
+    int32_t best[BATCH], cost[BATCH], rival[BATCH];
+    int32_t offset[BATCH]; /* the sub-pixel fit; arbitrary unless both neighbours compete */
 } picks;
 
 /* The indices of the disparities with 0 <= x - d < width; may be empty. */
@@ -88,27 +87,21 @@ INLINE void pick_narrow(batch in, bool with_rival, picks *out) {
 
     u16v candidates[BATCH];
     uint16_t cost[BATCH], best[BATCH], rival[BATCH] = {0};
-    memcpy(candidates, leaders.lowest, sizeof candidates);
-    store16(cost, lowest_of_each(candidates));
-    ROLLED for (int p = 0; p < BATCH; p++) candidates[p] =
-        if_equal16(leaders.lowest[p], splat16(cost[p]), leaders.index[p], splat16(UINT16_MAX));
+    store16(cost, lowest_of_each(leaders.lowest));
+    ROLLED_FOR (p, BATCH)
+        candidates[p] =
+            if_equal16(leaders.lowest[p], splat16(cost[p]), leaders.index[p], splat16(UINT16_MAX));
     store16(best, lowest_of_each(candidates));
     if (with_rival) {
-        ROLLED for (int p = 0; p < BATCH; p++) candidates[p] = if_at_most16(
-            leaders.index[p] - best[p] + 1, splat16(2), leaders.second[p], leaders.lowest[p]);
+        ROLLED_FOR (p, BATCH)
+            candidates[p] = if_at_most16(leaders.index[p] - best[p] + 1, splat16(2),
+                                         leaders.second[p], leaders.lowest[p]);
         store16(rival, lowest_of_each(candidates));
     }
-    ROLLED for (int p = 0; p < BATCH; p++) {
+    ROLLED_FOR (p, BATCH) {
         out->best[p] = best[p];
         out->cost[p] = cost[p];
         out->rival[p] = rival[p] == NO_NARROW_COST ? NO_COST : rival[p];
-    }
-    if (!in.params->subpixel)
-        return;
-    ROLLED for (int p = 0; p < BATCH; p++) {
-        const uint16_t *at = (const uint16_t *)in.costs + p * in.stride + best[p];
-        out->below[p] = at[-1];
-        out->above[p] = at[1];
     }
 }
 
@@ -129,9 +122,7 @@ INLINE void pick_wide(batch in, int pixel, picks *out) {
     const u32v adjacent = (u32v)((lowest & mask) - (uint32_t)best + 1 <= 2);
     out->rival[pixel] = (int32_t)(lowest32(max32(lowest, second & adjacent)) >> INDEX_BITS);
     out->best[pixel] = best;
-    out->below[pixel] = (int32_t)costs[best - 1];
     out->cost[pixel] = (int32_t)costs[best];
-    out->above[pixel] = (int32_t)costs[best + 1];
 }
 
 /* One step of long division: vectors have no other kind. */
@@ -151,17 +142,30 @@ INLINE int subpixel_offset(int below, int cost, int above) {
     return below > above ? distance : -distance;
 }
 
+INLINE void fit_subpixels(batch in, bool wide, picks *found) {
+    int32_t below[BATCH], above[BATCH];
+    ROLLED_FOR (p, BATCH) {
+        const int at = p * in.stride + found->best[p];
+        const uint16_t *narrow_costs = in.costs;
+        const int32_t *wide_costs = in.costs;
+        below[p] = wide ? wide_costs[at - 1] : narrow_costs[at - 1];
+        above[p] = wide ? wide_costs[at + 1] : narrow_costs[at + 1];
+    }
+    ROLLED_FOR (p, BATCH)
+        found->offset[p] = subpixel_offset(below[p], found->cost[p], above[p]);
+}
+
 /* Free of branches, so that the compiler vectorises it. */
 INLINE void judge_picks(batch in, const picks *found, int16_t *restrict disparity) {
     const stereo_params *params = in.params;
     const int margin = params->uniqueness ? 100 + params->uniqueness : 0;
-    const int lenience = !params->uniqueness, refine = -params->subpixel;
-    ROLLED for (int p = 0; p < BATCH; p++) {
+    const int lenience = !params->uniqueness;
+    ROLLED_FOR (p, BATCH) {
         const span range = competitors(in.x + p, in.width, params);
         const int best = found->best[p], cost = found->cost[p];
-        const int inner = -((range.begin < best) & (best + 1 < range.end)) & refine;
-        const int offset = subpixel_offset(found->below[p], cost, found->above[p]) & inner;
-        const int value = (params->min_disparity + best) * STEREO_FIXED_SCALE + offset;
+        const int inner = -((range.begin < best) & (best + 1 < range.end));
+        const int value =
+            (params->min_disparity + best) * STEREO_FIXED_SCALE + (found->offset[p] & inner);
         const bool valid =
             (range.begin < range.end) & (found->rival[p] * 100 + lenience > cost * margin);
         disparity[p] = (int16_t)(valid ? value : STEREO_FIXED_INVALID);
@@ -178,14 +182,13 @@ INLINE void copy_batch(void *to, const void *from, int room, size_t item_bytes) 
 
 /* `costs` holds `stride` of them for each pixel, of 32 bits if `wide` and else of 16. Reads whole
  * batches, and up to a vector beyond either end. `out` points at the row. */
-__attribute__((noinline)) static void select_pixels(const void *costs, int stride, bool wide,
-                                                    span columns, int width,
-                                                    const stereo_params *given, winners out) {
+NOINLINE void select_pixels(const void *costs, int stride, bool wide, span columns, int width,
+                            const stereo_params *given, winners out) {
     const stereo_params params = *given;
-    picks found = {0};
     for (batch in = {costs, stride, columns.begin, width, &params}; in.x < columns.end;
          in.x += BATCH) {
         in.costs = (const char *)costs + (size_t)(in.x - columns.begin) * stride * (wide ? 4 : 2);
+        picks found;
         if (wide)
             for (int pixel = 0; pixel < BATCH; pixel++)
                 pick_wide(in, pixel, &found);
@@ -193,6 +196,10 @@ __attribute__((noinline)) static void select_pixels(const void *costs, int strid
             pick_narrow(in, true, &found);
         else
             pick_narrow(in, false, &found);
+        if (params.subpixel)
+            fit_subpixels(in, wide, &found);
+        else
+            memset(found.offset, 0, sizeof found.offset);
         int16_t disparity[BATCH];
         judge_picks(in, &found, disparity);
         copy_batch(out.disparity + in.x, disparity, columns.end - in.x, sizeof *disparity);

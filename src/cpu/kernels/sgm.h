@@ -125,15 +125,28 @@ INLINE void step_columns(const sgm_job *job, column_path *path, int y, int dy, c
     path->cells = after;
 }
 
+/* Rows lie too far apart for the processor to see them coming. */
+INLINE void prefetch_row(const sgm_job *job, span columns, int y, int depth) {
+    const uint8_t *own = planes_of_row(job->left, y) + columns.begin;
+    const uint8_t *others = planes_of_row(job->candidates, y) + job->size.width - columns.end;
+    __builtin_prefetch(job->image.pixels + y * job->image.stride + columns.begin);
+    for (int plane = 0; plane < CENSUS_BYTES; plane++)
+        __builtin_prefetch(own + plane * job->left.stride);
+    for (int plane = 0; plane < PLANES; plane++, others += job->candidates.stride)
+        for (int i = 0; i <= depth; i += CACHE_LINE)
+            __builtin_prefetch(others + i);
+}
+
 INLINE void climb(const sgm_job *job, column_path *path, int y, uint8_t *costs, uint8_t *after,
                   int depth) {
+    prefetch_row(job, path->columns, max_int(y - 2, 0), depth);
     compute_costs(job, path->columns, y, padding_cost(job), costs, depth);
     step_columns(job, path, y, -1, costs, after, NULL, depth);
 }
 
 /* Computes row y's costs, and takes the upward path there. */
-__attribute__((noinline)) static void climb_to(const sgm_job *job, column_path *path, int y,
-                                               uint8_t *costs, uint8_t *after) {
+NOINLINE void climb_to(const sgm_job *job, column_path *path, int y, uint8_t *costs,
+                       uint8_t *after) {
     WITH_DEPTH(job->depth, climb, job, path, y, costs, after);
 }
 
