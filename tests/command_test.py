@@ -113,6 +113,13 @@ class CommandTest(unittest.TestCase):
         self.assertEqual(done.returncode, status, done.stderr)
         return done
 
+    def start(self, *arguments, **settings):
+        """Leaves the command running, until the test ends at the latest."""
+        process = subprocess.Popen([STEREO, *arguments], cwd=self.folder, **settings)
+        self.addCleanup(process.__exit__, None, None, None)
+        self.addCleanup(process.kill)
+        return process
+
     def reports(self, *arguments, **settings):
         """The objects that the command prints with --json."""
         lines = self.stereo("--json", *arguments, **settings).stdout.encode().splitlines()

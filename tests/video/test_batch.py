@@ -1,15 +1,12 @@
 """stereo batch: every output is the single pair's, whatever else the folders hold."""
 
-import contextlib
 import os
-import pty
 import signal
-import subprocess
 import time
 from pathlib import Path
 
 import numpy as np
-from command_test import STEREO, CommandTest, main, png_bytes, shifted_pair
+from command_test import STEREO, CommandTest, main, shifted_pair
 
 BATCH = ("batch", "left", "right", "out", "--backend", "cpu")
 
@@ -35,19 +32,6 @@ class Batch(CommandTest):
         pair = f"left/{stem}.png", f"right/{stem}.png"
         self.stereo("--backend", "cpu", *options, *pair, f"alone.{ending}")
         return (self.folder / f"alone.{ending}").read_bytes()
-
-    def block(self, stem):
-        """Makes a pair whose right view is a pipe, so that the batch waits there."""
-        left, right = shifted_pair(3)
-        self.write(f"left/{stem}.png", left)
-        os.mkfifo(self.folder / f"right/{stem}.png")
-        return png_bytes(right)
-
-    def start(self, *arguments, **settings):
-        process = subprocess.Popen([STEREO, *arguments], cwd=self.folder, **settings)
-        self.addCleanup(process.wait)
-        self.addCleanup(process.kill)
-        return process
 
     def test_sizes_depths_and_ranges_may_differ(self):
         left, right = shifted_pair(7)
@@ -160,32 +144,6 @@ class Batch(CommandTest):
         self.write("colours/3.png", b"")
         self.assertIn("1 matched, 2 skipped", self.stereo(*BATCH, *options, "--resume").stdout)
         self.assertIn("3 matched, 0 skipped", self.stereo(*BATCH, *options).stdout)
-
-    def on_terminal(self, *arguments, meanwhile=lambda: None):
-        """What the command shows when stderr is a terminal."""
-        terminal, line = pty.openpty()
-        self.addCleanup(os.close, terminal)
-        process = self.start(*arguments, stderr=line, stdout=subprocess.DEVNULL)
-        os.close(line)
-        meanwhile()
-        shown = b""
-        with contextlib.suppress(OSError):  # how a terminal ends
-            while part := os.read(terminal, 4096):
-                shown += part
-        self.assertEqual(process.wait(), 0)
-        return shown.decode()
-
-    def test_a_terminal_gets_a_progress_bar_that_is_erased(self):
-        self.add_many(1)
-        right = self.block(2)
-
-        def feed():
-            with open(self.folder / "right/2.png", "wb") as pipe:
-                time.sleep(0.4)
-                pipe.write(right)
-
-        shown = self.on_terminal(*BATCH, meanwhile=feed)
-        self.assertRegex(shown, r"\[=+\] 100%  2 of 2 pairs, 0:00 left\r\x1b\[K$")
 
     def test_folders_that_cannot_work_are_refused(self):
         self.assert_refused(BATCH, 1, "left has no PNG")

@@ -5,9 +5,10 @@ import os
 import pty
 import select
 import subprocess
+from pathlib import Path
 
 import numpy as np
-from command_test import STEREO, CommandTest, main, read_image, shifted_pair
+from command_test import CommandTest, main, read_image, shifted_pair
 
 RANGE = ("--disparities", "16")
 WIDTH, HEIGHT = 96, 47
@@ -33,11 +34,8 @@ def maps_in(video):
 class Stream(CommandTest):
     def start(self, *options, **settings):
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-        command = [STEREO, "stream", "--backend", "cpu", *options]
-        process = subprocess.Popen(command, cwd=self.folder, bufsize=0, **{**pipes, **settings})
-        self.addCleanup(process.__exit__, None, None, None)
-        self.addCleanup(process.kill)
-        return process
+        settings = {"bufsize": 0, **pipes, **settings}
+        return super().start("stream", "--backend", "cpu", *options, **settings)
 
     def stream(self, video, *options, status=0, **settings):
         """What comes out on stdout and stderr."""
@@ -123,6 +121,17 @@ class Stream(CommandTest):
                     self.assertIsNone(process.poll())
                     output += process.stdout.read(1 << 16)
             np.testing.assert_allclose(maps_in(output)[:, 20, 50], [5 * 256] * 7, atol=64)
+
+    def test_memory_is_flat_over_ten_thousand_frames(self):
+        process = self.start("--disparities", "4", "--threads", "1", stdout=subprocess.DEVNULL)
+        process.stdin.write(b"YUV4MPEG2 W64 H8 Cmono\n")
+        thousand = frame(np.hstack(shifted_pair(2, 32, 8))) * 1000
+        pages = []
+        for _ in range(10):
+            process.stdin.write(thousand)
+            pages.append(int(Path(f"/proc/{process.pid}/statm").read_text().split()[1]))
+        self.assertIn(b"frames    10000", process.communicate()[1])
+        self.assertLess(pages[-1] - pages[0], 32)
 
     def test_a_closed_pipe_ends_it_quietly_though_the_input_stays_open(self):
         process = self.start(*RANGE)
