@@ -4,10 +4,10 @@
  * usage: codecs_alone [options] LEFT_DIR RIGHT_DIR OUT_DIR DISTINCT */
 #include <stdlib.h>
 
-#include "cli/clock.h"
 #include "cli/matching.h"
 #include "cli/pair_list.h"
 #include "cli/workers.h"
+#include "core/clock.h"
 
 static options given;
 static command_line line;

@@ -5,9 +5,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cli/clock.h"
 #include "cli/matching.h"
 #include "cli/synthetic_pair.h"
+#include "core/clock.h"
 #include "workbench.h"
 
 /* Two scenes take turns, into an odd number of maps, so a map that was not written is wrong.

@@ -2,12 +2,12 @@
 #include <stdlib.h>
 
 #include "cli/batch_files.h"
-#include "cli/clock.h"
 #include "cli/command.h"
 #include "cli/job.h"
 #include "cli/pair_list.h"
 #include "cli/progress.h"
 #include "cli/workers.h"
+#include "core/clock.h"
 
 typedef struct task {
     match_job job;

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "cli/clock.h"
 #include "cli/diagnose.h"
+#include "core/clock.h"
 
 static bool read_input(match_job *job, image_content content, stereo_error *error) {
     if (job->given->side_by_side)

@@ -5,7 +5,7 @@
 
 #include <stereo/opencl.h>
 
-#include "cli/clock.h"
+#include "core/clock.h"
 #include "core/error.h"
 
 enum {

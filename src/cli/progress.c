@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "cli/clock.h"
+#include "core/clock.h"
 
 /* Returns to the start of the line, and clears it. */
 #define ERASE "\r\033[K"

@@ -6,11 +6,11 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cli/clock.h"
 #include "cli/command.h"
 #include "cli/conveyor.h"
 #include "cli/map_checks.h"
 #include "cli/matching.h"
+#include "core/clock.h"
 #include "io/y4m.h"
 
 #define EXAMPLE "ffmpeg -v error -i pair.mp4 -f yuv4mpegpipe - | stereo stream"

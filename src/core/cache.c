@@ -37,8 +37,9 @@ static file_header header_for(cache_entry entry, const void *content, size_t byt
 
 static bool path_of(cache_entry entry, const char *ending, char path[PATH_MAX]) {
     errno = ENAMETOOLONG;
-    return entry.folder && snprintf(path, PATH_MAX, "%s/%s-%016" PRIx64 "%s", entry.folder,
-                                    entry.kind, entry.key, ending) < PATH_MAX;
+    return entry.folder && *entry.folder &&
+           snprintf(path, PATH_MAX, "%s/%s-%016" PRIx64 "%s", entry.folder, entry.kind, entry.key,
+                    ending) < PATH_MAX;
 }
 
 static void *read_content(cache_entry entry, FILE *file, size_t *bytes) {

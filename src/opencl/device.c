@@ -40,6 +40,14 @@ static int nvidia_capability(cl_device_id id) {
     return (int)(10 * major + minor);
 }
 
+/* Only NVIDIA's driver says; it has none on a card without a display. */
+static bool may_have_watchdog(cl_device_id id, cl_uint vendor) {
+    cl_bool times_out = CL_TRUE;
+    if (vendor == NVIDIA_VENDOR_ID)
+        clGetDeviceInfo(id, CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV, sizeof times_out, &times_out, NULL);
+    return times_out;
+}
+
 stereo_status device_query(cl_device_id id, device *found, stereo_error *error) {
     *found = (device){0};
     cl_platform_id platform = NULL;
@@ -85,6 +93,7 @@ stereo_status device_query(cl_device_id id, device *found, stereo_error *error) 
         .id = id,
         .platform = platform,
         .nvidia_capability = vendor == NVIDIA_VENDOR_ID ? nvidia_capability(id) : 0,
+        .has_watchdog = type & CL_DEVICE_TYPE_GPU && may_have_watchdog(id, vendor),
         .has_own_local_memory = local_type == CL_LOCAL,
         .info = {.size = sizeof found->info,
                  .is_gpu = (type & CL_DEVICE_TYPE_GPU) != 0,

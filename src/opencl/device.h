@@ -15,6 +15,7 @@ typedef struct device {
     cl_platform_id platform;
     int nvidia_capability;     /* 90 for 9.0; 0 for other makers */
     bool has_own_local_memory; /* not merely a part of global memory, as on Mali and Vivante */
+    bool has_watchdog;         /* as far as is known, its driver ends a launch that runs too long */
     stereo_device_info info;
 } device;
 

@@ -13,8 +13,8 @@
 enum {
     /* In pixels x disparities. No GPU's watchdog minds a smaller frame, and a device without one is
      * timed only for the sake of progress reports. */
-    LEAST_TIMED_ON_GPU = 1 << 21,
-    LEAST_TIMED_ELSEWHERE = 1 << 27,
+    LEAST_TIMED_FOR_WATCHDOG = 1 << 21,
+    LEAST_TIMED_FOR_PROGRESS = 1 << 27,
     SLOW_FRAME_MS = 200
 };
 
@@ -204,8 +204,8 @@ static gpu_image packed_image(frames *self, size_t stride) {
 static bool is_worth_timing(const gpu *target, const stereo_config *config,
                             const stereo_params *params) {
     const uint64_t cells = (uint64_t)config->width * config->height * params->disparities;
-    return target->device.info.is_gpu ? cells >= LEAST_TIMED_ON_GPU
-                                      : cells >= LEAST_TIMED_ELSEWHERE && config->progress;
+    return target->device.has_watchdog ? cells >= LEAST_TIMED_FOR_WATCHDOG
+                                       : cells >= LEAST_TIMED_FOR_PROGRESS && config->progress;
 }
 
 /* The pipeline comes last, because it may take whatever memory is left. */

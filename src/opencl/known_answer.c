@@ -74,7 +74,7 @@ stereo_status known_answer_test(gpu *target, const stereo_config *config,
     if (!status && memcmp(self->actual, self->expected, sizeof self->actual) != 0)
         status = FAIL(error, STEREO_ERROR_DEVICE,
                       "%s: the kernels gave a wrong answer to a known test, which points to a "
-                      "fault in the driver",
+                      "fault in the driver; update it, or use another kernel variant or the CPU",
                       target->device.info.name);
     free(self);
     return status;

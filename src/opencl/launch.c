@@ -24,7 +24,7 @@ static uint64_t group_count(grid groups) {
 }
 
 static uint64_t groups_allowed(const gpu *self, const gpu_object *object) {
-    if (!self->pace.timed && object->groups_per_ms == 0)
+    if (!self->pace.timed && (!self->device.has_watchdog || object->groups_per_ms == 0))
         return UINT64_MAX;
     return max_u64((uint64_t)(object->groups_per_ms * PIECE_MS),
                    (uint64_t)self->device.info.compute_units * LEAST_GROUPS_PER_UNIT);

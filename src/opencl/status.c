@@ -39,9 +39,24 @@ static const char *code_name(cl_int code) {
     }
 }
 
+static const char *remedy(cl_int code) {
+    switch (code) {
+    case CL_PLATFORM_NOT_FOUND_KHR:
+    case CL_DEVICE_NOT_FOUND:
+        return ""; /* device.c has several */
+    case CL_OUT_OF_HOST_MEMORY:
+        return "; free some memory or, on Mali, check that you may open /dev/mali0";
+    case CL_MEM_OBJECT_ALLOCATION_FAILURE:
+    case CL_INVALID_BUFFER_SIZE:
+        return "; close other programs that use the device, or use the CPU";
+    default:
+        return "; update the OpenCL driver, or use another kernel variant or the CPU";
+    }
+}
+
 stereo_status opencl_failure(stereo_error *error, const char *call, cl_int code) {
     const int lacks_memory = code == CL_MEM_OBJECT_ALLOCATION_FAILURE ||
                              code == CL_OUT_OF_HOST_MEMORY || code == CL_INVALID_BUFFER_SIZE;
     return FAIL(error, lacks_memory ? STEREO_ERROR_MEMORY : STEREO_ERROR_DEVICE,
-                "%s failed with %s (%d)", call, code_name(code), (int)code);
+                "%s failed with %s (%d)%s", call, code_name(code), (int)code, remedy(code));
 }

@@ -96,11 +96,10 @@ static void only_auto_moves_to_the_cpu(void **state) {
     const stereo_params params = sad();
     stereo_config config =
         emulated_config(STEREO_BACKEND_OPENCL, (test_pair){.width = 150, .height = 70});
-    expect_refusal(config, &params, STEREO_ERROR_DEVICE,
-                   "CL_BUILD_PROGRAM_FAILURE (-11); build log");
+    expect_refusal(config, &params, STEREO_ERROR_DEVICE, "CL_BUILD_PROGRAM_FAILURE (-11); update");
     config.backend = STEREO_BACKEND_AUTO;
     config.device = "mali";
-    expect_refusal(config, &params, STEREO_ERROR_DEVICE, "error");
+    expect_refusal(config, &params, STEREO_ERROR_DEVICE, "build log:\nerror");
 }
 
 /* The known-answer test is too small to meet these failures. */
