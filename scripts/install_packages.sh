@@ -7,8 +7,8 @@ declare -A packages=(
              libpng-dev zlib1g-dev libjpeg-dev libtiff-dev libstb-dev libyaml-dev"
     # PoCL runs OpenCL on the CPU. A GPU also needs its maker's driver.
     [run]="pocl-opencl-icd"
-    [test]="libcmocka-dev oclgrind python3 python3-numpy python3-opencv curl unzip
-            g++ groff-base dpkg-dev file ffmpeg parallel"
+    [test]="libcmocka-dev oclgrind python3 python3-numpy python3-opencv python3-meshio
+            curl unzip g++ groff-base dpkg-dev file ffmpeg parallel"
     [package]="dpkg-dev file"
     [fuzz]="clang libclang-rt-dev"
     [cross]="gcc-aarch64-linux-gnu libc6-dev-arm64-cross gcc-arm-linux-gnueabihf

@@ -23,13 +23,18 @@ static bool goes_on(const bench *run) {
     return run->status != EXIT_USAGE;
 }
 
+static exit_status set_up(bench *run, const options *given) {
+    exit_status status = setup_from_options(given, &run->setup);
+    run->setup.shelf = &run->shelf;
+    return status == EXIT_DONE ? setup_for_pair(given, &run->pair, &run->setup) : status;
+}
+
 static void bench_pair(bench *run, options given) {
     int only_preset = given.tune ? given_or(given.preset, STEREO_PRESET_STANDARD) : given.preset;
     for (const keyword *preset = PRESET_NAMES; preset->word && goes_on(run); preset++) {
         given.preset = preset->value;
         if (given.preset != given_or(only_preset, given.preset) ||
-            !bench_succeeded(run, setup_from_options(&given, &run->setup)) ||
-            !bench_succeeded(run, setup_for_pair(&given, &run->pair, &run->setup)))
+            !bench_succeeded(run, set_up(run, &given)))
             continue;
         for (int i = 0; i < run->backend_count && goes_on(run); i++)
             bench_backend(run, run->backends[i]);
@@ -39,6 +44,7 @@ static void bench_pair(bench *run, options given) {
         run->reference.values = NULL;
     }
     pair_free(&run->pair);
+    camera_shelf_empty(&run->shelf);
 }
 
 static void bench_files(bench *run, const char *left, const char *right) {
@@ -94,6 +100,7 @@ static exit_status run_bench(const options *given, int operand_count, const char
         return STOP(EXIT_FAILED, "--tune has nowhere to save; set HOME or XDG_CACHE_HOME");
     /* Naming a back end and a pair asks for what the main job would run, and nothing else. */
     bench run = {.given = *given,
+                 .shelf = CAMERA_SHELF_INITIALIZER,
                  .every_variant =
                      !given->variant && (given->tune || !operand_count || given->backend == UNSET)};
     if (!bench_succeeded(&run, setup_from_options(given, &run.setup)))

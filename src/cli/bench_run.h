@@ -12,6 +12,7 @@ typedef struct bench {
 
     image_pair pair;
     match_setup setup;
+    camera_shelf shelf;
     disparity_map reference; /* for the pair and setup in hand; made when first needed */
 
     int rows_printed;

@@ -31,6 +31,7 @@ job_files job_files_named(const options *given, const char *const *operands) {
     int inputs = given->side_by_side ? 1 : 2;
     return (job_files){.left = operands[0],
                        .right = operands[inputs - 1],
+                       .calibration = {given->calib[0], given->calib[1]},
                        .outputs = {[OUTPUT_MAP] = operands[inputs],
                                    [OUTPUT_PREVIEW] = given->preview,
                                    [OUTPUT_DEPTH] = given->depth,
@@ -45,8 +46,11 @@ const char *output_batch_ending(job_output output) {
 
 static exit_status check_name(const job_files *files, int output) {
     const char *path = files->outputs[output], *name = KINDS[output].name;
-    if (paths_collide(path, files->left) || paths_collide(path, files->right))
-        return STOP(EXIT_USAGE, "the %s %s is also an input; give it another name", name, path);
+    const char *const inputs[] = {files->left, files->right, files->calibration[0],
+                                  files->calibration[1]};
+    for (int i = 0; i < 4 && inputs[i]; i++)
+        if (paths_collide(path, inputs[i]))
+            return STOP(EXIT_USAGE, "the %s %s is also an input; give it another name", name, path);
     if (!KINDS[output].format_known(path))
         return STOP(EXIT_USAGE, "cannot tell the format of the %s %s; end its name in %s", name,
                     path, KINDS[output].endings);

@@ -18,6 +18,7 @@ typedef enum job_output {
 
 typedef struct job_files {
     const char *left, *right;          /* the same file with --side-by-side */
+    const char *calibration[2];        /* NULL where not given */
     const char *outputs[OUTPUT_COUNT]; /* NULL where not wanted */
 } job_files;
 

@@ -20,7 +20,7 @@ static const keyword AUTO_RANGE[] = {{"auto", DISPARITIES_AUTO}, {0}};
 static const keyword NO_LR_CHECK[] = {{"off", -1}, {0}};
 
 #define FIELD(kind, groups, member) kind, groups, offsetof(options, member)
-#define CAMERAS(kind, member) FIELD(kind, GROUP_ONE_PAIR | GROUP_STREAM, member)
+#define CAMERAS(kind, member) FIELD(kind, GROUP_ONE_PAIR | GROUP_STREAM | GROUP_BENCH, member)
 #define MATCHING(member) FIELD(OPTION_INTEGER, GROUP_MATCHING, member)
 
 const option_spec OPTION_TABLE[] = {

@@ -191,7 +191,7 @@ static void reduce_to_ascii(char *text, size_t length) {
         if (byte == '\r' || (byte == '\n' && previous != '\r'))
             *kept++ = '\n';
         else if (byte != '\n')
-            *kept++ = (char)(byte == '\t' ? ' ' : byte < ' ' || byte > '~' ? '?' : byte);
+            *kept++ = (char)(byte == '\t' ? ' ' : byte < ' ' || byte > '~' ? '~' : byte);
         previous = byte;
     }
     *kept = '\0';

@@ -18,7 +18,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 /* The bytes as a stream, for the caller to close. */
 FILE *fuzz_stream(const uint8_t *data, size_t size);
 
-/* The path of a file that holds the bytes until the next call. */
+/* The path of a file that holds the bytes until the call after next. */
 const char *fuzz_path(const uint8_t *data, size_t size);
 
 /* Checks a decoded picture's shape, and reads all of its samples. */
