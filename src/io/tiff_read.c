@@ -77,6 +77,18 @@ static bool check_tags(const tiff_reader *reader) {
     return true;
 }
 
+/* libtiff gives a block that the file does not list the offset 0, and reads the header as pixels.
+ */
+static bool check_blocks(const tiff_reader *reader) {
+    TIFF *tiff = reader->tiff;
+    uint32_t count = TIFFIsTiled(tiff) ? TIFFNumberOfTiles(tiff) : TIFFNumberOfStrips(tiff);
+    for (uint32_t block = 0; block < count; block++)
+        if (TIFFGetStrileOffset(tiff, block) == 0)
+            return FAIL(reader->cause, false,
+                        "the TIFF data is damaged (parts are missing); save or copy it again");
+    return true;
+}
+
 /* The channels to take as they are stored, or 0 if libtiff has to convert them. */
 static int plain_channels(const tiff_reader *reader) {
     if (reader->bits < 8)
@@ -207,7 +219,7 @@ static bool read_picture(tiff_reader *reader) {
     if (!check_tags(reader) ||
         !builder_begin(reader->builder, reader->width, reader->height, channels ? channels : 3,
                        channels ? sample_bytes : 1, reader->cause) ||
-        !(channels ? read_plain : read_converted)(reader))
+        !check_blocks(reader) || !(channels ? read_plain : read_converted)(reader))
         return false;
     builder_end(reader->builder);
     return turn_upright(reader->builder->picture, reader->orientation) ||

@@ -136,6 +136,7 @@ class Reading(CommandTest):
         for content, cause in (
             *((file[:length], "truncated") for file in (tiff, bmp) for length in (6, 30, 1500, -9)),
             (lzw[:100] + bytes([255] * 50) + lzw[150:], "damaged"),
+            (tiff_bytes(GREY, tags={HEIGHT: 99}), "missing"),
             (tiff_bytes(GREY, tags={WIDTH: 70000}), "too large"),
             (tiff_bytes(GREY, tiled=True, tags={TILE_WIDTH: 1 << 20}), "too large"),
             (tiff_bytes(DEEP.astype(np.int16)), "signed"),
