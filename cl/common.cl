@@ -18,6 +18,10 @@
 /* get_group_id(0) would start again in each piece of a launch that the host has cut. */
 #define GROUP_X ((uint)get_global_id(0) / (uint)get_local_size(0))
 
+INLINE uint word_of(uint4 quad, int i) {
+    return i == 0 ? quad.s0 : i == 1 ? quad.s1 : i == 2 ? quad.s2 : quad.s3;
+}
+
 /* |a - b| in each of four bytes. */
 INLINE uint byte_differences(uint a, uint b) {
 #if NVIDIA
@@ -49,6 +53,16 @@ INLINE uint odd_bytes(uint word) {
     return pick_bytes(word, 0, 0x4341);
 #else
     return word >> 8 & 0x00ff00ff;
+#endif
+}
+
+INLINE uint join_halves(uint low, uint high) {
+#if NVIDIA
+    uint word; /* by the multiplier, which has time to spare */
+    __asm__("mad.lo.u32 %0, %1, 65536, %2;" : "=r"(word) : "r"(high), "r"(low));
+    return word;
+#else
+    return low | high << 16;
 #endif
 }
 

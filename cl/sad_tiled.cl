@@ -76,10 +76,6 @@ INLINE void stage_rows(const fetched_rows *rows, local uint4 *left, local uint4 
     }
 }
 
-INLINE uint word_of(uint4 quad, int i) {
-    return i == 0 ? quad.s0 : i == 1 ? quad.s1 : i == 2 ? quad.s2 : quad.s3;
-}
-
 /* Adds the entering row, and the other row `weight` times. In each half, the differences are
  * entering + 256 x other, so one multiply-add corrects the 256. No sum ends up outside its half. */
 INLINE void update_columns(uint columns[COLUMNS][PAIRS], local const uint4 *left,
@@ -115,12 +111,12 @@ INLINE void slide_window(uint columns[COLUMNS][PAIRS], int pair, local cost_row 
 }
 
 kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
-sad_tiled(global const uint *planes, int plane_words, int left_origin, int right_origin, int width,
-          int height, int tile_height, int min_disparity, int disparities, int uniqueness,
-          global short *map, uint map_pitch, global uint *claims) {
+sad_tiled(global const uint *planes, int plane_words, int left_origin, int right_origin, int height,
+          int tile_height, SELECTION_ARGUMENTS) {
     local uint4 left[LEFT_QUADS], right[RIGHT_QUADS];
     local cost_row costs[TILE_WIDTH];
 
+    const selection wanted = SELECTION;
     const int item = get_local_id(0);
     const int run = item / ITEMS_PER_RUN, span = item % ITEMS_PER_RUN;
     const int tile_x = GROUP_X * TILE_WIDTH;
@@ -149,14 +145,7 @@ sad_tiled(global const uint *planes, int plane_words, int left_origin, int right
         }
         barrier(CLK_LOCAL_MEM_FENCE);
 
-        for (int i = item; y >= top && i < min(TILE_WIDTH, width - tile_x); i += GROUP_SIZE) {
-            const int x = tile_x + i;
-            const choice chosen = select_disparity(costs + i, max(0, x - min_disparity - width + 1),
-                                                   min(disparities - 1, x - min_disparity),
-                                                   min_disparity, uniqueness);
-            map[(size_t)y * map_pitch + x] = chosen.disparity;
-            if (LR_CHECK && chosen.disparity != INVALID)
-                lodge_claim(claims + (y * 4 * plane_words + x), chosen.disparity, chosen.cost);
-        }
+        for (int i = item; y >= top && i < min(TILE_WIDTH, width - tile_x); i += GROUP_SIZE)
+            select_pixel(wanted, costs + i, tile_x + i, y);
     }
 }

@@ -1,9 +1,13 @@
 /* From a pixel's costs to its disparity: the best match, the uniqueness test, the sub-pixel fit.
  * One work-item does one pixel.
  *
- * The pixel's RANGE costs lie in local memory, 16 bits each, or 32 if WIDE. Those that do not
+ * The pixel's RANGE costs lie in ROW_SPACE memory, 16 bits each, or 32 if WIDE. Those that do not
  * compete are NO_COST. They are read in groups of 16. A key is cost << KEY_SHIFT | index, so that
  * a plain `min` keeps the best cost and its place, and ties go to the lowest index. */
+
+#ifndef ROW_SPACE
+#define ROW_SPACE local
+#endif
 
 #if WIDE
 typedef uint cost_t;
@@ -33,13 +37,13 @@ INLINE uint min_of_four(uint4 words) {
 }
 
 /* The key of a group's lowest cost, indexed by the group. */
-INLINE uint group_key(local const cost_row *row, int group) {
-    local const uint4 *chunk = row->chunk + 4 * group;
+INLINE uint group_key(ROW_SPACE const cost_row *row, int group) {
+    ROW_SPACE const uint4 *chunk = row->chunk + 4 * group;
     return min_of_four(min(min(chunk[0], chunk[1]), min(chunk[2], chunk[3]))) << KEY_SHIFT | group;
 }
 
 /* The key of a group's lowest cost, indexed within the group. */
-INLINE uint key_within_group(local const cost_row *row, int group) {
+INLINE uint key_within_group(ROW_SPACE const cost_row *row, int group) {
     uint4 best = UINT_MAX;
     UNROLLED_FOR (uint i = 0; i < 4; i++)
         best = min(best, row->chunk[4 * group + i] << KEY_SHIFT | (4 * i + (uint4)(0, 1, 2, 3)));
@@ -57,7 +61,7 @@ INLINE uint lesser_key(uint halves, uint low_index, uint high_index) {
     return min((halves << KEY_SHIFT) + low_index, (halves & 0xffff0000) | high_index);
 }
 
-INLINE uint group_key(local const cost_row *row, int group) {
+INLINE uint group_key(ROW_SPACE const cost_row *row, int group) {
     const uint4 a = row->chunk[2 * group], b = row->chunk[2 * group + 1];
     uint least = min_halves(min_halves(a.s0, a.s1), a.s2);
     least = min_halves(min_halves(least, a.s3), b.s0);
@@ -65,7 +69,7 @@ INLINE uint group_key(local const cost_row *row, int group) {
     return lesser_key(min_halves(least, b.s3), group, group);
 }
 
-INLINE uint key_within_group(local const cost_row *row, int group) {
+INLINE uint key_within_group(ROW_SPACE const cost_row *row, int group) {
     uint best = UINT_MAX;
     UNROLLED_FOR (int i = 0; i < 16; i += 8) {
         const uint4 chunk = row->chunk[2 * group + i / 8];
@@ -84,7 +88,7 @@ INLINE uint4 no_cost_at(uint places) {
 #endif
 
 /* Leaves only the indices first to last in the running. */
-INLINE void strike_out_others(local cost_row *row, int first, int last) {
+INLINE void strike_out_others(ROW_SPACE cost_row *row, int first, int last) {
     for (int i = 0; i < first; i += CHUNK_COSTS)
         row->chunk[i / CHUNK_COSTS] |= no_cost_at((1u << min(first - i, CHUNK_COSTS)) - 1);
     for (int i = RANGE - CHUNK_COSTS; i + CHUNK_COSTS - 1 > last; i -= CHUNK_COSTS)
@@ -92,7 +96,7 @@ INLINE void strike_out_others(local cost_row *row, int first, int last) {
 }
 
 /* Chooses among the disparities min_disparity + first to + last, and spoils the row. */
-INLINE choice select_disparity(local cost_row *row, int first, int last, int min_disparity,
+INLINE choice select_disparity(ROW_SPACE cost_row *row, int first, int last, int min_disparity,
                                int uniqueness) {
     choice chosen = {INVALID, 0};
     if (first > last)
@@ -126,4 +130,29 @@ INLINE choice select_disparity(local cost_row *row, int first, int last, int min
             chosen.disparity = INVALID;
     }
     return chosen;
+}
+
+/* What a kernel needs in order to select, as it takes it from the host. */
+typedef struct selection {
+    int width, min_disparity, disparities, uniqueness;
+    global short *map;
+    uint map_pitch;
+    global uint *claims;
+    uint claims_pitch;
+} selection;
+
+#define SELECTION_ARGUMENTS                                                                        \
+    int width, int min_disparity, int disparities, int uniqueness, global short *map,              \
+        uint map_pitch, global uint *claims, uint claims_pitch
+#define SELECTION                                                                                  \
+    { width, min_disparity, disparities, uniqueness, map, map_pitch, claims, claims_pitch }
+
+INLINE void select_pixel(selection wanted, ROW_SPACE cost_row *row, int x, int y) {
+    const int reachable = x - wanted.min_disparity;
+    const choice chosen = select_disparity(row, max(0, reachable - wanted.width + 1),
+                                           min(wanted.disparities - 1, reachable),
+                                           wanted.min_disparity, wanted.uniqueness);
+    wanted.map[(size_t)y * wanted.map_pitch + x] = chosen.disparity;
+    if (LR_CHECK && chosen.disparity != INVALID)
+        lodge_claim(wanted.claims + (y * wanted.claims_pitch + x), chosen.disparity, chosen.cost);
 }

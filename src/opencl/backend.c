@@ -225,8 +225,6 @@ static stereo_status start(opencl_backend *self, const variant *chosen, stereo_e
 stereo_status opencl_backend_create(const stereo_config *config, const stereo_params *params,
                                     const opencl_request *request, backend **created,
                                     stereo_error *error) {
-    if (params->method == STEREO_METHOD_SGM)
-        return FAIL(error, STEREO_ERROR_ARGUMENT, "only the reference back end has SGM");
     const variant *chosen = NULL;
     stereo_status status =
         variant_choose(&request->target, config->variant ? config->variant : request->first_variant,

@@ -85,6 +85,15 @@ cl_command_queue gpu_extra_queue(gpu *self, cl_command_queue_properties properti
 
 cl_mem gpu_buffer(gpu *self, uint64_t bytes);
 
+cl_mem gpu_filled_buffer(gpu *self, const void *contents, size_t bytes);
+
+typedef struct gpu_place {
+    cl_mem buffer;
+    size_t offset;
+} gpu_place;
+
+void gpu_copy(gpu *self, gpu_place from, gpu_place to, size_t bytes);
+
 /* What further buffers may take in all. A stage that cannot make do with it takes the least it can
  * all the same, and does not fail: that is how the least limit that would work is found. */
 uint64_t gpu_bytes_left(const gpu *self);

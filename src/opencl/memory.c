@@ -39,6 +39,22 @@ cl_mem gpu_buffer(gpu *self, uint64_t bytes) {
     return object->buffer;
 }
 
+cl_mem gpu_filled_buffer(gpu *self, const void *contents, size_t bytes) {
+    cl_mem buffer = gpu_buffer(self, bytes);
+    if (!self->status)
+        gpu_check_memory(
+            self, "filling a buffer",
+            clEnqueueWriteBuffer(self->queue, buffer, CL_TRUE, 0, bytes, contents, 0, NULL, NULL));
+    return buffer;
+}
+
+void gpu_copy(gpu *self, gpu_place from, gpu_place to, size_t bytes) {
+    if (!self->status)
+        gpu_check(self, "clEnqueueCopyBuffer",
+                  clEnqueueCopyBuffer(self->queue, from.buffer, to.buffer, from.offset, to.offset,
+                                      bytes, 0, NULL, NULL));
+}
+
 /* Returns whether the memory is where it was. */
 static bool map(gpu *self, gpu_object *object, cl_bool blocking) {
     cl_int code = CL_SUCCESS;

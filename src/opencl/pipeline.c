@@ -43,20 +43,25 @@ void pipeline_build(pipeline *self, gpu *target, const stereo_config *config,
     if (params->lr_tolerance >= 0)
         work->claims = gpu_buffer(target, pixels * sizeof(cl_uint));
     prefilter_build(&self->prefilter, work);
-    if (target->variant->barrier_free)
+    if (!matches_in_place(self)) {
+        work->map = gpu_buffer(target, pixels * sizeof(cl_short));
+        self->output = gpu_kernel(target, work->filters, "write_output", 128);
+    }
+    if (params->speckle_size)
+        speckle_build(&self->speckle, work);
+    /* Last, because SGM takes what memory is left. */
+    if (params->method == STEREO_METHOD_SGM)
+        sgm_build(&self->sgm, work);
+    else if (target->variant->barrier_free)
         sad_vector_build(&self->sad_vector, work);
     else
         sad_build(&self->sad, work);
-    if (matches_in_place(self))
-        return;
-    work->map = gpu_buffer(target, pixels * sizeof(cl_short));
-    if (params->speckle_size)
-        speckle_build(&self->speckle, work);
-    self->output = gpu_kernel(target, work->filters, "write_output", 128);
 }
 
-static void match_enqueue(const pipeline *self, gpu_image map) {
-    if (self->work.gpu->variant->barrier_free)
+static void match_enqueue(const pipeline *self, gpu_image left, gpu_image right, gpu_image map) {
+    if (self->work.params.method == STEREO_METHOD_SGM)
+        sgm_enqueue(&self->sgm, &self->work, &self->prefilter, left, right, map);
+    else if (self->work.gpu->variant->barrier_free)
         sad_vector_enqueue(&self->sad_vector, &self->work, &self->prefilter, map);
     else
         sad_enqueue(&self->sad, &self->work, &self->prefilter, map);
@@ -79,11 +84,11 @@ void pipeline_enqueue(const pipeline *self, gpu_image left, gpu_image right, gpu
     const workspace *work = &self->work;
     prefilter_enqueue(&self->prefilter, work, left, right);
     if (matches_in_place(self)) {
-        match_enqueue(self, out);
+        match_enqueue(self, left, right, out);
         return;
     }
     const gpu_image map = {work->map, work->pitch * sizeof(cl_short)};
-    match_enqueue(self, map);
+    match_enqueue(self, left, right, map);
     if (work->params.speckle_size)
         speckle_enqueue(&self->speckle, work);
     output_enqueue(self, out);

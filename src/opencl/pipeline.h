@@ -2,7 +2,7 @@
 #ifndef STEREO_OPENCL_PIPELINE_H
 #define STEREO_OPENCL_PIPELINE_H
 
-#include "opencl/stages.h"
+#include "opencl/sgm.h"
 
 typedef struct pipeline {
     workspace work;
@@ -10,6 +10,7 @@ typedef struct pipeline {
     prefilter_stage prefilter;
     sad_stage sad;
     sad_vector_stage sad_vector;
+    sgm_stage sgm;
     speckle_stage speckle;
     kernel output;
 } pipeline;

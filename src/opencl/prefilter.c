@@ -1,3 +1,4 @@
+#include "core/census.h"
 #include "opencl/stages.h"
 
 enum {
@@ -11,6 +12,8 @@ static int origin_aligning(int x) {
 
 void prefilter_build(prefilter_stage *self, const workspace *work) {
     const int radius = work->params.window / 2;
+    self->cap =
+        work->params.method == STEREO_METHOD_SGM ? CENSUS_GRADIENT_CAP : work->params.prefilter_cap;
     self->left_origin = origin_aligning(-radius);
     self->right_origin = origin_aligning(-radius - work->params.min_disparity + 1);
     self->kernel = gpu_kernel(work->gpu, work->filters, "prefilter", 64);
@@ -23,6 +26,6 @@ void prefilter_enqueue(const prefilter_stage *self, const workspace *work, gpu_i
     GPU_LAUNCH(work->gpu, self->kernel, items, MEM_ARG(left.buffer), INT_ARG(left.stride),
                INT_ARG(self->left_origin), MEM_ARG(right.buffer), INT_ARG(right.stride),
                INT_ARG(self->right_origin), INT_ARG(work->width), INT_ARG(work->height),
-               INT_ARG(work->params.prefilter_cap), MEM_ARG(self->planes), INT_ARG(work->pitch / 4),
+               INT_ARG(self->cap), MEM_ARG(self->planes), INT_ARG(work->pitch / 4),
                MEM_ARG(work->claims), INT_ARG(work->claims != NULL));
 }

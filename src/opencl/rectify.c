@@ -8,15 +8,6 @@ enum {
     BLOCK = 4
 };
 
-static cl_mem constant_buffer(gpu *target, const void *data, size_t bytes) {
-    cl_mem buffer = gpu_buffer(target, bytes);
-    if (!target->status)
-        gpu_check(
-            target, "uploading a rectification map",
-            clEnqueueWriteBuffer(target->queue, buffer, CL_TRUE, 0, bytes, data, 0, NULL, NULL));
-    return buffer;
-}
-
 static int view_pitch(const mesh *view) {
     return round_up(view->width, MESH_CELL);
 }
@@ -31,13 +22,13 @@ stereo_config rig_stages_build(rig_stages *self, gpu *target, const stereo_confi
     self->masks = rig->info.vertical || !rig->views[0].is_whole || !rig->views[1].is_whole;
     for (int i = 0; i < 2; i++) {
         const mesh *view = &rig->views[i];
-        self->meshes[i] = constant_buffer(target, view->corners,
-                                          sizeof *view->corners * view->columns * view->rows);
+        self->meshes[i] = gpu_filled_buffer(target, view->corners,
+                                            sizeof *view->corners * view->columns * view->rows);
         self->views[i] =
             gpu_buffer(target, (uint64_t)view_pitch(view) * round_up(view->height, BLOCK));
         if (self->masks)
             self->inside[i] =
-                constant_buffer(target, view->inside, sizeof *view->inside * view->height);
+                gpu_filled_buffer(target, view->inside, sizeof *view->inside * view->height);
     }
     stereo_config between = config_of_views(config);
     if (self->masks) {

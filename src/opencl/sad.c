@@ -77,12 +77,9 @@ void sad_build(sad_stage *self, const workspace *work) {
 
 void sad_enqueue(const sad_stage *self, const workspace *work, const prefilter_stage *input,
                  gpu_image map) {
-    const stereo_params *params = &work->params;
     const grid items = {(size_t)divide_up(work->width, self->tile_width) * self->kernel.group,
                         divide_up(work->height, self->tile_height), 1};
     GPU_LAUNCH(work->gpu, self->kernel, items, MEM_ARG(input->planes), INT_ARG(work->pitch / 4),
-               INT_ARG(input->left_origin), INT_ARG(input->right_origin), INT_ARG(work->width),
-               INT_ARG(work->height), INT_ARG(self->tile_height), INT_ARG(params->min_disparity),
-               INT_ARG(params->disparities), INT_ARG(params->uniqueness), MEM_ARG(map.buffer),
-               INT_ARG(map.stride / sizeof(cl_short)), MEM_ARG(work->claims));
+               INT_ARG(input->left_origin), INT_ARG(input->right_origin), INT_ARG(work->height),
+               INT_ARG(self->tile_height), SELECTION_ARGS(work, map));
 }

@@ -3,6 +3,7 @@
 #define STEREO_OPENCL_SOURCES_H
 
 extern const char cl_source_bands[];
+extern const char cl_source_census[];
 extern const char cl_source_common[];
 extern const char cl_source_lr_check[];
 extern const char cl_source_output[];
@@ -13,8 +14,12 @@ extern const char cl_source_sad_tiled[];
 extern const char cl_source_sad_vector[];
 extern const char cl_source_select[];
 extern const char cl_source_select_vector[];
+extern const char cl_source_sgm_layout[];
+extern const char cl_source_sgm_lines[];
+extern const char cl_source_sgm_teams[];
 extern const char cl_source_speckle[];
 extern const char cl_source_speckle_tiled[];
 extern const char cl_source_speckle_vector[];
+extern const char cl_source_team[];
 
 #endif

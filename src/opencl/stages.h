@@ -22,12 +22,19 @@ typedef struct workspace {
     cl_mem claims;      /* lr_check.cl; NULL without that check */
 } workspace;
 
+/* For SELECTION_ARGUMENTS in select.cl. */
+#define SELECTION_ARGS(work, map)                                                                  \
+    INT_ARG((work)->width), INT_ARG((work)->params.min_disparity),                                 \
+        INT_ARG((work)->params.disparities), INT_ARG((work)->params.uniqueness),                   \
+        MEM_ARG((map).buffer), INT_ARG((map).stride / sizeof(cl_short)), MEM_ARG((work)->claims),  \
+        INT_ARG((work)->pitch)
+
 /* ---- prefilter.cl ---- */
 
 typedef struct prefilter_stage {
     kernel kernel;
     cl_mem planes;
-    int left_origin, right_origin;
+    int cap, left_origin, right_origin;
 } prefilter_stage;
 
 void prefilter_build(prefilter_stage *self, const workspace *work);

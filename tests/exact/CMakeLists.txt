@@ -1,5 +1,6 @@
 stereo_add_c_test(reference test_support)
 stereo_add_c_test(opencl test_support)
+stereo_add_c_test(opencl_sgm test_support)
 stereo_add_c_test(small_kernels test_support)
 stereo_add_c_test(variant_order test_support)
 

@@ -49,11 +49,22 @@ static void groups_of_one_under_the_tallest_window(void **state) {
     free_pair(pair);
 }
 
+static void semi_global_in_strips(void **state) {
+    (void)state;
+    stereo_params params = preset_params(STEREO_METHOD_SGM, STEREO_PRESET_STANDARD, 19);
+    params.min_disparity = -3;
+    rng random = rng_for(1);
+    const test_pair pair = make_pair(&random, 21, 11, SCENERY_SURFACES, &params);
+    expect_reference_in_strips(variant_config(), &params, pair, 75);
+    free_pair(pair);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(raw_with_wide_costs),
         cmocka_unit_test(standard_over_several_tiles),
         cmocka_unit_test(range_wider_than_the_image),
+        cmocka_unit_test(semi_global_in_strips),
     };
     const struct CMUnitTest barrier_free[] = {
         cmocka_unit_test(groups_of_one_under_the_tallest_window),

@@ -83,6 +83,21 @@ void expect_reference(stereo_config config, const stereo_params *params, test_pa
     free(expected);
 }
 
+static uint64_t working_bytes(stereo_config config, const stereo_params *params, test_pair pair) {
+    stereo_matcher *matcher = create_matcher(config, params, pair);
+    stereo_matcher_info info = {.size = sizeof info};
+    stereo_matcher_describe(matcher, &info);
+    stereo_matcher_destroy(matcher);
+    return info.host_bytes + info.device_bytes;
+}
+
+void expect_reference_in_strips(stereo_config config, const stereo_params *params, test_pair pair,
+                                int percent) {
+    config.memory_limit = working_bytes(config, params, pair) * percent / 100;
+    assert_in_range(working_bytes(config, params, pair), 1, config.memory_limit);
+    expect_reference(config, params, pair);
+}
+
 void expect_reference_on_random_pair(rng *random, stereo_config config, const stereo_params *params,
                                      int max_width, int max_height) {
     const int width = rng_between(random, 1, rng_between(random, 0, 7) ? max_width : 5);

@@ -31,6 +31,10 @@ void expect_same_map(const int16_t *actual, const int16_t *expected, const stere
 
 void expect_reference(stereo_config config, const stereo_params *params, test_pair pair);
 
+/* expect_reference under a memory limit: this share of what the matcher takes without one. */
+void expect_reference_in_strips(stereo_config config, const stereo_params *params, test_pair pair,
+                                int percent);
+
 /* expect_reference on a pair of random size and scenery, and a random output format. */
 void expect_reference_on_random_pair(rng *random, stereo_config config, const stereo_params *params,
                                      int max_width, int max_height);

@@ -1,0 +1,273 @@
+/* The paths, by teams (team.cl).
+ *
+ * A work-item holds SPAN disparities of a line in registers, as 16-bit halves: for each four, an
+ * even word (0, 2) and an odd word (1, 3), so that most neighbours are whole words.
+ *
+ * A team always takes a quad, four pixels side by side, which read almost the same right
+ * descriptors. Along a row they are four steps of one line, and otherwise one step of four lines.
+ *
+ * Quads are fetched AHEAD of their use, to hide the latency. The code for each ends with a way out
+ * of the loop, which keeps the compiler from moving the loads down to where they are needed. */
+
+#define FOURS (SPAN / 4)
+#ifndef AHEAD
+#define AHEAD 2
+#endif
+#ifndef SAHEAD
+#define SAHEAD 2
+#endif
+
+typedef struct line {
+    uint even[FOURS], odd[FOURS];
+} line;
+
+typedef struct quad {
+    uint4 left, right[FOURS + 1];
+    uint2 penalties;
+} quad;
+
+typedef struct member {
+    local team_board *boards;
+    int first;   /* index of its disparities */
+    line unused; /* NO_PATH past the last disparity */
+} member;
+
+/* ---- A member's part of a pixel's stored costs ---- */
+
+typedef union part {
+    uint word[FOURS];
+#if SPAN == 4
+    uint piece[1];
+#elif SPAN == 8
+    uint2 piece[1];
+#else
+    uint4 piece[FOURS / 4];
+#endif
+} part;
+
+INLINE bool has_part(const member *self) {
+    return RANGE == REACH || self->first < RANGE;
+}
+
+#define PIECES (SPAN < 16 ? 1 : SPAN / 16)
+
+/* RANGE is a multiple of SPAN. A member without a part reads the first. */
+INLINE void load_part(part *bytes, const member *self, global const uchar *costs) {
+    UNROLLED_FOR (int i = 0; i < PIECES; i++)
+        bytes->piece[i] =
+            ((global const part *)(costs + (has_part(self) ? self->first : 0)))->piece[i];
+}
+
+INLINE void store_line(const line *l, const member *self, global uchar *costs) {
+    part bytes;
+    UNROLLED_FOR (int i = 0; i < FOURS; i++)
+        bytes.word[i] = l->even[i] + (l->odd[i] << 8);
+#if defined(CS) && SPAN == 4
+    __asm__ volatile("st.global.cs.u32 [%0], %1;" ::"l"(costs + self->first), "r"(bytes.word[0]));
+#elif defined(CS) && SPAN == 8
+    __asm__ volatile("st.global.cs.v2.u32 [%0], {%1, %2};" ::"l"(costs + self->first),
+                     "r"(bytes.word[0]), "r"(bytes.word[1]));
+#else
+    UNROLLED_FOR (int i = 0; i < PIECES; i++)
+        ((global part *)(costs + self->first))->piece[i] = bytes.piece[i];
+#endif
+}
+
+/* ---- One step of a path ---- */
+
+INLINE uint unused_halves(int index, int disparities) {
+    return (index >= disparities ? NO_PATH : 0) | (index + 2 >= disparities ? NO_PATH << 16 : 0);
+}
+
+INLINE void join_team(member *self, local team_board *boards, int disparities) {
+    self->boards = boards;
+    self->first = get_local_id(0) % TEAM * SPAN;
+    UNROLLED_FOR (int i = 0; i < FOURS; i++) {
+        self->unused.even[i] = PADDED ? unused_halves(self->first + 4 * i, disparities) : 0;
+        self->unused.odd[i] = PADDED ? unused_halves(self->first + 4 * i + 1, disparities) : 0;
+    }
+}
+
+INLINE void fetch_quad(quad *q, const member *self, strip s, int path, int x, int row) {
+    global const uint *right = right_at(s, x - self->first - SPAN, row);
+    q->left = *(global const uint4 *)left_at(s, x, row);
+    UNROLLED_FOR (int i = 0; i <= FOURS; i++)
+        q->right[i] = ((global const uint4 *)right)[i];
+    q->penalties = *(global const uint2 *)penalty_at(s, path, x, row);
+}
+
+/* The census cost of a pixel of the quad at the member's disparities i and i + 2. */
+INLINE uint match_costs(const quad *q, int pixel, int i) {
+    const uint left = word_of(q->left, pixel);
+    const int low = pixel + SPAN - i, high = low - 2;
+    return join_halves(BIT_COUNT(left ^ word_of(q->right[low / 4], low % 4)),
+                       BIT_COUNT(left ^ word_of(q->right[high / 4], high % 4)));
+}
+
+INLINE team_news trade(const line *l, const member *self, int pixel) {
+    uint least = min_halves(l->even[0], l->odd[0]);
+    UNROLLED_FOR (int i = 1; i < FOURS; i++)
+        least = min_halves(min_halves(least, l->even[i]), l->odd[i]);
+    least = min_halves(least, pick_bytes(least, least, 0x1032));
+    team_news news = team_trade(self->boards + pixel % 2, l->even[0], l->odd[FOURS - 1], least);
+    news.below = self->first == 0 ? NO_PATH << 16 : news.below;
+    news.above = self->first == REACH - SPAN ? NO_PATH : news.above;
+    return news;
+}
+
+INLINE void advance(line *l, const member *self, const quad *q, int pixel, team_news news) {
+    const uint penalties = pixel < 2 ? q->penalties.s0 : q->penalties.s1;
+    const uint p1 = pick_bytes(penalties, 0, pixel % 2 ? 0x4242 : 0x4040);
+    const uint jump = news.least + pick_bytes(penalties, 0, pixel % 2 ? 0x4343 : 0x4141);
+    uint below = news.below;
+    UNROLLED_FOR (int i = 0; i < FOURS; i++) {
+        const uint even = l->even[i], odd = l->odd[i];
+        const uint above = i + 1 < FOURS ? l->even[i + 1] : news.above;
+        const uint to_even = min_halves(pick_bytes(below, odd, 0x5432), odd) + p1;
+        const uint to_odd = min_halves(pick_bytes(even, above, 0x5432), even) + p1;
+        l->even[i] =
+            min_halves(min_halves(even, to_even), jump) - news.least + match_costs(q, pixel, 4 * i);
+        l->odd[i] = min_halves(min_halves(odd, to_odd), jump) - news.least +
+                    match_costs(q, pixel, 4 * i + 1);
+        l->even[i] |= self->unused.even[i];
+        l->odd[i] |= self->unused.odd[i];
+        below = odd;
+    }
+}
+
+/* ---- The stored paths. A team past the strip's edge repeats the last, but stores nothing. ---- */
+
+INLINE void walk_right(const member *self, strip s, int team) {
+    const int row = min(team, s.rows - 1), last = s.pitch - 4;
+    const bool stores = row == team && has_part(self);
+    line l = self->unused;
+    quad ahead[AHEAD];
+    UNROLLED_FOR (int i = 0; i < AHEAD; i++)
+        fetch_quad(&ahead[i], self, s, RIGHT, min(4 * i, last), row);
+    for (int x = 0;;) {
+        UNROLLED_FOR (int i = 0; i < AHEAD; i++, x += 4) {
+            const quad q = ahead[i];
+            fetch_quad(&ahead[i], self, s, RIGHT, min(x + 4 * AHEAD, last), row);
+            UNROLLED_FOR (int pixel = 0; pixel < 4; pixel++) {
+                advance(&l, self, &q, pixel, trade(&l, self, pixel));
+                if (stores)
+                    store_line(&l, self, costs_at(s, RIGHT, x, row) + pixel * RANGE);
+            }
+            if (x == last)
+                return;
+        }
+    }
+}
+
+INLINE void walk_vertically(const member *self, strip s, int path, int team) {
+    const int x = min(4 * team, s.pitch - 4), dy = path == DOWN ? 1 : -1;
+    const int first_row = path == DOWN ? 0 : s.rows - 1, last_row = s.rows - 1 - first_row;
+    const bool stores = x == 4 * team && has_part(self);
+    line lines[4];
+    UNROLLED_FOR (int pixel = 0; pixel < 4; pixel++) {
+        part bytes;
+        load_part(&bytes, self, costs_at(s, path, x + pixel, first_row - dy));
+        UNROLLED_FOR (int i = 0; i < FOURS; i++) {
+            lines[pixel].even[i] = bytes.word[i] & 0x00ff00ff | self->unused.even[i];
+            lines[pixel].odd[i] = odd_bytes(bytes.word[i]) | self->unused.odd[i];
+        }
+    }
+    quad ahead[AHEAD];
+    UNROLLED_FOR (int i = 0; i < AHEAD; i++)
+        fetch_quad(&ahead[i], self, s, path, x, clamp(first_row + i * dy, 0, s.rows - 1));
+    for (int row = first_row;;) {
+        UNROLLED_FOR (int i = 0; i < AHEAD; i++, row += dy) {
+            const quad q = ahead[i];
+            fetch_quad(&ahead[i], self, s, path, x, clamp(row + AHEAD * dy, 0, s.rows - 1));
+            team_news news[4];
+            UNROLLED_FOR (int pixel = 0; pixel < 4; pixel++)
+                news[pixel] = trade(&lines[pixel], self, pixel);
+            UNROLLED_FOR (int pixel = 0; pixel < 4; pixel++) {
+                advance(&lines[pixel], self, &q, pixel, news[pixel]);
+                if (stores)
+                    store_line(&lines[pixel], self, costs_at(s, path, x, row) + pixel * RANGE);
+            }
+            if (row == last_row)
+                return;
+        }
+    }
+}
+
+/* get_global_id(1) picks the path, so that all run side by side. */
+kernel __attribute__((reqd_work_group_size(PATHS_GROUP, 1, 1))) void
+sgm_paths(STRIP_ARGUMENTS, int disparities, int first_path) {
+    local team_board boards[2];
+    const strip s = STRIP;
+    member self;
+    join_team(&self, boards, disparities);
+    const int path = first_path + uniform(get_global_id(1));
+    const int first_team = uniform(GROUP_X) * (PATHS_GROUP / TEAM);
+    const int team = first_team + (PATHS_GROUP == TEAM ? 0 : get_local_id(0) / TEAM);
+    if (path == RIGHT && first_team < rows)
+        walk_right(&self, s, team);
+    else if (path != RIGHT && 4 * first_team < pitch)
+        walk_vertically(&self, s, path, team);
+}
+
+/* ---- The last path. A team leaves the sums of BATCH pixels in local memory, and then each of its
+ * first members selects for one of them. ---- */
+
+typedef struct full_quad {
+    quad own;
+    part others[4][STORED_PATHS];
+} full_quad;
+
+INLINE void fetch_full_quad(full_quad *q, const member *self, strip s, int x, int row) {
+    fetch_quad(&q->own, self, s, LEFT, x, row);
+    UNROLLED_FOR (int path = 0; path < STORED_PATHS; path++) {
+        UNROLLED_FOR (int pixel = 0; pixel < 4; pixel++)
+            load_part(&q->others[pixel][path], self, costs_at(s, path, x, row) + pixel * RANGE);
+    }
+}
+
+INLINE void write_sums(const line *l, const part *others, local uint2 *sums) {
+    UNROLLED_FOR (int i = 0; i < FOURS; i++) {
+        const uint vertical = others[DOWN].word[i] + others[UP].word[i];
+        const uint level = others[RIGHT].word[i] + l->even[i] + (l->odd[i] << 8);
+        sums[i] = (uint2)(pick_bytes(vertical, 0, 0x4140) + pick_bytes(level, 0, 0x4140),
+                          pick_bytes(vertical, 0, 0x4342) + pick_bytes(level, 0, 0x4342));
+    }
+}
+
+kernel __attribute__((reqd_work_group_size(SELECT_GROUP, 1, 1))) void
+sgm_select(STRIP_ARGUMENTS, SELECTION_ARGUMENTS) {
+    local team_board boards[2];
+    local cost_row group_sums[SELECT_GROUP / TEAM][BATCH];
+    local cost_row *sums = group_sums[get_local_id(0) / TEAM];
+    const strip s = STRIP;
+    const selection wanted = SELECTION;
+    member self;
+    join_team(&self, boards, disparities);
+    const int team = get_global_id(0) / TEAM, row = min(team, rows - 1);
+    const int place = get_local_id(0) % TEAM;
+
+    line l = self.unused;
+    full_quad ahead[SAHEAD];
+    UNROLLED_FOR (int i = 0; i < SAHEAD; i++)
+        fetch_full_quad(&ahead[i], &self, s, max(pitch - 4 - 4 * i, 0), row);
+    for (int x = pitch - 4;;) {
+        UNROLLED_FOR (int i = 0; i < SAHEAD; i++, x -= 4) {
+            const full_quad q = ahead[i];
+            fetch_full_quad(&ahead[i], &self, s, max(x - 4 * SAHEAD, 0), row);
+            local cost_row *quad_sums = sums + (uint)x % BATCH;
+            UNROLLED_FOR (int pixel = 3; pixel >= 0; pixel--) {
+                advance(&l, &self, &q.own, pixel, trade(&l, &self, pixel));
+                if (has_part(&self))
+                    write_sums(&l, q.others[pixel], quad_sums[pixel].half_chunk + self.first / 4);
+            }
+            if ((uint)x % BATCH == 0) {
+                barrier(CLK_LOCAL_MEM_FENCE);
+                if (place < BATCH && x + place < width && row == team)
+                    select_pixel(wanted, sums + place, x + place, top + row);
+                barrier(CLK_LOCAL_MEM_FENCE);
+                if (x == 0)
+                    return;
+            }
+        }
+    }
+}
