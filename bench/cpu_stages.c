@@ -43,7 +43,7 @@ static double cycles_per_ms(void) {
 }
 
 static void time_stages(cpu_pipeline *pipeline) {
-    double least[MAX_CPU_STAGES], total = 0;
+    double least[MAX_CPU_STAGES] = {0}, total = 0;
     for (int run = 0; run < RUNS; run++)
         for (int i = 0; i < pipeline->stage_count; i++) {
             const double start = now_ms(pipeline->threads);

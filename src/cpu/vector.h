@@ -16,6 +16,7 @@
 #define NOINLINE static __attribute__((noinline)) /* a loop that needs every register */
 
 /* A short loop, which the compiler would sooner unroll into scalar code than vectorise. */
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): i is declared */
 #define ROLLED_FOR(i, count) _Pragma("GCC unroll 1") for (int i = 0; (i) < (count); (i)++)
 
 typedef uint8_t u8v __attribute__((vector_size(VECTOR_BYTES)));
