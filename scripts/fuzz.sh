@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Builds the libFuzzer targets of tests/fuzz with clang, and runs them one after another.
 # Logs, corpora and failing inputs stay in $BUILD_DIR/found (default: build-fuzz/found).
-# usage: fuzz.sh SECONDS_EACH [NAME...]
+# usage: [RUNS=MOST_INPUTS_EACH] fuzz.sh SECONDS_EACH [NAME...]
 set -euo pipefail
 cd "$(dirname "$0")/.."
 seconds=${1:?usage: fuzz.sh SECONDS_EACH [NAME...]}
@@ -25,7 +25,7 @@ for name in "${names[@]}"; do
     found=$build/found/$name
     mkdir -p "$found/corpus"
     if "$build/tests/fuzz/fuzz_$name" -max_total_time="$seconds" -rss_limit_mb=512 -timeout=25 \
-        -max_len=16384 -close_fd_mask=3 -artifact_prefix="$found/" \
+        -runs="${RUNS:--1}" -max_len=16384 -close_fd_mask=3 -artifact_prefix="$found/" \
         "$found/corpus" "tests/fuzz/seeds/$name" >"$found/log" 2>&1; then
         echo "$name: $(tail -n 1 "$found/log")"
     else

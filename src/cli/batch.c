@@ -1,4 +1,5 @@
 /* stereo batch: the main job for every pair in two folders, several pairs at a time. */
+#include <signal.h>
 #include <stdlib.h>
 
 #include "cli/batch_files.h"
@@ -61,7 +62,7 @@ static void show_progress(const batch *self, int concluded) {
 }
 
 static bool is_hopeless(const batch *self) {
-    return self->pool.hopeless || self->shelf.hopeless;
+    return self->pool.hopeless || self->shelf.hopeless || ferror(stdout);
 }
 
 static bool conclude_task(void *user, int number) {
@@ -141,14 +142,16 @@ static exit_status run_batch(batch *self, const char *const *operands, int input
         return status;
     self->setup.pool = &self->pool;
     self->setup.shelf = &self->shelf;
+    signal(SIGPIPE, SIG_IGN); /* which would leave temporary files behind */
     take_shard(self, self->given->shard);
     do_tasks(self);
     if (!self->given->json)
         print_summary(self, now_ms() - start);
     int missing = self->task_count - self->matched - self->skipped;
     if (missing)
-        return STOP(self->status, "%d of %d pairs are not done; mend that, then add --resume",
-                    missing, self->task_count);
+        return STOP(self->status ? self->status : EXIT_FAILED,
+                    "%d of %d pairs are not done; mend that, then add --resume", missing,
+                    self->task_count);
     return self->status;
 }
 

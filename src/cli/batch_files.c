@@ -15,6 +15,8 @@ static const char *ending_of(const options *given, job_output output) {
 
 /* As mkdir -p. Other shards may be making the same folders, so only the outcome counts. */
 static exit_status create_folder(const char *folder) {
+    if (!*folder)
+        return STOP(EXIT_USAGE, "the output folder's name is empty; give one");
     char *path = path_in(folder, "", NULL);
     int failure = 0;
     for (char *slash = path; slash && (slash = strchr(slash + 1, '/'));) {

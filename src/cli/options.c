@@ -89,7 +89,7 @@ const option_spec OPTION_TABLE[] = {
 
     {"side-by-side", "", FIELD(OPTION_FLAG, GROUP_ONE_PAIR | GROUP_STREAM, side_by_side),
      .help = "one image holds both views, the left one first"},
-    {"diagnose", "on|off", FIELD(OPTION_INTEGER, GROUP_ONE_PAIR, diagnose),
+    {"diagnose", "on|off", FIELD(OPTION_INTEGER, GROUP_ONE_PAIR | GROUP_STREAM, diagnose),
      .help = "warn of swapped, unrectified or blank images", .keywords = ON_OR_OFF},
     {"verify", "", FIELD(OPTION_FLAG, GROUP_ONE_PAIR | GROUP_STREAM, verify),
      .help = "also run the C reference and compare every pixel"},

@@ -8,6 +8,7 @@
 
 #include "cli/command.h"
 #include "cli/conveyor.h"
+#include "cli/diagnose.h"
 #include "cli/map_checks.h"
 #include "cli/matching.h"
 #include "core/clock.h"
@@ -19,6 +20,7 @@ typedef struct stream {
     const options *given;
     match_setup setup;
     camera_shelf shelf;
+    stereo_diagnosis diagnosis; /* of the first frame */
     stereo_matcher_info info;
     conveyor conveyor;
     image_pair pairs[CONVEYOR_SLOTS];
@@ -62,7 +64,10 @@ static bool write_frame(void *user, int slot) {
     stream *self = user;
     if (!check_written(self, y4m_write_frame(&self->writer, &self->maps[slot])))
         return false;
-    self->frames++;
+    if (self->frames++ == 0) {
+        map_counts counts = count_pixels(&self->maps[slot]);
+        warn_of_short_range(self->given, &self->setup.params, &counts, &self->diagnosis);
+    }
     if (self->given->verify)
         self->write_status = verify(self, slot);
     return self->write_status == EXIT_DONE;
@@ -121,6 +126,8 @@ static exit_status start(stream *self, image_pair *first) {
                     result == Y4M_END ? "the video has no frames; check what made it"
                                       : error.message);
     exit_status status = setup_for_pair(self->given, first, &self->setup);
+    if (status == EXIT_DONE && given_or(self->given->diagnose, true))
+        status = diagnose(self->given, &self->setup, first, &self->diagnosis);
     return status == EXIT_DONE ? exit_for(make_matcher(self, first, &error), &error) : status;
 }
 

@@ -145,6 +145,21 @@ class Batch(CommandTest):
         self.assertIn("1 matched, 2 skipped", self.stereo(*BATCH, *options, "--resume").stdout)
         self.assertIn("3 matched, 0 skipped", self.stereo(*BATCH, *options).stdout)
 
+    def test_a_closed_report_stops_it_cleanly(self):
+        self.add_many(5)
+        reader, writer = os.pipe()
+        os.close(reader)
+        done = self.stereo(*BATCH, "--json", stdout=writer, status=1)
+        os.close(writer)
+        self.assertIn("4 of 5 pairs are not done", done.stderr)
+        self.assertEqual(list(self.files_in("out")), ["1.png"])
+
+    def test_the_first_pair_is_diagnosed(self):
+        for stem in 1, 2:
+            self.add(stem, shifted_pair(0))
+        for options, count in ((), 1), (("--diagnose", "on"), 2), (("--diagnose", "off"), 0):
+            self.assertEqual(self.stereo(*BATCH, *options).stderr.count("identical"), count)
+
     def test_folders_that_cannot_work_are_refused(self):
         self.assert_refused(BATCH, 1, "left has no PNG")
         self.add_many(1)
@@ -152,6 +167,7 @@ class Batch(CommandTest):
         self.assert_refused(["batch", "left", "right"], 2, "expected 3 folders")
         self.assert_refused(["batch", "left", "right", "right/."], 2, "holds the images")
         self.assert_refused(["batch", "left", "right", "left/1.png"], 1, "Not a directory")
+        self.assert_refused(["batch", "left", "right", ""], 2, "name is empty")
         self.assert_refused([*BATCH, "--preview", "out/"], 2, "same names")
         for shard in "4/3", "1/0", "1", "-1/3", "1/3x":
             self.assert_refused([*BATCH, "--shard", shard], 2, "--shard takes I/N")

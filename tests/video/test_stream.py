@@ -90,7 +90,7 @@ class Stream(CommandTest):
         output, messages = self.stream(header() + b"".join(map(frame, lumas)), "--json")
         report = json.loads(messages.splitlines()[-1])
         self.assertEqual(report["frames"], 2)
-        self.assertIn(report["formula"], messages.splitlines()[0])
+        self.assertIn(report["formula"], messages.splitlines()[-2])
         fixed = "--min-disparity", report["min_disparity"], "--disparities", report["disparities"]
         expected = [self.alone(lumas[0]), self.alone(lumas[1], *fixed)]
         np.testing.assert_array_equal(maps_in(output), expected)
@@ -139,6 +139,13 @@ class Stream(CommandTest):
         process.stdin.write(header() + frame(side_by_side(5)))
         self.assertEqual(process.wait(100), 0)
         self.assertEqual(process.stderr.read(), b"")
+
+    def test_the_first_frame_is_diagnosed(self):
+        video = header() + 2 * frame(side_by_side(0))
+        self.assertEqual(self.stream(video)[1].count("identical"), 1)
+        self.assertNotIn("identical", self.stream(video, "--diagnose", "off")[1])
+        near = header() + 2 * frame(side_by_side(15))
+        self.assertEqual(self.stream(near, *RANGE)[1].count("raise --disparities"), 1)
 
     def test_a_full_disk_is_reported(self):
         with open("/dev/full", "wb") as full:
