@@ -13,9 +13,10 @@
 
 enum {
     SAMPLE_SIZE = 64,
-    FEWEST_MATCHES = 10, /* fewer say nothing */
+    FEWEST_MATCHES = 7, /* fewer say nothing */
     NEAR_OUTLIERS = 2,
     FAR_OUTLIER_PERCENT = 15, /* false matches are mostly negative */
+    ROW_SPREAD_DIVISOR = 50,  /* true row offsets lie within the height over this of each other */
     MAX_MOVES = 4
 };
 
@@ -83,6 +84,29 @@ static void refine_sample(const grey_pair *pair, corner_matches *matches) {
         if (refine(pair, matches->step, &match))
             matches->items[matches->count++] = match;
     }
+}
+
+static bool moves_with(const corner_match *match, float dy, int height) {
+    return fabsf(match->dy - dy) <= (float)max_int(height / ROW_SPREAD_DIVISOR, 3);
+}
+
+/* On a repeating pattern such as a chessboard, false matches support each other, but scatter over
+ * many row offsets. Only the largest group of similar offsets stays. */
+static void keep_main_group(corner_matches *matches, int height) {
+    const int all = matches->count;
+    int largest = 0;
+    float offset = 0;
+    for (int i = 0; i < all; i++) {
+        int size = 0;
+        for (int j = 0; j < all; j++)
+            size += moves_with(&matches->items[j], matches->items[i].dy, height);
+        offset = size > largest ? matches->items[i].dy : offset;
+        largest = max_int(size, largest);
+    }
+    matches->count = 0;
+    for (int i = 0; i < all; i++)
+        if (moves_with(&matches->items[i], offset, height))
+            matches->items[matches->count++] = matches->items[i];
 }
 
 static int ascending(const void *first, const void *second) {
@@ -167,6 +191,7 @@ stereo_status diagnose_pair(const grey_pair *pair, stereo_diagnosis *diagnosis,
         return FAIL(error, STEREO_ERROR_MEMORY,
                     "out of memory while diagnosing the pair; free some");
     refine_sample(pair, &matches);
+    keep_main_group(&matches, pair->height);
     *diagnosis = (stereo_diagnosis){.size = sizeof *diagnosis};
     if (matches.count >= FEWEST_MATCHES)
         measure(&matches, pair->width, diagnosis);

@@ -133,6 +133,13 @@ class RealPairs(DiagnosisTest):
         for number in ("01", "02", "03"):
             self.assert_finds("rectified", *map(grey, sorted(board.glob(f"*{number}.jpg"))))
 
+    def test_chessboards_raise_no_alarm_once_rectified(self):
+        board = real_data("rigs/chessboard")
+        files = [f"--calib={path}" for path in board.glob("*.yml")]
+        for number in ("01", "02", "03"):
+            pair = map(grey, sorted(board.glob(f"*{number}.jpg")))
+            self.assert_finds(None, *pair, *files, "--calib-unit=25mm")
+
 
 if __name__ == "__main__":
     main()

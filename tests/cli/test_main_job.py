@@ -29,6 +29,24 @@ class Matching(CommandTest):
             found = self.match(*pair, "--min-disparity", -8, "--disparities", 16)
             np.testing.assert_allclose(found[:, 10:-10], shift, atol=0.25)
 
+    def test_last_columns_without_a_partner_stay_invalid(self):
+        pair = self.write_pair(*shifted_pair(-9))
+        for method in ("sad", "sgm"):
+            options = ["--method", method, "--min-disparity=-20", "--disparities=16", "--verify"]
+            found = self.match(*pair, *options, "--lr-tolerance=1")
+            self.assertTrue(np.isinf(found[:, -5:]).all())
+            np.testing.assert_allclose(found[:, 5:-15], -9, atol=0.5)
+
+    def test_an_object_nearer_than_the_range_is_mostly_invalid(self):
+        left, right = map(np.copy, shifted_pair(5, width=240, height=100))
+        left[20:80, 120:200] = right[20:80, 60:140] = shifted_pair(0, width=80, height=60)[0]
+        for method in ("sad", "sgm"):
+            found = self.match(
+                *self.write_pair(left, right), "--method", method, "--disparities=32"
+            )
+            self.assertLess(np.isfinite(found[28:72, 150:192]).mean(), 0.25)
+            np.testing.assert_allclose(found[:12, 16:-8], 5, atol=0.5)
+
     def test_each_option_reaches_the_matcher(self):
         pair = [*self.cropped_sample(), "--disparities", 64]
         maps = [self.match(*pair)]
