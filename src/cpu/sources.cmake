@@ -4,10 +4,15 @@ include(CheckSymbolExists)
 set(cpu ${CMAKE_CURRENT_LIST_DIR})
 file(GLOB cpu_sources CONFIGURE_DEPENDS ${cpu}/*.c)
 
-# The kernels count on loop vectorisation, which a packager's -O2 leaves mostly off.
+# The kernels count on loop vectorisation, which a packager's -O2 leaves mostly off. With
+# sanitizers, optimising them takes minutes.
+set(tuning -ftree-vectorize)
+if(STEREO_SANITIZE)
+  set(tuning -O1 -g1)
+endif()
 macro(stereo_add_kernels file)
   list(APPEND cpu_sources ${cpu}/${file})
-  set_property(SOURCE ${cpu}/${file} PROPERTY COMPILE_OPTIONS -ftree-vectorize ${ARGN})
+  set_property(SOURCE ${cpu}/${file} PROPERTY COMPILE_OPTIONS ${tuning} ${ARGN})
 endmacro()
 
 # Asks the compiler: CMAKE_SYSTEM_PROCESSOR names the kernel's architecture, which on many boards

@@ -129,12 +129,15 @@ INLINE u16v if_at_most16(u16v a, u16v limit, u16v then, u16v otherwise) {
 
 /* Lane i is the lowest lane of vectors[i]. */
 INLINE u16v lowest_of_each(const u16v *vectors) {
+    const int steps = __builtin_ctz(LANES16);
     u16v folded[LANES16 / 2];
 #pragma GCC unroll 5
-    for (int step = 0; step < __builtin_ctz(LANES16); step++, vectors = folded)
+    for (int step = 0; step < steps; step++, vectors = folded) {
+        const int count = LANES16 / 2 >> step;
 #pragma GCC unroll 16
-        for (int i = 0; i < LANES16 / 2 >> step; i++)
+        for (int i = 0; i < count; i++)
             folded[i] = fold16(vectors[2 * i], vectors[2 * i + 1], 1 << step);
+    }
     return folded[0];
 }
 
