@@ -83,7 +83,9 @@ def compare(arguments: argparse.Namespace, folder: Path, framing: str) -> None:
         bench = [arguments.stereo, "bench", "--json", "--method", "sad", "--backend", backend]
         bench += [*MATCHING[backend], "--threads", str(arguments.threads)]
         rounds = range(arguments.rounds)
-        times = [(time_frame(bench + calibrated), time_frame([*bench, left, right])) for _ in rounds]
+        times = [
+            (time_frame(bench + calibrated), time_frame([*bench, left, right])) for _ in rounds
+        ]
         with_rig, without = map(statistics.median, zip(*times, strict=True))
         line = f"{framing:13}{backend:7} adds {with_rig - without:.3f} to {without:.3f}"
         if backend == "cpu":

@@ -1,13 +1,10 @@
 #include "api/choose.h"
 
 #include "api/tuning.h"
-#include "core/memory_plan.h"
 #include "core/notice.h"
-#include "cpu/backend.h"
-#include "cpu/rectifier.h"
+#include "cpu/host.h"
 #include "opencl/backend.h"
 #include "opencl/status.h"
-#include "reference/reference.h"
 
 static stereo_status device_of_queue(cl_command_queue queue, device *found, stereo_error *error) {
     cl_device_id id = NULL;
@@ -24,25 +21,8 @@ static stereo_status device_of_queue(cl_command_queue queue, device *found, ster
     return device_query(id, found, error);
 }
 
-static uint64_t measure_host(void *user, const stereo_config *config, const stereo_params *params) {
-    (void)user;
-    return config->backend == STEREO_BACKEND_REFERENCE ? reference_backend_bytes(config, params)
-                                                       : cpu_backend_bytes(config, params);
-}
-
-static stereo_status create_host(void *user, const stereo_config *config,
-                                 const stereo_params *params, backend **created,
-                                 stereo_error *error) {
-    (void)user;
-    return config->backend == STEREO_BACKEND_REFERENCE
-               ? reference_backend_create(config, params, created, error)
-               : cpu_backend_create(config, params, created, error);
-}
-
 static stereo_status start_on_host(backend_order order, backend **created, stereo_error *error) {
-    const backend_maker maker = {.measure = measure_host, .create = create_host};
-    return (order.config->rig ? rectifier_create : create_within_memory)(
-        &maker, order.config, order.params, order.reserved_bytes, created, error);
+    return host_backend_create(order.config, order.params, order.reserved_bytes, created, error);
 }
 
 static bool choice_is_open(backend_order order) {

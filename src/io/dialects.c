@@ -25,12 +25,12 @@ static bool size_matches(const calibration_request *request, const double size[2
 static void check_size(field_reader reader, const calibration_request *request,
                        calibration_file *result) {
     static const char pair_names[] = "resolution image_size img_size size S_rect";
-    static const char width_names[] = "image_width width", height_names[] = "image_height height";
     double size[2] = {0, 0};
-    const field *stated = find_field(reader, width_names);
+    const bool plain = !find_field(reader, "image_width");
+    const field *stated = find_field(reader, "image_width width");
     if (stated) {
-        read_numbers(reader, width_names, 1, &size[0]);
-        read_numbers(reader, height_names, 1, &size[1]);
+        read_numbers(reader, plain ? "width" : "image_width", 1, &size[0]);
+        read_numbers(reader, plain ? "height" : "image_height", 1, &size[1]);
     } else if ((stated = find_field(reader, pair_names))) {
         read_numbers(reader, pair_names, 2, size);
     } else {

@@ -11,11 +11,13 @@
 
 #include "core/error.h"
 
-#define SEPARATORS " \n,;[]"
+#define SEPARATORS " \n,;[]\""
 #define NO_MEMORY "there is not enough memory"
 
 enum {
-    MAX_NESTING = 16
+    MAX_NESTING = 16,
+    NO_BREAK_SPACE = 0xa0, /* comes with text from web pages */
+    NO_BREAK_LEAD = 0xc2   /* before it, in UTF-8 */
 };
 
 typedef struct scanner {
@@ -148,7 +150,9 @@ static bool scan_events(scanner *self, yaml_parser_t *parser) {
     for (int depth = 0;;) {
         yaml_event_t event;
         if (!yaml_parser_parse(parser, &event))
-            return FAIL(self->cause, false, "line %zu is not valid YAML: %s",
+            return FAIL(self->cause, false,
+                        "line %zu is not valid YAML (%s); look there and above for stray "
+                        "characters, a cut, or tabs among the spaces that indent",
                         parser->problem_mark.line + 1,
                         parser->problem ? parser->problem : NO_MEMORY);
         const yaml_event_type_t type = event.type;
@@ -186,12 +190,14 @@ static void reduce_to_ascii(char *text, size_t length) {
     unsigned char previous = 0;
     for (size_t i = 0; i < length; i++) {
         const unsigned char byte = (unsigned char)text[i];
-        if (!byte || (byte > 0x7f && kept == text))
+        if (!byte || byte == NO_BREAK_LEAD || (byte > 0x7f && kept == text))
             continue;
         if (byte == '\r' || (byte == '\n' && previous != '\r'))
             *kept++ = '\n';
         else if (byte != '\n')
-            *kept++ = (char)(byte == '\t' ? ' ' : byte < ' ' || byte > '~' ? '~' : byte);
+            *kept++ = (char)(byte == '\t' || byte == NO_BREAK_SPACE ? ' '
+                             : byte < ' ' || byte > '~'             ? '~'
+                                                                    : byte);
         previous = byte;
     }
     *kept = '\0';

@@ -3,8 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cpu/host.h"
+#include "geometry/rig.h"
 #include "opencl/frames.h"
-#include "reference/reference.h"
 
 /* More than one tile each way, and small enough for the reference to take a millisecond or so. */
 enum {
@@ -16,6 +17,7 @@ enum {
 typedef struct exam {
     uint8_t left[PIXELS], right[PIXELS];
     uint32_t expected[PIXELS], actual[PIXELS]; /* room for either output format */
+    stereo_rig rig;
 } exam;
 
 /* Three surfaces, above and beside noise that leaves the filters something to remove. */
@@ -35,6 +37,21 @@ static void paint(exam *self, const stereo_params *params) {
         }
 }
 
+/* Lenses that leave the corners of the views outside the raw images. */
+static stereo_status mount_rig(exam *self, stereo_config *config, bool vertical,
+                               stereo_error *error) {
+    const double x = config->width / 2.0, y = config->height / 2.0;
+    stereo_calibration calibration = {
+        .width = config->width,
+        .height = config->height,
+        .matrix = {{WIDTH, 0, x, 0, WIDTH, y, 0, 0, 1}, {WIDTH, 0, x, 0, WIDTH, y, 0, 0, 1}},
+        .distortion = {{0.3}, {0.4}},
+        .rotation = {1, 0, 0, 0, 1, 0, 0, 0, 1},
+        .translation = {-!vertical, -vertical, 0}};
+    config->rig = &self->rig;
+    return rig_build(&self->rig, &calibration, error);
+}
+
 static stereo_status answer(backend *candidate, const exam *self, const stereo_config *config,
                             void *map, stereo_error *error) {
     const stereo_frame frame = {.left = self->left,
@@ -50,11 +67,11 @@ static stereo_status answer(backend *candidate, const exam *self, const stereo_c
 
 stereo_status known_answer_test(gpu *target, const stereo_config *config,
                                 const stereo_params *params, stereo_error *error) {
-    const stereo_config small = {.width = min_int(config->width, WIDTH),
-                                 .height = min_int(config->height, HEIGHT),
-                                 .output = config->output,
-                                 .queue_depth = 1,
-                                 .memory_limit = config->memory_limit};
+    stereo_config small = {.width = min_int(config->width, WIDTH),
+                           .height = min_int(config->height, HEIGHT),
+                           .output = config->output,
+                           .queue_depth = 1,
+                           .memory_limit = config->memory_limit};
     /* A range that lay beyond so narrow a pair would test nothing. */
     stereo_params near = *params;
     near.min_disparity %= 8;
@@ -64,11 +81,16 @@ stereo_status known_answer_test(gpu *target, const stereo_config *config,
     paint(self, &near);
 
     backend *candidate = NULL;
-    stereo_status status = frames_create(target, &small, &near, &candidate, error);
+    stereo_status status =
+        config->rig ? mount_rig(self, &small, config->rig->info.vertical, error) : STEREO_OK;
+    if (!status)
+        status = frames_create(target, &small, &near, &candidate, error);
     if (!status)
         status = answer(candidate, self, &small, self->actual, error);
+    small.backend = STEREO_BACKEND_REFERENCE;
+    small.memory_limit = 0;
     if (!status)
-        status = reference_backend_create(&small, &near, &candidate, error);
+        status = host_backend_create(&small, &near, 0, &candidate, error);
     if (!status)
         status = answer(candidate, self, &small, self->expected, error);
     if (!status && memcmp(self->actual, self->expected, sizeof self->actual) != 0)
@@ -76,6 +98,7 @@ stereo_status known_answer_test(gpu *target, const stereo_config *config,
                       "%s: the kernels gave a wrong answer to a known test, which points to a "
                       "fault in the driver; update it, or use another kernel variant or the CPU",
                       target->device.info.name);
+    arena_free(&self->rig.memory);
     free(self);
     return status;
 }

@@ -1,5 +1,6 @@
 /* Every kernel, on pairs small enough for Oclgrind's simulator. */
 #include "core/integer.h"
+#include "support/rigs.h"
 #include "support/variants.h"
 
 static void check(stereo_params params, int width, int height, stereo_output format) {
@@ -59,12 +60,18 @@ static void semi_global_in_strips(void **state) {
     free_pair(pair);
 }
 
+static void raw_images_through_a_rig(void **state) {
+    (void)state;
+    const stereo_params params = preset_params(STEREO_METHOD_SAD, STEREO_PRESET_RAW, 4);
+    rng random = rng_for(1);
+    expect_reference_through_rig(&random, variant_config(), &params, 13, 10);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(raw_with_wide_costs),
-        cmocka_unit_test(standard_over_several_tiles),
-        cmocka_unit_test(range_wider_than_the_image),
-        cmocka_unit_test(semi_global_in_strips),
+        cmocka_unit_test(raw_with_wide_costs),        cmocka_unit_test(standard_over_several_tiles),
+        cmocka_unit_test(range_wider_than_the_image), cmocka_unit_test(semi_global_in_strips),
+        cmocka_unit_test(raw_images_through_a_rig),
     };
     const struct CMUnitTest barrier_free[] = {
         cmocka_unit_test(groups_of_one_under_the_tallest_window),

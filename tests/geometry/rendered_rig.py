@@ -1,13 +1,15 @@
 """A rig that looks at a textured plane, and its calibration in each format."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import cv2
 import numpy as np
 
 SIZE = (320, 240)
 DISTANCE = 1.25  # of the plane from the first camera, in metres
-NORMAL = np.array([0.12, -0.2, 1]) / np.linalg.norm([0.12, -0.2, 1])
+WALL_TURN = cv2.Rodrigues((0.2, 0.12, 0))[0]
+NORMAL = WALL_TURN[:, 2]
 TEXTURE = cv2.resize(
     np.random.default_rng(3).integers(0, 256, (200, 200), np.uint8),
     None,
@@ -15,7 +17,6 @@ TEXTURE = cv2.resize(
     fy=4,
     interpolation=cv2.INTER_CUBIC,
 )
-TEXELS_PER_METRE = 220
 BARREL = ([-0.28, 0.08, 1e-3, -5e-4, 0], [-0.25, 0.06, -8e-4, 6e-4, 0])
 
 
@@ -40,7 +41,11 @@ class Rig:
             translation=tuple(-self.rotation.T @ self.translation),
         )
 
-    def rays(self, camera):
+    @cached_property
+    def rays(self):
+        return [self.rays_of(camera) for camera in (0, 1)]
+
+    def rays_of(self, camera):
         """Through each pixel, by OpenCV's model of the lens."""
         pixels = np.mgrid[: SIZE[0], : SIZE[1]].T.reshape(-1, 1, 2).astype(float)
         lens = (pixels, self.matrix[camera], np.array(self.distortion[camera], float))
@@ -50,15 +55,26 @@ class Rig:
             flat = cv2.undistortPointsIter(*lens, None, None, (cv2.TERM_CRITERIA_COUNT, 20, 0))
         return np.dstack([flat.reshape(*SIZE[::-1], 2), np.ones(SIZE[::-1])])
 
-    def render(self):
+    def render(self, texture=TEXTURE, turn=WALL_TURN, corner=DISTANCE * NORMAL, scale=220):
+        """A tiled plane with `scale` texels a metre. `turn` has its axes, and then its normal."""
         views = []
         poses = [(np.eye(3), np.zeros(3)), (self.rotation, np.array(self.translation))]
-        for camera, (rotation, translation) in enumerate(poses):
-            rays, origin = self.rays(camera) @ rotation, -rotation.T @ translation
-            points = origin + rays * ((DISTANCE - origin @ NORMAL) / (rays @ NORMAL))[..., None]
-            places = (points[..., :2] * TEXELS_PER_METRE).astype(np.float32)
-            views.append(cv2.remap(TEXTURE, places, None, cv2.INTER_LINEAR, None, cv2.BORDER_WRAP))
+        for rays, (rotation, translation) in zip(self.rays, poses, strict=True):
+            rays, origin = rays @ (rotation @ turn), (-rotation.T @ translation - corner) @ turn
+            places = origin[:2] - origin[2] * rays[..., :2] / rays[..., 2:]
+            places = (places * scale).astype(np.float32)
+            views.append(cv2.remap(texture, places, None, cv2.INTER_LINEAR, None, cv2.BORDER_WRAP))
         return views
+
+    def render_board(self, seed):
+        """9x6 inner corners, 40 mm apart, held at random."""
+        squares = np.kron(np.indices((7, 10)).sum(axis=0) % 2, np.ones((16, 16))) * 200 + 30
+        paper = cv2.GaussianBlur(np.pad(squares, 300, constant_values=230), None, 1.2)
+        random = np.random.default_rng(seed).uniform
+        turn = cv2.Rodrigues(random(-1, 1, 3) * (0.5, 0.5, 0.2))[0]
+        middle = random((-0.04, -0.09, 0.66), (0.16, 0.09, 0.76))
+        corner = middle - turn @ (380, 356, 0) / 400
+        return self.render(paper.astype(np.uint8), turn, corner, scale=400)
 
     def pose(self):
         return np.vstack([np.column_stack([self.rotation, self.translation]), [0, 0, 0, 1]])

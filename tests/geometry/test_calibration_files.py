@@ -77,7 +77,9 @@ class CalibrationFiles(CommandTest):
         body = OPENCV[OPENCV.index("M1") :]
         for header in ("", "%YAML:1.0\n", "%YAML 1.0\n---\n", "%YAML 1.2\n---\n"):
             self.assert_same(expected, header + body)
-        self.assert_same(expected, body.replace("!!opencv-matrix", "!<tag:yaml.org,2002:opencv-matrix>"))
+        self.assert_same(
+            expected, body.replace("!!opencv-matrix", "!<tag:yaml.org,2002:opencv-matrix>")
+        )
         for names in (
             "K1 D1 K2 D2 R T",
             "cameraMatrix1 distCoeffs1 cameraMatrix2 distCoeffs2 R T",
@@ -96,6 +98,7 @@ class CalibrationFiles(CommandTest):
             commented = text.replace("\n", "  # größe: 1,5\n") + "\n# the end"
             self.assert_same(expected, text.replace("\n", "\r\n").encode("utf-8-sig"))
             self.assert_same(expected, text.replace("\n", "\r").rstrip())
+            self.assert_same(expected, text.replace(" ", "\N{NO-BREAK SPACE}"))
             for encoding in ("utf-8", "latin-1", "utf-16"):
                 self.assert_same(expected, commented.encode(encoding))
 
@@ -123,7 +126,9 @@ class CalibrationFiles(CommandTest):
         self.assertIn("--fisheye", self.stereo(*JOB, *calib_options(self, four)).stderr)
         self.assertEqual(self.stereo(*JOB, *calib_options(self, OPENCV)).stderr, "")
         self.write_pair(*(cv2.resize(view, None, fx=2, fy=2) for view in VIEWS))
-        self.assertIn("about 314x244, and these are 640x480", self.stereo(*JOB, "--calib=calib0").stderr)
+        self.assertIn(
+            "about 314x244, and these are 640x480", self.stereo(*JOB, "--calib=calib0").stderr
+        )
 
     def test_each_missing_key_is_named(self):
         for key in KEYS:
@@ -158,6 +163,7 @@ class CalibrationFiles(CommandTest):
         self.refused([MIDDLEBURY.replace("120.5", "120,5")], "line 4", "decimal commas")
         self.refused([left, right.replace("-0.25", "\u22120.25")], "calib1", "0.25'")
         self.refused([left.replace("-0.28", ".nan"), right], "'.nan'")
+        self.refused([file_storage(KEYS, cv2.FileStorage_BASE64)], "base64")
         self.refused([left], "second --calib")
         self.refused([left, left], "baseline")
         self.refused([left, OPENCV], "different formats")

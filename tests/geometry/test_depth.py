@@ -1,6 +1,7 @@
 """From raw images of a plane at a known distance to depth files and clouds."""
 
 import re
+import sys
 
 import cv2
 import meshio
@@ -19,7 +20,7 @@ class Plane(CommandTest):
         (self.report,) = self.reports(*options, *self.write_pair(*views), "map.pfm")
         return meshio.read(self.folder / "cloud.ply").points
 
-    def assert_plane(self, views, files, *options, distance=DISTANCE, share=0.6):
+    def assert_plane(self, views, files, *options, distance=DISTANCE, share=0.6, tolerance=0.005):
         """The rectified frame is turned, so the plane is fitted, and its distance compared."""
         points = self.cloud(views, files, *options).astype(float)
         self.assertEqual(self.report["finding"], "none")
@@ -29,7 +30,7 @@ class Plane(CommandTest):
             plane = np.linalg.lstsq(near / near[:, 2:], 1 / near[:, 2], rcond=None)[0]
             errors = np.abs(points @ plane - 1)
             near = points[errors <= np.quantile(errors, 0.8)]
-        self.assertAlmostEqual(1 / np.linalg.norm(plane) / distance, 1, delta=0.005)
+        self.assertAlmostEqual(1 / np.linalg.norm(plane) / distance, 1, delta=tolerance)
         self.assertGreater(plane @ NORMAL / np.linalg.norm(plane), 0.995)
         self.assertLess(np.median(errors), 0.005)
         return errors
@@ -83,6 +84,12 @@ class Plane(CommandTest):
         for preset in re.search(r"--preset (\S+)", self.stereo("--help").stdout)[1].split("|"):
             self.cloud(VIEWS, RIG.ros(alpha=1), "--preset", preset)
             self.assertTrue(np.isinf(read_image(self.folder / "map.pfm")[outside]).all(), preset)
+
+    def test_the_calibration_example_measures_the_rig(self):
+        boards = [self.write(f"{i}.png", np.hstack(RIG.render_board(i))) for i in range(8)]
+        script = SAMPLE.parent / "docs/examples/calibrate.py"
+        self.stereo(script, 9, 6, 0.04, "rig.yml", *boards, program=sys.executable)
+        self.assert_plane(VIEWS, [(self.folder / "rig.yml").read_text()], tolerance=0.01)
 
     def test_units(self):
         keys = RIG.opencv_keys() | {"T": np.multiply(RIG.translation, 40)}

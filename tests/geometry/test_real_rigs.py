@@ -85,7 +85,9 @@ class RealRigs(CommandTest):
 
         files = [folder / name / "sensor.yaml" for name in ("cam0", "cam1")]
         cameras = [storage(path) for path in files]
-        lenses = [(listed_matrix(c), numbers(c.getNode("distortion_coefficients"))) for c in cameras]
+        lenses = [
+            (listed_matrix(c), numbers(c.getNode("distortion_coefficients"))) for c in cameras
+        ]
         to_body = [numbers(camera.getNode("T_BS")) for camera in cameras]
         opencvs = remapped_by_pose(raw, lenses, np.linalg.inv(to_body[1]) @ to_body[0])
         by_sensor = self.run_rig(images, *files)
@@ -107,7 +109,7 @@ class RealRigs(CommandTest):
         first, second = pairs[:, np.isfinite(pairs).all(axis=0)]
         differences = np.abs(second / first - 1)
         median, most = 100 * np.quantile(differences, (0.5, 0.9))
-        print(f"{len(first)} distances differ by {median:.2f}% (median), {most:.2f}% (90th centile)")
+        print(f"{len(first)} distances: median difference {median:.2f}%, 90th centile {most:.2f}%")
         self.assertGreater(len(first), 300)
         self.assertLess(median, 3)
 
@@ -150,7 +152,9 @@ class RealRigs(CommandTest):
     def test_kitti(self):
         folder = real_data("kitti2015")
         images = [folder / name / "000001_10.png" for name in ("image_2", "image_3")]
-        ours = self.run_rig(images, real_data("rigs/kitti") / "calib_cam_to_cam.txt", least_share=0.3)
+        ours = self.run_rig(
+            images, real_data("rigs/kitti") / "calib_cam_to_cam.txt", least_share=0.3
+        )
         np.testing.assert_array_equal(ours, [read_image(path) for path in images])
         self.assertAlmostEqual(self.report["baseline"], (44.85728 + 339.5242) / 721.5377, 5)
 

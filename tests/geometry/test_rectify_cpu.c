@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "cpu/kernels.h"
-#include "rigs.h"
+#include "support/rigs.h"
 
 static void expect_same_cells(const mesh *view, raw_image raw, const cpu_kernels *kernels) {
     for (int top = 0; top < view->height; top += MESH_CELL) {

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "geometry/rig.h"
-#include "rigs.h"
+#include "support/rigs.h"
 
 enum {
     WIDTH = 96,

@@ -1,4 +1,4 @@
-#include "rigs.h"
+#include "support/rigs.h"
 
 #include <math.h>
 #include <stdlib.h>
