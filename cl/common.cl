@@ -22,6 +22,15 @@ INLINE uint word_of(uint4 quad, int i) {
     return i == 0 ? quad.s0 : i == 1 ? quad.s1 : i == 2 ? quad.s2 : quad.s3;
 }
 
+/* Writes pixel x of a row in the caller's format. */
+INLINE void store_disparity(global uchar *row, int x, int disparity, bool as_floats) {
+    if (as_floats)
+        ((global float *)row)[x] =
+            disparity == INVALID ? INFINITY : disparity * (1.0f / FIXED_SCALE);
+    else
+        ((global short *)row)[x] = disparity;
+}
+
 /* |a - b| in each of four bytes. */
 INLINE uint byte_differences(uint a, uint b) {
 #if NVIDIA

@@ -26,11 +26,6 @@ kernel void write_output(global const short *map, int pitch, int width, int heig
     UNROLLED_FOR (int i = 0; i < OUTPUT_ROWS; i++) {
         if (top + i >= height)
             return;
-        global uchar *row = out + (size_t)(top + i) * out_stride;
-        if (as_floats)
-            ((global float *)row)[x] =
-                disparity[i] == INVALID ? INFINITY : disparity[i] * (1.0f / FIXED_SCALE);
-        else
-            ((global short *)row)[x] = disparity[i];
+        store_disparity(out + (size_t)(top + i) * out_stride, x, disparity[i], as_floats);
     }
 }

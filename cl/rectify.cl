@@ -71,10 +71,11 @@ INLINE bool is_inside(ushort4 runs, int x) {
 
 /* Copies the map of the views to the caller's, transposed or not, without the pixels that lie
  * outside their raw image or have matched one that does. A work-item takes BLOCK pixels of one
- * column; `x_step` and `y_step` are in bytes. */
+ * column. If the map is `rated`, its confidence goes the same way. */
 kernel void mask(global const short *map, int width, int height, global const ushort4 *left_inside,
-                 global const ushort4 *right_inside, global uchar *out, uint x_step, uint y_step,
-                 int as_floats) {
+                 global const ushort4 *right_inside, global uchar *out, uint out_stride, int turned,
+                 int as_floats, int rated, global const uchar *confidence,
+                 global uchar *confidence_out, uint confidence_stride) {
     const int x = get_global_id(0), top = get_global_id(1) * BLOCK;
     if (x >= width)
         return;
@@ -88,11 +89,11 @@ kernel void mask(global const short *map, int width, int height, global const us
     UNROLLED_FOR (int i = 0; i < BLOCK; i++) {
         if (top + i >= height)
             return;
-        global uchar *pixel = out + (size_t)x * x_step + (size_t)(top + i) * y_step;
-        if (as_floats)
-            *(global float *)pixel =
-                disparity[i] == INVALID ? INFINITY : disparity[i] * (1.0f / FIXED_SCALE);
-        else
-            *(global short *)pixel = disparity[i];
+        const int y = top + i, out_x = turned ? y : x;
+        const size_t out_y = turned ? x : y;
+        store_disparity(out + out_y * out_stride, out_x, disparity[i], as_floats);
+        if (rated)
+            confidence_out[out_y * confidence_stride + out_x] =
+                disparity[i] == INVALID ? 0 : confidence[y * width + x];
     }
 }

@@ -82,6 +82,7 @@ stereo_status accept_config(const stereo_config *given, stereo_config *config,
         check_range("the height", config->height, 1, STEREO_MAX_SIDE, error) ||
         check_range("input_bits", config->input_bits, 8, 16, error) ||
         check_range("the output format", (int)config->output, 0, STEREO_OUTPUT_FIXED16, error) ||
+        check_range("the confidence switch", config->confidence, 0, 1, error) ||
         check_range("the back end", (int)config->backend, 0, STEREO_BACKEND_REFERENCE, error) ||
         check_range("the thread count", config->threads, 0, MAX_THREADS, error) ||
         check_range("max_work_group", config->max_work_group, 0, INT32_MAX, error) ||
@@ -123,9 +124,20 @@ stereo_status accept_images(const stereo_config *config, const stereo_frame *giv
     return accept_plane("right", config, frame->right, sample_bytes, &frame->right_stride, error);
 }
 
+stereo_status expect_confidence(const stereo_config *config, const void *plane,
+                                stereo_error *error) {
+    if (!plane != !config->confidence)
+        return FAIL(error, STEREO_ERROR_ARGUMENT,
+                    "set confidence in both the config and the frame, or in neither");
+    return STEREO_OK;
+}
+
 stereo_status accept_frame(const stereo_config *config, const stereo_frame *given,
                            stereo_frame *frame, stereo_error *error) {
-    if (accept_images(config, given, frame, error))
+    if (accept_images(config, given, frame, error) ||
+        expect_confidence(config, frame->confidence, error) ||
+        (config->confidence &&
+         accept_stride("confidence", config, 1, &frame->confidence_stride, error)))
         return STEREO_ERROR_ARGUMENT;
     return accept_plane("disparity", config, frame->disparity, output_sample_bytes(config->output),
                         &frame->disparity_stride, error);

@@ -30,4 +30,8 @@ stereo_status accept_images(const stereo_config *config, const stereo_frame *giv
 stereo_status accept_frame(const stereo_config *config, const stereo_frame *given,
                            stereo_frame *frame, stereo_error *error);
 
+/* A frame has a confidence plane exactly if the config asks for one. */
+stereo_status expect_confidence(const stereo_config *config, const void *plane,
+                                stereo_error *error);
+
 #endif

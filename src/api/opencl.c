@@ -54,5 +54,10 @@ stereo_status stereo_opencl_enqueue(stereo_matcher *self, const stereo_opencl_fr
     if (!status)
         status = accept_buffer("disparity", config, frame.disparity,
                                output_sample_bytes(config->output), &frame.disparity_stride, error);
+    if (!status)
+        status = expect_confidence(config, frame.confidence, error);
+    if (!status && config->confidence)
+        status = accept_buffer("confidence", config, frame.confidence, 1, &frame.confidence_stride,
+                               error);
     return status ? status : opencl_backend_enqueue(self->backend, &frame, error);
 }

@@ -21,6 +21,7 @@ static const struct output_kind {
 } KINDS[OUTPUT_COUNT] = {
     [OUTPUT_MAP] = {"output", ".png, .pfm or .tif", map_format_known, NULL},
     [OUTPUT_PREVIEW] = {"preview", ".png or .jpg", preview_format_known, "png"},
+    [OUTPUT_CONFIDENCE] = {"confidence file", ".png", is_png, "png"},
     [OUTPUT_DEPTH] = {"depth file", ".png, .pfm or .tif", map_format_known, NULL},
     [OUTPUT_CLOUD] = {"cloud", ".ply", is_ply, "ply"},
     [OUTPUT_RECTIFIED_LEFT] = {"rectified left image", ".png", is_png, "png"},
@@ -34,6 +35,7 @@ job_files job_files_named(const options *given, const char *const *operands) {
                        .calibration = {given->calib[0], given->calib[1]},
                        .outputs = {[OUTPUT_MAP] = operands[inputs],
                                    [OUTPUT_PREVIEW] = given->preview,
+                                   [OUTPUT_CONFIDENCE] = given->confidence,
                                    [OUTPUT_DEPTH] = given->depth,
                                    [OUTPUT_CLOUD] = given->cloud,
                                    [OUTPUT_RECTIFIED_LEFT] = given->rectified_left,
@@ -84,6 +86,12 @@ static bool write_output(job_output output, output_file *file, job_results resul
     switch (output) {
     case OUTPUT_PREVIEW:
         return preview_write(file, results.map, error);
+    case OUTPUT_CONFIDENCE:
+        return picture_write(file,
+                             &(image){.width = results.map->width,
+                                      .height = results.map->height,
+                                      .grey = results.map->confidence},
+                             error);
     case OUTPUT_DEPTH:
         return depth_write(file, &seen->points, error);
     case OUTPUT_CLOUD:

@@ -9,6 +9,7 @@
 typedef enum job_output {
     OUTPUT_MAP,
     OUTPUT_PREVIEW,
+    OUTPUT_CONFIDENCE,
     OUTPUT_DEPTH,
     OUTPUT_CLOUD,
     OUTPUT_RECTIFIED_LEFT,

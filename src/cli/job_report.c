@@ -45,6 +45,7 @@ void job_print_json(const match_job *job) {
     json_string(&object, "right", job->files.right);
     json_string(&object, "output", job->files.outputs[OUTPUT_MAP]);
     json_string(&object, "preview", job->files.outputs[OUTPUT_PREVIEW]);
+    json_string(&object, "confidence", job->files.outputs[OUTPUT_CONFIDENCE]);
     if (job->setup.cameras)
         json_scene(&object, job);
     json_setup(&object, &job->setup, &job->info);
@@ -82,6 +83,9 @@ void job_print_summary(const match_job *job) {
     printf("output    %s (%s)\n", job->files.outputs[OUTPUT_MAP], decoding_rule(job, &encoding));
     if (job->files.outputs[OUTPUT_PREVIEW])
         printf("preview   %s\n", job->files.outputs[OUTPUT_PREVIEW]);
+    if (job->files.outputs[OUTPUT_CONFIDENCE])
+        printf("confidence %s (higher is surer; 0 is invalid, below %d filled)\n",
+               job->files.outputs[OUTPUT_CONFIDENCE], STEREO_CONFIDENCE_MEASURED);
     print_scene(job);
 }
 

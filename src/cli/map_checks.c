@@ -55,14 +55,16 @@ void warn_of_short_range(const options *given, const stereo_params *params,
              bottom, lowest);
 }
 
-map_difference compare_with_reference(const int16_t *values, const disparity_map *reference) {
+map_difference compare_with_reference(const disparity_map *map, const disparity_map *reference) {
     map_difference difference = {0};
     for (size_t i = 0, count = disparity_pixels(reference); i < count; i++) {
-        if (values[i] == reference->values[i] || difference.pixels++)
+        const bool same = map->values[i] == reference->values[i] &&
+                          (!map->confidence || map->confidence[i] == reference->confidence[i]);
+        if (same || difference.pixels++)
             continue;
         difference.x = (int)(i % (size_t)reference->width);
         difference.y = (int)(i / (size_t)reference->width);
-        difference.found = values[i];
+        difference.found = map->values[i];
         difference.expected = reference->values[i];
     }
     return difference;
@@ -73,7 +75,7 @@ exit_status verify_map(const match_setup *setup, const image_pair *pair, const d
     disparity_map reference;
     exit_status status = match_reference(setup, pair, &reference);
     if (status == EXIT_DONE)
-        *difference = compare_with_reference(map->values, &reference);
+        *difference = compare_with_reference(map, &reference);
     free(reference.values);
     return status;
 }
@@ -92,10 +94,13 @@ static value_text describe_value(int16_t value) {
 exit_status report_difference(const map_difference *difference) {
     if (!difference->pixels)
         return EXIT_DONE;
+    char how[64] = "has another confidence";
+    if (difference->found != difference->expected)
+        snprintf(how, sizeof how, "is %s instead of %s", describe_value(difference->found).text,
+                 describe_value(difference->expected).text);
     return STOP(EXIT_DIFFERENT,
-                "%zu pixels differ from the reference; the first, at x %d, y %d, is %s instead of "
-                "%s. This is a fault in stereo or the driver: try another --backend or --variant, "
+                "%zu pixels differ from the reference; the first, at x %d, y %d, %s. "
+                "This is a fault in stereo or the driver: try another --backend or --variant, "
                 "and report it with the output of 'stereo devices'",
-                difference->pixels, difference->x, difference->y,
-                describe_value(difference->found).text, describe_value(difference->expected).text);
+                difference->pixels, difference->x, difference->y, how);
 }

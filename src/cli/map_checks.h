@@ -19,11 +19,11 @@ void warn_of_short_range(const options *given, const stereo_params *params,
 
 typedef struct map_difference {
     size_t pixels;
-    int x, y; /* the first of them, in reading order */
-    int16_t found, expected;
+    int x, y;                /* the first of them, in reading order */
+    int16_t found, expected; /* equal if only the confidence differs */
 } map_difference;
 
-map_difference compare_with_reference(const int16_t *values, const disparity_map *reference);
+map_difference compare_with_reference(const disparity_map *map, const disparity_map *reference);
 
 /* Runs the reference on the pair, and compares. */
 exit_status verify_map(const match_setup *setup, const image_pair *pair, const disparity_map *map,

@@ -24,6 +24,8 @@ static void override_params(const options *given, stereo_params *params) {
     params->lr_tolerance = given_or(given->lr_tolerance, params->lr_tolerance);
     params->speckle_size = given_or(given->speckle_size, params->speckle_size);
     params->speckle_range = given_or(given->speckle_range, params->speckle_range);
+    params->align_rows = given_or(given->align_rows, params->align_rows);
+    params->fill = given_or(given->fill, params->fill);
 }
 
 exit_status setup_from_options(const options *given, match_setup *setup) {
@@ -32,6 +34,7 @@ exit_status setup_from_options(const options *given, match_setup *setup) {
         .params = {.size = sizeof setup->params},
         .config = {.size = sizeof setup->config,
                    .output = STEREO_OUTPUT_FIXED16,
+                   .confidence = given->confidence != NULL,
                    .backend = given_or(given->backend, STEREO_BACKEND_AUTO),
                    .threads = given_or(given->threads, 0),
                    .memory_limit = given->memory_limit,
@@ -103,11 +106,14 @@ disparity_map map_for(const match_setup *setup) {
 exit_status match_pair(const match_setup *setup, const image_pair *pair, disparity_map *map,
                        stereo_matcher_info *info) {
     *map = map_for(setup);
-    map->values = malloc(disparity_pixels(map) * sizeof *map->values);
+    const size_t pixels = disparity_pixels(map);
+    map->values = malloc(pixels * (sizeof *map->values + setup->config.confidence));
     if (!map->values)
         return STOP(EXIT_FAILED, "there is not enough memory for the map; use smaller images");
     stereo_error error;
     stereo_frame frame = frame_of(pair, map->values);
+    if (setup->config.confidence)
+        frame.confidence = map->confidence = (uint8_t *)(map->values + pixels);
     matcher_pool own = MATCHER_POOL_INITIALIZER;
     stereo_status status = matcher_pool_match(setup->pool ? setup->pool : &own, &setup->config,
                                               &setup->params, &frame, info, &error);

@@ -116,7 +116,8 @@ static stereo_status time_path(timed_job *job, const timed_path *path,
     if (status == STEREO_OK && path->fetch)
         status = path->fetch(job);
     if (status == STEREO_OK)
-        result->difference = compare_with_reference(job->frame.disparity, reference);
+        result->difference =
+            compare_with_reference(&(disparity_map){.values = job->frame.disparity}, reference);
     return status;
 }
 

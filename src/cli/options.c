@@ -3,8 +3,10 @@
 #include "io/disparity_file.h"
 
 const keyword METHOD_NAMES[] = {{"sad", STEREO_METHOD_SAD}, {"sgm", STEREO_METHOD_SGM}, {0}};
-const keyword PRESET_NAMES[] = {
-    {"raw", STEREO_PRESET_RAW}, {"standard", STEREO_PRESET_STANDARD}, {0}};
+const keyword PRESET_NAMES[] = {{"raw", STEREO_PRESET_RAW},
+                                {"standard", STEREO_PRESET_STANDARD},
+                                {"dense", STEREO_PRESET_DENSE},
+                                {0}};
 const keyword BACKEND_NAMES[] = {{"auto", STEREO_BACKEND_AUTO},
                                  {"opencl", STEREO_BACKEND_OPENCL},
                                  {"cpu", STEREO_BACKEND_CPU},
@@ -26,8 +28,8 @@ static const keyword NO_LR_CHECK[] = {{"off", -1}, {0}};
 const option_spec OPTION_TABLE[] = {
     {"method", "sad|sgm", MATCHING(method), .help = "block matching (default), or semi-global",
      .keywords = METHOD_NAMES},
-    {"preset", "raw|standard", MATCHING(preset),
-     .help = "bare best match, or sub-pixel and checked (default)", .keywords = PRESET_NAMES},
+    {"preset", "raw|standard|dense", MATCHING(preset),
+     .help = "bare, checked (default), or most accurate, no holes", .keywords = PRESET_NAMES},
     {"disparities", "N|auto", MATCHING(disparities),
      .help = "search M to M+N-1; default: estimated", .keywords = AUTO_RANGE, .lowest = 1,
      .highest = STEREO_MAX_DISPARITIES},
@@ -52,6 +54,10 @@ const option_spec OPTION_TABLE[] = {
      .help = "drop regions of at most N pixels; 0: off", .highest = 1000000},
     {"speckle-range", "N", MATCHING(speckle_range),
      .help = "largest step in disparity within a region", .highest = 255},
+    {"align-rows", "on|off", MATCHING(align_rows),
+     .help = "first correct small vertical offsets between views", .keywords = ON_OR_OFF},
+    {"fill", "on|off", MATCHING(fill), .help = "fill the holes, and refine the map along edges",
+     .keywords = ON_OR_OFF},
 
     {"backend", "auto|opencl|cpu|reference", MATCHING(backend),
      .help = "auto (default): the best GPU, else the CPU", .keywords = BACKEND_NAMES},
@@ -95,6 +101,8 @@ const option_spec OPTION_TABLE[] = {
      .help = "also run the C reference and compare every pixel"},
     {"preview", "FILE", FIELD(OPTION_TEXT, GROUP_ONE_PAIR | GROUP_STREAM, preview),
      .help = "a colour picture with a legend, .png or .jpg"},
+    {"confidence", "FILE", FIELD(OPTION_TEXT, GROUP_ONE_PAIR, confidence),
+     .help = "8-bit .png: 0 invalid, to 127 filled, 255 surest"},
     {"format", "png|pfm|tif", FIELD(OPTION_INTEGER, GROUP_BATCH, format),
      .help = "of a batch's disparity and depth files; default: png", .keywords = FORMAT_NAMES},
     {"resume", "", FIELD(OPTION_FLAG, GROUP_BATCH, resume),

@@ -20,6 +20,7 @@ typedef struct options {
     int disparities, min_disparity;
     int window, prefilter_cap, p1, p2;
     int subpixel, uniqueness, lr_tolerance, speckle_size, speckle_range;
+    int align_rows, fill;
 
     int backend, threads, max_work_group;
     const char *device, *variant;
@@ -34,7 +35,7 @@ typedef struct options {
     bool side_by_side;
     int diagnose;
     bool verify;
-    const char *preview;
+    const char *preview, *confidence;
     int format;
     bool resume;
     shard shard;

@@ -18,11 +18,11 @@ typedef struct bands {
     stereo_config config;
     int rows, reach, count;
     int current;
-    char saved[]; /* `reach` exact rows of the map, while the next band writes over them */
+    char saved[]; /* `reach` exact rows of the results, while the next band overwrites them */
 } bands;
 
 int bands_least_rows(const stereo_config *config, const stereo_params *params) {
-    const int reach = min_int(params_reach(params), config->height);
+    const int reach = min_int(params_reach(params, config->confidence), config->height);
     return min_int(2 * reach + LEAST_EXACT_ROWS, config->height);
 }
 
@@ -31,7 +31,7 @@ static int band_count(const stereo_config *config, int reach, int rows) {
 }
 
 int bands_levelled_rows(const stereo_config *config, const stereo_params *params, int rows) {
-    const int reach = params_reach(params);
+    const int reach = params_reach(params, config->confidence);
     return 2 * reach + divide_up(config->height - 2 * reach, band_count(config, reach, rows));
 }
 
@@ -39,8 +39,13 @@ static size_t row_bytes(const stereo_config *config) {
     return config->width * output_sample_bytes(config->output);
 }
 
+static size_t confidence_row_bytes(const stereo_config *config) {
+    return config->confidence ? config->width : 0;
+}
+
 uint64_t bands_bytes(const stereo_config *config, const stereo_params *params) {
-    return (uint64_t)params_reach(params) * row_bytes(config);
+    return (uint64_t)params_reach(params, config->confidence) *
+           (row_bytes(config) + confidence_row_bytes(config));
 }
 
 stereo_config bands_config(const stereo_config *config, const stereo_params *params, int rows) {
@@ -53,7 +58,7 @@ stereo_config bands_config(const stereo_config *config, const stereo_params *par
 
 static void copy_rows(void *to, size_t to_stride, const void *from, size_t from_stride,
                       size_t bytes, int rows) {
-    for (int y = 0; y < rows; y++)
+    for (int y = 0; bytes && y < rows; y++)
         memcpy((char *)to + y * to_stride, (const char *)from + y * from_stride, bytes);
 }
 
@@ -63,12 +68,17 @@ static stereo_status match_band(bands *self, stereo_frame frame, stereo_error *e
     frame.left = (const char *)frame.left + top * frame.left_stride;
     frame.right = (const char *)frame.right + top * frame.right_stride;
     frame.disparity = (char *)frame.disparity + top * frame.disparity_stride;
+    if (frame.confidence)
+        frame.confidence += top * frame.confidence_stride;
 
-    const size_t bytes = row_bytes(&self->config);
+    const size_t bytes = row_bytes(&self->config), ratings = confidence_row_bytes(&self->config);
     const int inexact = self->current ? self->reach : 0;
+    char *saved_ratings = self->saved + inexact * bytes;
     copy_rows(self->saved, bytes, frame.disparity, frame.disparity_stride, bytes, inexact);
+    copy_rows(saved_ratings, ratings, frame.confidence, frame.confidence_stride, ratings, inexact);
     const stereo_status status = backend_match(self->inner, &frame, error);
     copy_rows(frame.disparity, frame.disparity_stride, self->saved, bytes, bytes, inexact);
+    copy_rows(frame.confidence, frame.confidence_stride, saved_ratings, ratings, ratings, inexact);
     return status;
 }
 
@@ -100,7 +110,7 @@ stereo_status bands_create(const backend_maker *maker, const stereo_config *conf
     bands *self = saved_bytes < PTRDIFF_MAX ? malloc(sizeof *self + (size_t)saved_bytes) : NULL;
     if (!self)
         return FAIL(error, STEREO_ERROR_MEMORY, "out of memory");
-    const int reach = params_reach(params);
+    const int reach = params_reach(params, config->confidence);
     *self = (bands){.base = {.submit = submit, .destroy = destroy},
                     .config = *config,
                     .rows = rows,

@@ -1,12 +1,28 @@
 #include "core/params.h"
 
-#include <stdbool.h>
-
+#include "core/dense.h"
 #include "core/error.h"
 #include "core/integer.h"
 
+static void add_standard(stereo_params *params) {
+    const bool sgm = params->method == STEREO_METHOD_SGM;
+    params->prefilter_cap = sgm ? 0 : 31;
+    params->subpixel = 1;
+    params->uniqueness = sgm ? 5 : 4;
+    params->lr_tolerance = 1;
+    params->speckle_size = sgm ? 70 : 100;
+}
+
+static void add_dense(stereo_params *params) {
+    params->align_rows = 1;
+    params->fill = 1;
+    params->speckle_size = 70;
+}
+
 stereo_status params_preset(stereo_params *params, stereo_method method, stereo_preset preset,
                             stereo_error *error) {
+    if ((unsigned)preset > STEREO_PRESET_DENSE)
+        return FAIL(error, STEREO_ERROR_ARGUMENT, "there is no preset %d", (int)preset);
     *params = (stereo_params){.size = sizeof *params,
                               .method = method,
                               .disparities = 64,
@@ -15,16 +31,10 @@ stereo_status params_preset(stereo_params *params, stereo_method method, stereo_
                               .speckle_range = 1,
                               .p1 = 20,
                               .p2 = 95};
-    if (preset == STEREO_PRESET_RAW)
-        return params_check(params, error);
-    if (preset != STEREO_PRESET_STANDARD)
-        return FAIL(error, STEREO_ERROR_ARGUMENT, "there is no preset %d", (int)preset);
-    const bool sgm = method == STEREO_METHOD_SGM;
-    params->prefilter_cap = sgm ? 0 : 31;
-    params->subpixel = 1;
-    params->uniqueness = sgm ? 5 : 4;
-    params->lr_tolerance = 1;
-    params->speckle_size = sgm ? 70 : 100;
+    if (preset != STEREO_PRESET_RAW)
+        add_standard(params);
+    if (preset == STEREO_PRESET_DENSE)
+        add_dense(params);
     return params_check(params, error);
 }
 
@@ -46,6 +56,8 @@ stereo_status params_check(const stereo_params *params, stereo_error *error) {
         {"the speckle range", params->speckle_range, 0, 255},
         {"the penalty p2", params->p2, 0, STEREO_MAX_PENALTY},
         {"the penalty p1", params->p1, 0, params->p2},
+        {"the row alignment switch", params->align_rows, 0, 1},
+        {"the fill switch", params->fill, 0, 1},
     };
     for (size_t i = 0; i < COUNT_OF(fields); i++)
         if (fields[i].value < fields[i].low || fields[i].value > fields[i].high)
@@ -70,8 +82,9 @@ uint32_t params_max_sad(const stereo_params *params) {
 
 /* A region that goes on for speckle_size more rows is too large to be a speckle, whatever lies
  * beyond them. */
-int params_reach(const stereo_params *params) {
-    if (params->method != STEREO_METHOD_SAD)
+int params_reach(const stereo_params *params, bool confidence) {
+    if (params->method != STEREO_METHOD_SAD || params->align_rows)
         return STEREO_MAX_SIDE;
-    return (params->prefilter_cap > 0) + params->window / 2 + params->speckle_size;
+    const int after = max_int(params->fill ? MEDIAN_REACH : 0, confidence ? CONFIDENCE_REACH : 0);
+    return (params->prefilter_cap > 0) + params->window / 2 + params->speckle_size + after;
 }

@@ -8,7 +8,7 @@ static void write_band(void *context, span rows, int worker) {
     const cpu_pipeline *self = context;
     const int width = self->size.width;
     for (int y = rows.begin; y < rows.end; y++) {
-        const int16_t *row = self->map.disparity + (size_t)y * width;
+        const int16_t *row = self->current + (size_t)y * width;
         void *out = (char *)self->frame->disparity + y * self->frame->disparity_stride;
         if (self->output == STEREO_OUTPUT_FIXED16)
             memcpy(out, row, width * sizeof *row);

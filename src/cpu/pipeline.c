@@ -36,12 +36,20 @@ static void add_stages(cpu_pipeline *self) {
     self->map.cost = arena_take(&self->memory, pixels, sizeof(uint32_t));
     const bool sgm = self->params.method == STEREO_METHOD_SGM;
     self->stage_count = 0;
+    if (self->params.align_rows)
+        add_stage(self, &CPU_ALIGN);
     add_stage(self, sgm ? &CPU_CENSUS : &CPU_PREFILTER);
     add_stage(self, sgm ? &CPU_SGM : &CPU_SAD);
     if (self->params.lr_tolerance >= 0)
         add_stage(self, &CPU_LR_CHECK);
     if (self->params.speckle_size)
         add_stage(self, &CPU_SPECKLE);
+    if (self->params.fill) {
+        add_stage(self, &CPU_FILL);
+        add_stage(self, &CPU_MEDIAN);
+    }
+    if (self->confidence)
+        add_stage(self, &CPU_CONFIDENCE);
     add_stage(self, &CPU_OUTPUT);
     if (sgm)
         cpu_plan_strips(self);
@@ -56,6 +64,7 @@ static void plan(cpu_pipeline *self, const stereo_config *config, const stereo_p
                        .size = {config->width, config->height},
                        .params = *params,
                        .output = config->output,
+                       .confidence = config->confidence,
                        .watcher = progress_of(config),
                        .memory_limit = config->memory_limit ? config->memory_limit : UINT64_MAX};
     for (;; self->threads--) {
@@ -89,6 +98,7 @@ void cpu_pipeline_destroy(cpu_pipeline *self) {
 
 bool cpu_pipeline_run(cpu_pipeline *self, const stereo_frame *frame) {
     self->frame = frame;
+    self->current = self->map.disparity;
     self->cancelled = false;
     cpu_goes_on(self, 0, 0);
     for (int i = 0; i < self->stage_count && !self->cancelled; i++)

@@ -8,6 +8,7 @@
 
 #include "core/arena.h"
 #include "cpu/kernels.h"
+#include "reference/dense.h"
 
 typedef struct cpu_pipeline cpu_pipeline;
 
@@ -17,8 +18,8 @@ typedef struct cpu_stage {
     void (*run)(cpu_pipeline *self);
 } cpu_stage;
 
-extern const cpu_stage CPU_PREFILTER, CPU_SAD, CPU_CENSUS, CPU_SGM, CPU_LR_CHECK, CPU_SPECKLE,
-    CPU_OUTPUT;
+extern const cpu_stage CPU_ALIGN, CPU_PREFILTER, CPU_SAD, CPU_CENSUS, CPU_SGM, CPU_LR_CHECK,
+    CPU_SPECKLE, CPU_FILL, CPU_MEDIAN, CPU_CONFIDENCE, CPU_OUTPUT;
 
 enum {
     MAX_CPU_STAGES = 12
@@ -37,6 +38,7 @@ struct cpu_pipeline {
     extent size;
     stereo_params params;
     stereo_output output;
+    bool confidence;
     progress watcher;
     uint64_t memory_limit; /* UINT64_MAX for none */
     arena memory;
@@ -46,6 +48,10 @@ struct cpu_pipeline {
     const stereo_frame *frame;
     atomic_bool cancelled;
 
+    row_alignment alignment;
+    scratch probe_strips;
+    uint8_t *aligned;
+    stereo_frame aligned_frame;
     padded_image left, mirrored_right;
     winners map;
     scratch unmirrored_row;
@@ -56,6 +62,7 @@ struct cpu_pipeline {
     span strip;
     scratch claims;
     speckle_runs runs;
+    const int16_t *current; /* map.disparity, or what the dense stages have made of it */
 };
 
 /* The working memory that cpu_pipeline_create would take. */

@@ -9,7 +9,8 @@
 
 typedef struct rectifier_slot {
     uint8_t *views[2];
-    void *turned_map;          /* only for a vertical rig */
+    void *turned_map; /* only for a vertical rig */
+    uint8_t *turned_confidence;
     stereo_frame given, inner; /* of the frame in flight */
 } rectifier_slot;
 
@@ -79,6 +80,9 @@ static void finish_band(void *context, span rows, int worker) {
     if (self->rig->info.vertical)
         transpose(inner->disparity, inner->disparity_stride, given->disparity,
                   given->disparity_stride, output_sample_bytes(self->format), width, rows);
+    if (self->current->turned_confidence)
+        transpose((const char *)inner->confidence, inner->confidence_stride,
+                  (char *)given->confidence, given->confidence_stride, 1, width, rows);
 }
 
 static void run_bands(rectifier *self, int slot, int count, pool_band_task *task) {
@@ -101,6 +105,10 @@ static stereo_status submit(backend *base, int index, const stereo_frame *frame,
     if (slot->turned_map) {
         slot->inner.disparity = slot->turned_map;
         slot->inner.disparity_stride = view->width * output_sample_bytes(self->format);
+    }
+    if (slot->turned_confidence) {
+        slot->inner.confidence = slot->turned_confidence;
+        slot->inner.confidence_stride = view->width;
     }
     run_bands(self, index, view->rows - 1, rectify_band);
     return self->inner->submit(self->inner, index, &slot->inner, error);
@@ -130,6 +138,8 @@ static void take_slots(rectifier *self, const stereo_config *config) {
         slot->views[1] = arena_take(&self->memory, pixels, 1);
         if (self->rig->info.vertical)
             slot->turned_map = arena_take(&self->memory, pixels, output_sample_bytes(self->format));
+        if (self->rig->info.vertical && config->confidence)
+            slot->turned_confidence = arena_take(&self->memory, pixels, 1);
     }
 }
 

@@ -10,6 +10,7 @@ typedef struct disparity_map {
     int width, height;
     int lowest, highest; /* the ends of the range that was searched */
     int16_t *values;
+    uint8_t *confidence; /* NULL, or the end of the block that `values` begins */
 } disparity_map;
 
 static inline size_t disparity_pixels(const disparity_map *map) {

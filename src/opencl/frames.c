@@ -7,6 +7,8 @@
 #include <stdlib.h>
 
 #include "core/clock.h"
+#include "opencl/align.h"
+#include "opencl/dense.h"
 #include "opencl/pipeline.h"
 #include "opencl/rectify.h"
 
@@ -19,7 +21,8 @@ enum {
 };
 
 typedef struct planes {
-    gpu_image left, right, out;
+    gpu_image left, right;
+    gpu_results out;
 } planes;
 
 typedef struct frame_slot {
@@ -31,7 +34,9 @@ typedef struct frames {
     backend base;
     gpu *gpu;
     rig_stages around;
+    align_stage align;
     pipeline pipeline;
+    dense_stages dense;
     progress watcher;
     bool times_next_frame;
     cl_command_queue uploads, downloads;
@@ -39,29 +44,32 @@ typedef struct frames {
     frame_slot slots[MAX_QUEUE_DEPTH];
 } frames;
 
-static void enqueue_stages(const rig_stages *around, const pipeline *between, planes on) {
+static void enqueue_stages(const frames *self, const pipeline *between, planes on) {
     gpu *target = between->work.gpu;
-    rectify_enqueue(around, target, &on.left, &on.right);
-    pipeline_enqueue(between, on.left, on.right, unmasked_map(around, on.out));
-    mask_enqueue(around, target, on.out);
+    const gpu_results unmasked = unmasked_results(&self->around, on.out);
+    rectify_enqueue(&self->around, target, &on.left, &on.right);
+    on.right = align_enqueue(&self->align, target, on.left, on.right);
+    pipeline_enqueue(between, on.left, on.right, measured_map(&self->dense, unmasked.map));
+    dense_enqueue(&self->dense, target, on.left, unmasked);
+    mask_enqueue(&self->around, target, on.out);
 }
 
 static double weight_of_frame(const frames *self, planes on) {
     gpu dry = gpu_dry_run(self->gpu);
     pipeline rehearsal = self->pipeline;
     rehearsal.work.gpu = &dry;
-    enqueue_stages(&self->around, &rehearsal, on);
+    enqueue_stages(self, &rehearsal, on);
     return dry.pace.weight_done;
 }
 
 static void run_pipeline(frames *self, planes on) {
     if (!self->times_next_frame) {
-        enqueue_stages(&self->around, &self->pipeline, on);
+        enqueue_stages(self, &self->pipeline, on);
         return;
     }
     const double start = now_ms();
     self->gpu->pace = (pacing){true, self->watcher, 0, weight_of_frame(self, on)};
-    enqueue_stages(&self->around, &self->pipeline, on);
+    enqueue_stages(self, &self->pipeline, on);
     self->gpu->pace.timed = false;
     self->times_next_frame =
         self->gpu->status || (self->watcher.report && now_ms() - start > SLOW_FRAME_MS);
@@ -126,7 +134,10 @@ static void match_copies(frames *self, frame_slot *slot, const stereo_frame *fra
     run_pipeline(self, slot->copies);
     target->awaited = NULL;
     cl_event matched = hand_over(target, target->queue, self->downloads);
-    download(self, slot->copies.out, frame->disparity, frame->disparity_stride, matched,
+    if (frame->confidence)
+        download(self, slot->copies.out.confidence, frame->confidence, frame->confidence_stride,
+                 matched, NULL);
+    download(self, slot->copies.out.map, frame->disparity, frame->disparity_stride, matched,
              &slot->done);
     release_event(uploaded);
     release_event(matched);
@@ -141,12 +152,16 @@ static gpu_image lendable(const frames *self, const void *plane, size_t stride) 
 static bool match_in_place(frames *self, frame_slot *slot, const stereo_frame *frame) {
     const planes own = {lendable(self, frame->left, frame->left_stride),
                         lendable(self, frame->right, frame->right_stride),
-                        lendable(self, frame->disparity, frame->disparity_stride)};
-    if (!own.left.buffer || !own.right.buffer || !own.out.buffer)
+                        {lendable(self, frame->disparity, frame->disparity_stride),
+                         lendable(self, frame->confidence, frame->confidence_stride)}};
+    if (!own.left.buffer || !own.right.buffer || !own.out.map.buffer ||
+        (frame->confidence && !own.out.confidence.buffer))
         return false;
     gpu_lend(self->gpu, own.left.buffer);
     gpu_lend(self->gpu, own.right.buffer);
-    gpu_lend(self->gpu, own.out.buffer);
+    gpu_lend(self->gpu, own.out.map.buffer);
+    if (frame->confidence)
+        gpu_lend(self->gpu, own.out.confidence.buffer);
     run_pipeline(self, own);
     gpu_reclaim(self->gpu);
     slot->done = mark(self->gpu, self->gpu->queue);
@@ -186,7 +201,8 @@ stereo_status frames_enqueue(backend *base, const stereo_opencl_frame *frame, st
     frames *self = (frames *)base;
     run_pipeline(self, (planes){{frame->left, frame->left_stride},
                                 {frame->right, frame->right_stride},
-                                {frame->disparity, frame->disparity_stride}});
+                                {{frame->disparity, frame->disparity_stride},
+                                 {frame->confidence, frame->confidence_stride}}});
     return gpu_report(self->gpu, error);
 }
 
@@ -224,10 +240,14 @@ static void build(frames *self, gpu *target, const stereo_config *config,
         planes *copies = &self->slots[i].copies;
         copies->left = packed_image(self, config->width);
         copies->right = packed_image(self, config->width);
-        copies->out = packed_image(self, config->width * output_sample_bytes(config->output));
+        copies->out.map = packed_image(self, config->width * output_sample_bytes(config->output));
+        if (config->confidence)
+            copies->out.confidence = packed_image(self, config->width);
     }
     const stereo_config views = rig_stages_build(&self->around, target, config);
-    pipeline_build(&self->pipeline, target, &views, params);
+    align_build(&self->align, target, &views, params);
+    const stereo_config sparse = dense_build(&self->dense, target, &views, params);
+    pipeline_build(&self->pipeline, target, &sparse, params);
 }
 
 uint64_t frames_measure(void *target, const stereo_config *config, const stereo_params *params) {

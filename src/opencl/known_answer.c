@@ -14,9 +14,14 @@ enum {
     PIXELS = WIDTH * HEIGHT
 };
 
+typedef struct results {
+    uint32_t map[PIXELS]; /* room for either output format */
+    uint8_t confidence[PIXELS];
+} results;
+
 typedef struct exam {
     uint8_t left[PIXELS], right[PIXELS];
-    uint32_t expected[PIXELS], actual[PIXELS]; /* room for either output format */
+    results expected, actual;
     stereo_rig rig;
 } exam;
 
@@ -53,12 +58,14 @@ static stereo_status mount_rig(exam *self, stereo_config *config, bool vertical,
 }
 
 static stereo_status answer(backend *candidate, const exam *self, const stereo_config *config,
-                            void *map, stereo_error *error) {
+                            results *out, stereo_error *error) {
     const stereo_frame frame = {.left = self->left,
                                 .right = self->right,
                                 .left_stride = WIDTH,
                                 .right_stride = WIDTH,
-                                .disparity = map,
+                                .confidence = config->confidence ? out->confidence : NULL,
+                                .confidence_stride = WIDTH,
+                                .disparity = out->map,
                                 .disparity_stride = WIDTH * output_sample_bytes(config->output)};
     const stereo_status status = backend_match(candidate, &frame, error);
     candidate->destroy(candidate);
@@ -70,6 +77,7 @@ stereo_status known_answer_test(gpu *target, const stereo_config *config,
     stereo_config small = {.width = min_int(config->width, WIDTH),
                            .height = min_int(config->height, HEIGHT),
                            .output = config->output,
+                           .confidence = config->confidence,
                            .queue_depth = 1,
                            .memory_limit = config->memory_limit};
     /* A range that lay beyond so narrow a pair would test nothing. */
@@ -86,14 +94,14 @@ stereo_status known_answer_test(gpu *target, const stereo_config *config,
     if (!status)
         status = frames_create(target, &small, &near, &candidate, error);
     if (!status)
-        status = answer(candidate, self, &small, self->actual, error);
+        status = answer(candidate, self, &small, &self->actual, error);
     small.backend = STEREO_BACKEND_REFERENCE;
     small.memory_limit = 0;
     if (!status)
         status = host_backend_create(&small, &near, 0, &candidate, error);
     if (!status)
-        status = answer(candidate, self, &small, self->expected, error);
-    if (!status && memcmp(self->actual, self->expected, sizeof self->actual) != 0)
+        status = answer(candidate, self, &small, &self->expected, error);
+    if (!status && memcmp(&self->actual, &self->expected, sizeof self->actual) != 0)
         status = FAIL(error, STEREO_ERROR_DEVICE,
                       "%s: the kernels gave a wrong answer to a known test, which points to a "
                       "fault in the driver; update it, or use another kernel variant or the CPU",

@@ -1,6 +1,5 @@
 #include "opencl/rectify.h"
 
-#include "core/backend.h"
 #include "geometry/rig.h"
 #include "opencl/sources.h"
 
@@ -14,7 +13,7 @@ static int view_pitch(const mesh *view) {
 
 stereo_config rig_stages_build(rig_stages *self, gpu *target, const stereo_config *config) {
     const stereo_rig *rig = config->rig;
-    *self = (rig_stages){.rig = rig, .format = config->output};
+    *self = (rig_stages){.rig = rig, .format = config->output, .rated = config->confidence};
     if (!rig)
         return *config;
     cl_program program = gpu_program(target, (const char *[]){cl_source_rectify, NULL}, "%s", "");
@@ -34,6 +33,8 @@ stereo_config rig_stages_build(rig_stages *self, gpu *target, const stereo_confi
     if (self->masks) {
         self->mask = gpu_kernel(target, program, "mask", 128);
         self->map = gpu_buffer(target, (uint64_t)between.width * between.height * sizeof(cl_short));
+        if (self->rated)
+            self->confidence = gpu_buffer(target, (uint64_t)between.width * between.height);
         between.output = STEREO_OUTPUT_FIXED16;
     }
     return between;
@@ -54,20 +55,22 @@ void rectify_enqueue(const rig_stages *self, gpu *target, gpu_image *left, gpu_i
     *right = (gpu_image){self->views[1], view_pitch(view)};
 }
 
-gpu_image unmasked_map(const rig_stages *self, gpu_image out) {
-    return self->masks ? (gpu_image){self->map, self->rig->views[0].width * sizeof(cl_short)} : out;
+gpu_results unmasked_results(const rig_stages *self, gpu_results out) {
+    if (!self->masks)
+        return out;
+    const size_t width = self->rig->views[0].width;
+    return (gpu_results){{self->map, width * sizeof(cl_short)}, {self->confidence, width}};
 }
 
-void mask_enqueue(const rig_stages *self, gpu *target, gpu_image out) {
+void mask_enqueue(const rig_stages *self, gpu *target, gpu_results out) {
     if (!self->masks)
         return;
     const mesh *view = &self->rig->views[0];
-    const size_t sample_bytes = output_sample_bytes(self->format);
-    const bool turned = self->rig->info.vertical;
     const grid items = {view->width, divide_up(view->height, BLOCK), 1};
     GPU_LAUNCH(target, self->mask, items, MEM_ARG(self->map), INT_ARG(view->width),
                INT_ARG(view->height), MEM_ARG(self->inside[0]), MEM_ARG(self->inside[1]),
-               MEM_ARG(out.buffer), INT_ARG(turned ? out.stride : sample_bytes),
-               INT_ARG(turned ? sample_bytes : out.stride),
-               INT_ARG(self->format == STEREO_OUTPUT_FLOAT));
+               MEM_ARG(out.map.buffer), INT_ARG(out.map.stride), INT_ARG(self->rig->info.vertical),
+               INT_ARG(self->format == STEREO_OUTPUT_FLOAT), INT_ARG(self->rated),
+               MEM_ARG(self->confidence), MEM_ARG(out.confidence.buffer),
+               INT_ARG(out.confidence.stride));
 }

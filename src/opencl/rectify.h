@@ -9,8 +9,8 @@ typedef struct rig_stages {
     stereo_output format;
     kernel rectify, mask;
     cl_mem meshes[2], views[2];
-    cl_mem inside[2], map; /* unused if the mask would change nothing */
-    bool masks;
+    cl_mem inside[2], map, confidence; /* unused if the mask would change nothing */
+    bool masks, rated;
 } rig_stages;
 
 /* Returns the configuration for the stages in between. */
@@ -19,9 +19,9 @@ stereo_config rig_stages_build(rig_stages *self, gpu *target, const stereo_confi
 /* Replaces the raw images by the views. */
 void rectify_enqueue(const rig_stages *self, gpu *target, gpu_image *left, gpu_image *right);
 
-/* Where the stages in between leave their map, for it to end up in `out`. */
-gpu_image unmasked_map(const rig_stages *self, gpu_image out);
+/* Where the stages in between leave their results, for them to end up in `out`. */
+gpu_results unmasked_results(const rig_stages *self, gpu_results out);
 
-void mask_enqueue(const rig_stages *self, gpu *target, gpu_image out);
+void mask_enqueue(const rig_stages *self, gpu *target, gpu_results out);
 
 #endif

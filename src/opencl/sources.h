@@ -2,10 +2,14 @@
 #ifndef STEREO_OPENCL_SOURCES_H
 #define STEREO_OPENCL_SOURCES_H
 
+extern const char cl_source_align[];
 extern const char cl_source_bands[];
 extern const char cl_source_census[];
 extern const char cl_source_common[];
+extern const char cl_source_confidence[];
+extern const char cl_source_fill[];
 extern const char cl_source_lr_check[];
+extern const char cl_source_median[];
 extern const char cl_source_output[];
 extern const char cl_source_prefilter[];
 extern const char cl_source_rectify[];

@@ -11,6 +11,10 @@ typedef struct gpu_image {
     size_t stride;
 } gpu_image;
 
+typedef struct gpu_results {
+    gpu_image map, confidence; /* the second has no buffer unless the config asks for it */
+} gpu_results;
+
 /* What the stages share. */
 typedef struct workspace {
     gpu *gpu;

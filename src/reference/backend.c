@@ -3,6 +3,7 @@
 
 #include "core/arena.h"
 #include "core/error.h"
+#include "reference/dense.h"
 #include "reference/sgm.h"
 
 typedef struct reference_backend {
@@ -12,6 +13,8 @@ typedef struct reference_backend {
     stereo_output output;
     progress watcher;
     arena memory;
+    row_alignment alignment;
+    uint8_t *probe_strips, *aligned;
     uint8_t *left, *right; /* prefiltered, for SAD */
     sad_sums sums;
     sgm_matcher sgm;
@@ -19,6 +22,19 @@ typedef struct reference_backend {
     int *claimants;
     uint8_t *seen;
 } reference_backend;
+
+/* Returns the right image to match. */
+static grey_image align(reference_backend *self, grey_image left, grey_image right) {
+    const extent size = self->size;
+    for (int row = 0; row < probe_grid_for(size.width, size.height).rows; row++)
+        reference_align_vote(size, &self->params, left, right, row, self->probe_strips,
+                             &self->alignment);
+    reference_align_count(size, &self->alignment);
+    for (int y = 0; y < size.height; y++)
+        reference_align_row(size, &self->alignment, right, y,
+                            self->aligned + (size_t)y * size.width);
+    return (grey_image){self->aligned, size.width};
+}
 
 /* Returns false if cancelled. */
 static bool match(const reference_backend *self, grey_image left, grey_image right) {
@@ -31,15 +47,33 @@ static bool match(const reference_backend *self, grey_image left, grey_image rig
                          self->watcher);
 }
 
+/* Returns the map without holes, which is one of the two that `room` holds. */
+static const int16_t *fill(const reference_backend *self, grey_image left, int16_t *room) {
+    const extent size = self->size;
+    const size_t width = size.width;
+    const int16_t *measured = self->map.disparity;
+    int16_t *maps[] = {room, room + width * size.height};
+    for (int y = 0; y < size.height; y++)
+        reference_fill_row(size.width, self->params.min_disparity, measured + y * width,
+                           maps[0] + y * width);
+    int current = 0;
+    for (int spacing = MEDIAN_FIRST_SPACING; spacing; spacing /= 2, current ^= 1)
+        for (int y = 0; y < size.height; y++)
+            reference_median_row(size, left, (dense_maps){measured, maps[current]}, spacing, y,
+                                 maps[current ^ 1] + y * width);
+    return maps[current];
+}
+
 static stereo_status submit(backend *base, int slot, const stereo_frame *frame,
                             stereo_error *error) {
     (void)slot;
-    const reference_backend *self = (reference_backend *)base;
+    reference_backend *self = (reference_backend *)base;
     const stereo_params *params = &self->params;
     const extent size = self->size;
+    const grey_image left = {frame->left, frame->left_stride};
+    const grey_image right = {frame->right, frame->right_stride};
 
-    if (!match(self, (grey_image){frame->left, frame->left_stride},
-               (grey_image){frame->right, frame->right_stride}))
+    if (!match(self, left, params->align_rows ? align(self, left, right) : right))
         return cancelled(error);
     if (params->lr_tolerance >= 0)
         reference_lr_check(size, params->lr_tolerance, self->map, self->claimants);
@@ -47,8 +81,12 @@ static stereo_status submit(backend *base, int slot, const stereo_frame *frame,
     if (params->speckle_size)
         reference_speckle(size, params->speckle_size, params->speckle_range, self->map.disparity,
                           self->seen, self->map.cost);
-    reference_output(size, self->map.disparity, self->output, frame->disparity,
-                     frame->disparity_stride);
+    dense_maps maps = {self->map.disparity, self->map.disparity};
+    if (params->fill)
+        maps.current = fill(self, left, (int16_t *)self->map.cost);
+    for (int y = 0; frame->confidence && y < size.height; y++)
+        reference_confidence_row(size, maps, y, frame->confidence + y * frame->confidence_stride);
+    reference_output(size, maps.current, self->output, frame->disparity, frame->disparity_stride);
     return STEREO_OK;
 }
 
@@ -77,6 +115,10 @@ static void allocate(reference_backend *self, uint64_t limit) {
     self->map.cost = arena_take(memory, pixels, sizeof(uint32_t));
     self->claimants = arena_take(memory, self->size.width, sizeof(int));
     self->seen = arena_take(memory, pixels, 1);
+    if (self->params.align_rows) {
+        self->probe_strips = arena_take(memory, probe_strip_bytes(self->size.width), 1);
+        self->aligned = arena_take(memory, pixels, 1);
+    }
     if (self->params.method == STEREO_METHOD_SGM)
         reference_sgm_allocate(&self->sgm, self->size, &self->params, limit, memory);
     else

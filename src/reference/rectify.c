@@ -46,8 +46,12 @@ void reference_mask(const stereo_rig *rig, stereo_output format, const stereo_fr
     for (int x = begin; x < end; x++) {
         if (format == STEREO_OUTPUT_FIXED16 && !is_seen(rig, x, y, fixed[x]))
             fixed[x] = STEREO_FIXED_INVALID;
-        if (format == STEREO_OUTPUT_FLOAT && floats[x] != INFINITY &&
-            !is_seen(rig, x, y, (int)(floats[x] * STEREO_FIXED_SCALE)))
+        else if (format == STEREO_OUTPUT_FLOAT && floats[x] != INFINITY &&
+                 !is_seen(rig, x, y, (int)(floats[x] * STEREO_FIXED_SCALE)))
             floats[x] = INFINITY;
+        else
+            continue;
+        if (frame->confidence)
+            frame->confidence[y * frame->confidence_stride + x] = 0;
     }
 }

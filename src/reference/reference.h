@@ -16,6 +16,11 @@ static inline bool contains(extent size, int x, int y) {
     return 0 <= x && x < size.width && 0 <= y && y < size.height;
 }
 
+/* Of the nearest pixel, among packed rows. */
+static inline size_t clamped_index(extent size, int x, int y) {
+    return (size_t)clamp_int(y, 0, size.height - 1) * size.width + clamp_int(x, 0, size.width - 1);
+}
+
 typedef struct grey_image {
     const uint8_t *pixels;
     size_t stride;
@@ -52,6 +57,10 @@ bool reference_sad(extent size, const stereo_params *params, const uint8_t *left
 
 /* `gradients` has room for every pixel. */
 void reference_census(extent size, grey_image image, uint8_t *gradients, uint32_t *descriptors);
+
+/* Where a symmetric V through three costs has its tip, in sixteenths of a step from the middle one.
+ * That must be the lowest, and not equal to both others. Halves round away from zero. */
+int reference_subpixel(int below, int cost, int above);
 
 /* Chooses pixel (x, y)'s disparity from its costs; costs[i] belongs to min_disparity + i. */
 void reference_select(extent size, const stereo_params *params, const uint32_t *costs, int x, int y,

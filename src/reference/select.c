@@ -24,11 +24,9 @@ static bool is_unique(const uint32_t *costs, int first, int best, int last, int 
     return rival * 100 > (int)costs[best] * (100 + percent);
 }
 
-/* Where a symmetric V through three costs has its tip, in sixteenths of a pixel from the middle
- * one. Halves round away from zero. Ties go to the lower disparity, so below > cost. */
-static int subpixel_offset(int below, int cost, int above) {
+int reference_subpixel(int below, int cost, int above) {
     const int slope = max_int(below, above) - cost;
-    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): below > cost */
+    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): a neighbour costs more */
     const int distance = (abs(below - above) * STEREO_FIXED_SCALE + slope) / (2 * slope);
     return below > above ? distance : -distance;
 }
@@ -53,7 +51,7 @@ void reference_select(extent size, const stereo_params *params, const uint32_t *
 
     int disparity = (params->min_disparity + best) * STEREO_FIXED_SCALE;
     if (params->subpixel && first < best && best < last)
-        disparity += subpixel_offset((int)costs[best - 1], cost, (int)costs[best + 1]);
+        disparity += reference_subpixel((int)costs[best - 1], cost, (int)costs[best + 1]);
     out.disparity[pixel] = (int16_t)disparity;
     out.cost[pixel] = (uint32_t)cost;
 }

@@ -63,7 +63,8 @@ typedef enum stereo_method {
 
 typedef enum stereo_preset {
     STEREO_PRESET_STANDARD = 0, /* sub-pixel, with doubtful pixels invalid */
-    STEREO_PRESET_RAW = 1       /* the bare best match */
+    STEREO_PRESET_RAW = 1,      /* the bare best match */
+    STEREO_PRESET_DENSE = 2     /* the most accurate map, without holes */
 } stereo_preset;
 
 typedef struct stereo_params {
@@ -80,6 +81,8 @@ typedef struct stereo_params {
     int speckle_range; /* neighbours within this many pixels of disparity share a region, 0-255 */
     int p1;            /* SGM: penalty for a change of disparity by 1, from 0 to p2 */
     int p2;            /* SGM: penalty for a larger change, up to STEREO_MAX_PENALTY */
+    int align_rows;    /* 1: first correct vertical offsets of up to 3 rows between the views */
+    int fill;          /* 1: fill the holes, then refine the map along the left image's edges */
 } stereo_params;
 
 /* Fills everything after params->size with a preset, searching disparities 0 to 63. */
@@ -106,6 +109,10 @@ typedef enum stereo_output {
 #define STEREO_FIXED_SCALE 16
 #define STEREO_FIXED_INVALID INT16_MIN
 
+/* Confidence is 0 for an invalid pixel, below this for a filled one, and at least this for a
+ * measured one. Higher is surer. */
+#define STEREO_CONFIDENCE_MEASURED 128
+
 /* Two calibrated cameras; see stereo/geometry.h. */
 typedef struct stereo_rig stereo_rig;
 
@@ -116,6 +123,7 @@ typedef struct stereo_config {
      * which the top 8 are matched; larger values saturate. */
     int input_bits;
     stereo_output output;
+    int confidence;         /* 1: every frame also gets a confidence map */
     stereo_backend backend; /* a named back end never falls back to another */
     int threads;            /* for the CPU; default: the cores the process may use */
     int queue_depth;        /* frames that stereo_submit may have in flight, 1 (default) to 8 */
@@ -142,6 +150,8 @@ typedef struct stereo_frame {
     size_t left_stride, right_stride;
     void *disparity;
     size_t disparity_stride;
+    uint8_t *confidence; /* NULL unless the config asks for it */
+    size_t confidence_stride;
 } stereo_frame;
 
 /* Sets params->min_disparity and params->disparities from a coarse look at the frame's images.
