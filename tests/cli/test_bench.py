@@ -34,7 +34,7 @@ class Bench(CommandTest):
         self.assertIn(os.uname().machine, machine)
         self.assertEqual(
             [row.split()[1:6:2] for row in table.splitlines()[2:]],
-            [["200x100x16", "sad", preset] for preset in ("raw", "standard")],
+            [["200x100x16", "sad", preset] for preset in ("raw", "standard", "dense")],
         )
 
     def test_wrong_output_is_not_verified(self):
