@@ -45,7 +45,7 @@ exit_status cameras_for(camera_shelf *shelf, const options *given, const stereo_
 void camera_shelf_empty(camera_shelf *shelf);
 
 /* Lines of a summary, and JSON members; none for NULL. */
-void print_cameras(const camera_pair *cameras);
-void json_cameras(json_object *object, const camera_pair *cameras);
+void print_cameras(const camera_pair *self);
+void json_cameras(json_object *object, const camera_pair *self);
 
 #endif

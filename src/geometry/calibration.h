@@ -5,7 +5,7 @@
 #include <stereo/geometry.h>
 
 /* Afterwards matrix, rectification and projection are all filled in. Leaves info->warps alone. */
-stereo_status complete_calibration(stereo_calibration *calibration, stereo_rig_info *info,
+stereo_status complete_calibration(stereo_calibration *rig, stereo_rig_info *info,
                                    stereo_error *error);
 
 #endif

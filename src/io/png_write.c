@@ -10,11 +10,15 @@ static void on_error(png_structp png, png_const_charp message) {
     png_longjmp(png, 1);
 }
 
-static void write_picture(png_structp png, png_infop info, const raster *rows, png_samples samples, uint8_t *row) {
-    png_set_IHDR(png, info, (png_uint_32)rows->width, (png_uint_32)rows->height, samples == SAMPLES_GREY16 ? 16 : 8, samples == SAMPLES_RGB8 ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_GRAY, PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT,
-                 PNG_FILTER_TYPE_DEFAULT);
-    png_text text = {
-        .compression = PNG_TEXT_COMPRESSION_NONE, .key = (char *)rows->keyword, .text = (char *)rows->formula};
+static void write_picture(png_structp png, png_infop info, const raster *rows, png_samples samples,
+                          uint8_t *row) {
+    png_set_IHDR(png, info, (png_uint_32)rows->width, (png_uint_32)rows->height,
+                 samples == SAMPLES_GREY16 ? 16 : 8,
+                 samples == SAMPLES_RGB8 ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_GRAY,
+                 PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    png_text text = {.compression = PNG_TEXT_COMPRESSION_NONE,
+                     .key = (char *)rows->keyword,
+                     .text = (char *)rows->formula};
     png_set_text(png, info, &text, rows->formula ? 1 : 0);
     /* Differences from the left neighbour are mostly runs of 0: searching further gains little. */
     png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_SUB);
@@ -28,7 +32,8 @@ static void write_picture(png_structp png, png_infop info, const raster *rows, p
     png_write_end(png, NULL);
 }
 
-static bool write_guarded(png_structp png, png_infop info, const raster *rows, png_samples samples, uint8_t *row) {
+static bool write_guarded(png_structp png, png_infop info, const raster *rows, png_samples samples,
+                          uint8_t *row) {
     if (setjmp(png_jmpbuf(png)))
         return false;
     write_picture(png, info, rows, samples, row);
@@ -40,7 +45,8 @@ bool write_png(output_file *file, const raster *rows, png_samples samples, stere
     png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, on_error, NULL);
     png_infop info = png_create_info_struct(png);
     png_init_io(png, file->stream);
-    bool done = (row && info && write_guarded(png, info, rows, samples, row)) || output_failure(file, error);
+    bool done = (row && info && write_guarded(png, info, rows, samples, row)) ||
+                output_failure(file, error);
     png_destroy_write_struct(&png, &info);
     free(row);
     return done;
