@@ -1,5 +1,6 @@
 /* stereo stream: side-by-side video on stdin, disparity video on stdout. */
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -172,11 +173,16 @@ static exit_status convey(stream *self) {
 }
 
 /* The video gets stdout to itself: reports, and whatever a driver prints, go to stderr. */
-static exit_status take_stdout(stream *self) {
+static exit_status open_streams(stream *self) {
     if (isatty(STDIN_FILENO) || isatty(STDOUT_FILENO))
         return STOP(EXIT_USAGE, "stream reads and writes video, not a terminal; use pipes or "
                                 "files, as in: " EXAMPLE " > out.y4m");
     signal(SIGPIPE, SIG_IGN);
+    /* Frames are megabytes, and the defaults would move them a few kilobytes at a time. */
+    static char input_buffer[1 << 18];
+    setvbuf(stdin, input_buffer, _IOFBF, sizeof input_buffer);
+    fcntl(STDIN_FILENO, F_SETPIPE_SZ, 1 << 20);
+    fcntl(STDOUT_FILENO, F_SETPIPE_SZ, 1 << 20);
     self->output = fdopen(dup(STDOUT_FILENO), "wb");
     if (!self->output || dup2(STDERR_FILENO, STDOUT_FILENO) < 0)
         return STOP(EXIT_FAILED, "cannot write to standard output: %s; open it", strerror(errno));
@@ -194,7 +200,7 @@ static exit_status run(const options *given, int operand_count, const char *cons
     exit_status status = setup_from_options(given, &self.setup);
     self.setup.shelf = &self.shelf;
     if (status == EXIT_DONE)
-        status = take_stdout(&self);
+        status = open_streams(&self);
     if (status == EXIT_DONE)
         status = start(&self, &first);
     pair_free(&first);

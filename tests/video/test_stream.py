@@ -131,7 +131,7 @@ class Stream(CommandTest):
             process.stdin.write(thousand)
             pages.append(int(Path(f"/proc/{process.pid}/statm").read_text().split()[1]))
         self.assertIn(b"frames    10000", process.communicate()[1])
-        self.assertLess(pages[-1] - pages[0], 32)
+        self.assertLess(pages[-1] - pages[3], 32)  # the first 3,000 may still be in the pipe
 
     def test_a_closed_pipe_ends_it_quietly_though_the_input_stays_open(self):
         process = self.start(*RANGE)
