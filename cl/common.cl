@@ -13,6 +13,7 @@
 #define INLINE __attribute__((always_inline))
 #endif
 #endif
+#define ROLLED_FOR _Pragma("unroll 1") for
 #define UNROLLED_FOR _Pragma("unroll") for
 
 /* get_group_id(0) would start again in each piece of a launch that the host has cut. */

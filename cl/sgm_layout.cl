@@ -2,7 +2,7 @@
  * `census` describes the pixels, `sgm_paths` stores the costs of three paths, and `sgm_select`
  * walks the fourth, adds the others and selects. A cell thus moves 6 bytes in all.
  *
- * `pitch` is the width rounded up to a multiple of 4. For each row of the strip:
+ * `pitch` is the width rounded up to a multiple of 16. For each row of the strip:
  *   descriptors  the left view's row, then the right view's, which is REACH longer: pixel x meets
  *                disparity index i at entry x + REACH - i of it
  *   penalties    a row for each path: p1 | p2 << 8 for the step onto a pixel. Both are 0 where the

@@ -6,16 +6,11 @@
  * A team always takes a quad, four pixels side by side, which read almost the same right
  * descriptors. Along a row they are four steps of one line, and otherwise one step of four lines.
  *
- * Quads are fetched AHEAD of their use, to hide the latency. The code for each ends with a way out
- * of the loop, which keeps the compiler from moving the loads down to where they are needed. */
+ * Steps depend on each other, so a line would wait for memory at every one. To share that wait, a
+ * turn of a loop takes STEPS quads and fetches those of the next turn: compilers keep such loads
+ * together, but scatter loads whose use is in sight. */
 
 #define FOURS (SPAN / 4)
-#ifndef AHEAD
-#define AHEAD 2
-#endif
-#ifndef SAHEAD
-#define SAHEAD 2
-#endif
 
 typedef struct line {
     uint even[FOURS], odd[FOURS];
@@ -34,42 +29,37 @@ typedef struct member {
 
 /* ---- A member's part of a pixel's stored costs ---- */
 
-typedef union part {
+typedef struct part {
     uint word[FOURS];
-#if SPAN == 4
-    uint piece[1];
-#elif SPAN == 8
-    uint2 piece[1];
-#else
-    uint4 piece[FOURS / 4];
-#endif
 } part;
 
+/* RANGE is a multiple of SPAN. */
 INLINE bool has_part(const member *self) {
     return RANGE == REACH || self->first < RANGE;
 }
 
-#define PIECES (SPAN < 16 ? 1 : SPAN / 16)
-
-/* RANGE is a multiple of SPAN. A member without a part reads the first. */
+/* A member without a part reads the first. */
 INLINE void load_part(part *bytes, const member *self, global const uchar *costs) {
-    UNROLLED_FOR (int i = 0; i < PIECES; i++)
-        bytes->piece[i] =
-            ((global const part *)(costs + (has_part(self) ? self->first : 0)))->piece[i];
+    costs += has_part(self) ? self->first : 0;
+    UNROLLED_FOR (int i = 0; i < FOURS; i++) {
+        bytes->word[i] = SPAN == 4   ? *(global const uint *)costs
+                         : SPAN == 8 ? word_of(((global const uint2 *)costs)->s0101, i)
+                                     : word_of(((global const uint4 *)costs)[i / 4], i % 4);
+    }
 }
 
+#define PACKED(l, i) ((l)->even[i] + ((l)->odd[i] << 8))
+
 INLINE void store_line(const line *l, const member *self, global uchar *costs) {
-    part bytes;
-    UNROLLED_FOR (int i = 0; i < FOURS; i++)
-        bytes.word[i] = l->even[i] + (l->odd[i] << 8);
-#if defined(CS) && SPAN == 4
-    __asm__ volatile("st.global.cs.u32 [%0], %1;" ::"l"(costs + self->first), "r"(bytes.word[0]));
-#elif defined(CS) && SPAN == 8
-    __asm__ volatile("st.global.cs.v2.u32 [%0], {%1, %2};" ::"l"(costs + self->first),
-                     "r"(bytes.word[0]), "r"(bytes.word[1]));
+    costs += self->first;
+#if SPAN == 4
+    *(global uint *)costs = PACKED(l, 0);
+#elif SPAN == 8
+    *(global uint2 *)costs = (uint2)(PACKED(l, 0), PACKED(l, 1));
 #else
-    UNROLLED_FOR (int i = 0; i < PIECES; i++)
-        ((global part *)(costs + self->first))->piece[i] = bytes.piece[i];
+    UNROLLED_FOR (int i = 0; i < FOURS; i += 4)
+        ((global uint4 *)costs)[i / 4] =
+            (uint4)(PACKED(l, i), PACKED(l, i + 1), PACKED(l, i + 2), PACKED(l, i + 3));
 #endif
 }
 
@@ -138,30 +128,28 @@ INLINE void advance(line *l, const member *self, const quad *q, int pixel, team_
 /* ---- The stored paths. A team past the strip's edge repeats the last, but stores nothing. ---- */
 
 INLINE void walk_right(const member *self, strip s, int team) {
-    const int row = min(team, s.rows - 1), last = s.pitch - 4;
+    const int row = min(team, s.rows - 1);
     const bool stores = row == team && has_part(self);
     line l = self->unused;
-    quad ahead[AHEAD];
-    UNROLLED_FOR (int i = 0; i < AHEAD; i++)
-        fetch_quad(&ahead[i], self, s, RIGHT, min(4 * i, last), row);
-    for (int x = 0;;) {
-        UNROLLED_FOR (int i = 0; i < AHEAD; i++, x += 4) {
-            const quad q = ahead[i];
-            fetch_quad(&ahead[i], self, s, RIGHT, min(x + 4 * AHEAD, last), row);
-            UNROLLED_FOR (int pixel = 0; pixel < 4; pixel++) {
-                advance(&l, self, &q, pixel, trade(&l, self, pixel));
-                if (stores)
-                    store_line(&l, self, costs_at(s, RIGHT, x, row) + pixel * RANGE);
-            }
-            if (x == last)
-                return;
+    quad quads[STEPS];
+    UNROLLED_FOR (int i = 0; i < STEPS; i++)
+        fetch_quad(&quads[i], self, s, RIGHT, 4 * i, row);
+    ROLLED_FOR (int x = 0; x < s.pitch; x += 4 * STEPS) {
+        const int next = min(x + 4 * STEPS, s.pitch - 4 * STEPS);
+        global uchar *costs = costs_at(s, RIGHT, x, row);
+        UNROLLED_FOR (int i = 0; i < 4 * STEPS; i++) {
+            advance(&l, self, &quads[i / 4], i % 4, trade(&l, self, i % 4));
+            if (i % 4 == 3)
+                fetch_quad(&quads[i / 4], self, s, RIGHT, next + i - 3, row);
+            if (stores)
+                store_line(&l, self, costs + i * RANGE);
         }
     }
 }
 
 INLINE void walk_vertically(const member *self, strip s, int path, int team) {
     const int x = min(4 * team, s.pitch - 4), dy = path == DOWN ? 1 : -1;
-    const int first_row = path == DOWN ? 0 : s.rows - 1, last_row = s.rows - 1 - first_row;
+    const int first_row = path == DOWN ? 0 : s.rows - 1;
     const bool stores = x == 4 * team && has_part(self);
     line lines[4];
     UNROLLED_FOR (int pixel = 0; pixel < 4; pixel++) {
@@ -172,23 +160,24 @@ INLINE void walk_vertically(const member *self, strip s, int path, int team) {
             lines[pixel].odd[i] = odd_bytes(bytes.word[i]) | self->unused.odd[i];
         }
     }
-    quad ahead[AHEAD];
-    UNROLLED_FOR (int i = 0; i < AHEAD; i++)
-        fetch_quad(&ahead[i], self, s, path, x, clamp(first_row + i * dy, 0, s.rows - 1));
-    for (int row = first_row;;) {
-        UNROLLED_FOR (int i = 0; i < AHEAD; i++, row += dy) {
-            const quad q = ahead[i];
-            fetch_quad(&ahead[i], self, s, path, x, clamp(row + AHEAD * dy, 0, s.rows - 1));
+    global uchar *costs = costs_at(s, path, x, first_row);
+    const int stride = dy * STORED_PATHS * s.pitch * RANGE;
+#define ROW(step) (first_row + min(step, s.rows - 1) * dy)
+    quad quads[STEPS];
+    UNROLLED_FOR (int i = 0; i < STEPS; i++)
+        fetch_quad(&quads[i], self, s, path, x, ROW(i));
+    ROLLED_FOR (int done = 0; done < s.rows; done += STEPS) {
+        UNROLLED_FOR (int i = 0; i < STEPS; i++, costs += stride) {
             team_news news[4];
             UNROLLED_FOR (int pixel = 0; pixel < 4; pixel++)
                 news[pixel] = trade(&lines[pixel], self, pixel);
+            UNROLLED_FOR (int pixel = 0; pixel < 4; pixel++)
+                advance(&lines[pixel], self, &quads[i], pixel, news[pixel]);
+            fetch_quad(&quads[i], self, s, path, x, ROW(done + STEPS + i));
             UNROLLED_FOR (int pixel = 0; pixel < 4; pixel++) {
-                advance(&lines[pixel], self, &q, pixel, news[pixel]);
-                if (stores)
-                    store_line(&lines[pixel], self, costs_at(s, path, x, row) + pixel * RANGE);
+                if (stores && done + i < s.rows)
+                    store_line(&lines[pixel], self, costs + pixel * RANGE);
             }
-            if (row == last_row)
-                return;
         }
     }
 }
@@ -217,18 +206,19 @@ typedef struct full_quad {
     part others[4][STORED_PATHS];
 } full_quad;
 
-INLINE void fetch_full_quad(full_quad *q, const member *self, strip s, int x, int row) {
-    fetch_quad(&q->own, self, s, LEFT, x, row);
+INLINE void fetch_full_quad(full_quad *q, const member *self, strip s, int x, int offset, int row) {
+    fetch_quad(&q->own, self, s, LEFT, x + offset, row);
     UNROLLED_FOR (int path = 0; path < STORED_PATHS; path++) {
         UNROLLED_FOR (int pixel = 0; pixel < 4; pixel++)
-            load_part(&q->others[pixel][path], self, costs_at(s, path, x, row) + pixel * RANGE);
+            load_part(&q->others[pixel][path], self,
+                      costs_at(s, path, x, row) + (offset + pixel) * RANGE);
     }
 }
 
 INLINE void write_sums(const line *l, const part *others, local uint2 *sums) {
     UNROLLED_FOR (int i = 0; i < FOURS; i++) {
         const uint vertical = others[DOWN].word[i] + others[UP].word[i];
-        const uint level = others[RIGHT].word[i] + l->even[i] + (l->odd[i] << 8);
+        const uint level = others[RIGHT].word[i] + PACKED(l, i);
         sums[i] = (uint2)(pick_bytes(vertical, 0, 0x4140) + pick_bytes(level, 0, 0x4140),
                           pick_bytes(vertical, 0, 0x4342) + pick_bytes(level, 0, 0x4342));
     }
@@ -247,27 +237,25 @@ sgm_select(STRIP_ARGUMENTS, SELECTION_ARGUMENTS) {
     const int place = get_local_id(0) % TEAM;
 
     line l = self.unused;
-    full_quad ahead[SAHEAD];
-    UNROLLED_FOR (int i = 0; i < SAHEAD; i++)
-        fetch_full_quad(&ahead[i], &self, s, max(pitch - 4 - 4 * i, 0), row);
-    for (int x = pitch - 4;;) {
-        UNROLLED_FOR (int i = 0; i < SAHEAD; i++, x -= 4) {
-            const full_quad q = ahead[i];
-            fetch_full_quad(&ahead[i], &self, s, max(x - 4 * SAHEAD, 0), row);
-            local cost_row *quad_sums = sums + (uint)x % BATCH;
-            UNROLLED_FOR (int pixel = 3; pixel >= 0; pixel--) {
-                advance(&l, &self, &q.own, pixel, trade(&l, &self, pixel));
-                if (has_part(&self))
-                    write_sums(&l, q.others[pixel], quad_sums[pixel].half_chunk + self.first / 4);
-            }
-            if ((uint)x % BATCH == 0) {
-                barrier(CLK_LOCAL_MEM_FENCE);
-                if (place < BATCH && x + place < width && row == team)
-                    select_pixel(wanted, sums + place, x + place, top + row);
-                barrier(CLK_LOCAL_MEM_FENCE);
-                if (x == 0)
-                    return;
-            }
+    full_quad quads[STEPS];
+    UNROLLED_FOR (int i = 0; i < STEPS; i++)
+        fetch_full_quad(&quads[i], &self, s, pitch - 4 * STEPS, 4 * i, row);
+    ROLLED_FOR (int x = pitch - 4 * STEPS; x >= 0; x -= 4 * STEPS) {
+        const int next = max(x - 4 * STEPS, 0);
+        local cost_row *own_sums = sums + (uint)x % BATCH;
+        UNROLLED_FOR (int i = 4 * STEPS - 1; i >= 0; i--) {
+            full_quad *q = &quads[i / 4];
+            advance(&l, &self, &q->own, i % 4, trade(&l, &self, i % 4));
+            if (has_part(&self))
+                write_sums(&l, q->others[i % 4], own_sums[i].half_chunk + self.first / 4);
+            if (i % 4 == 0)
+                fetch_full_quad(q, &self, s, next, i, row);
+        }
+        if ((uint)x % BATCH == 0) {
+            barrier(CLK_LOCAL_MEM_FENCE);
+            if (place < BATCH && x + place < width && row == team)
+                select_pixel(wanted, sums + place, x + place, top + row);
+            barrier(CLK_LOCAL_MEM_FENCE);
         }
     }
 }

@@ -2,7 +2,6 @@
 #include "opencl/sgm.h"
 
 #include <limits.h>
-#include <stdlib.h>
 
 #include "core/census.h"
 #include "core/penalties.h"
@@ -14,39 +13,40 @@ enum {
     STORED_PATHS = 3,
     PATHS = 4,
     CENSUS_ROWS = 8,
-    WARP = 32
+    WARP = 32,
+    AMPLE_LOCAL_BYTES = 12 << 10 /* more would leave too few groups at work */
 };
 
 #define TEXT(...) #__VA_ARGS__
 #define EXPANDED_TEXT(...) TEXT(__VA_ARGS__)
 
-static int tune(const char *name, int usual) {
-    const char *text = getenv(name);
-    return text ? atoi(text) : usual;
+/* Whole teams, at least one, and otherwise within both limits. */
+static int group_of_teams(int team, int wanted, int max_group) {
+    return max_int(min_int(wanted, max_group) / team, 1) * team;
 }
 
-/* Long spans share the cost of trading among more disparities; short ones make more work-items. */
+/* A team grows to a warp first, since lines are few. Then spans grow, while registers last. */
 static sgm_shape team_shape(const gpu *target, int disparities) {
-    const stereo_device_info *limits = &target->device.info;
-    const int usual_team = tune("TEAM", target->variant->inline_ptx ? WARP : WARP / 2);
-    sgm_shape shape = {.team = 4, .span = 4};
+    const int max_group = target->device.info.max_work_group;
+    sgm_shape shape = {.team = 4, .span = 4, .steps = 1};
     while (shape.team * shape.span < disparities) {
-        const bool widen = shape.team < usual_team || shape.span >= 32;
-        if (widen && 2 * shape.team <= limits->max_work_group)
+        if ((shape.team < WARP || shape.span >= 32) && 2 * shape.team <= max_group)
             shape.team *= 2;
         else
             shape.span += min_int(shape.span, 16);
     }
     shape.reach = shape.team * shape.span;
     shape.range = round_up(disparities, max_int(16, shape.span));
-    const int most_teams = max_int(limits->max_work_group / shape.team, 1);
-    shape.paths_group = clamp_int(tune("GROUP", 2 * WARP) / shape.team, 1, most_teams) * shape.team;
-    shape.select_group = clamp_int(tune("SGROUP", WARP) / shape.team, 1, most_teams) * shape.team;
+    shape.paths_group = group_of_teams(shape.team, 4 * WARP, max_group);
+    shape.select_group = group_of_teams(shape.team, WARP, max_group);
 
-    const int row_bytes = shape.select_group / shape.team * (2 * shape.range + 16);
+    const int sum_bytes = shape.select_group / shape.team * (2 * shape.range + 16);
     shape.batch = shape.team;
-    while (shape.batch > 4 && shape.batch * row_bytes > tune("SUMS", 12 << 10))
+    while (shape.batch > 4 && shape.batch * sum_bytes > AMPLE_LOCAL_BYTES)
         shape.batch /= 2;
+    /* Where teams trade through barriers, those take longer than memory does. */
+    if (target->variant->inline_ptx)
+        shape.steps = clamp_int(16 / shape.span, 1, shape.batch / 4);
     return shape;
 }
 
@@ -75,11 +75,11 @@ static void build_kernels(sgm_stage *self, const workspace *work) {
         work->gpu, sources,
         "-DCENSUS_GRADIENT_CAP=%d -DRANGE=%d -DREACH=%d -DPADDED=%d -DTEAM=%d -DSPAN=%d -DBATCH=%d "
         "-DPATHS_GROUP=%d -DSELECT_GROUP=%d -DROW_SPACE=%s -DWIDE=0 -DSUBPIXEL=%d "
-        "-DUNIQUENESS=%d -DLR_CHECK=%d %s",
+        "-DUNIQUENESS=%d -DLR_CHECK=%d -DSTEPS=%d",
         CENSUS_GRADIENT_CAP, shape.range, shape.reach, teams && shape.reach > params->disparities,
         shape.team, shape.span, shape.batch, shape.paths_group, shape.select_group,
         teams ? "local" : "private", params->subpixel, params->uniqueness > 0,
-        params->lr_tolerance >= 0, getenv("OPTS") ? getenv("OPTS") : "");
+        params->lr_tolerance >= 0, shape.steps);
     self->census = gpu_kernel(work->gpu, program, "census", 4 * WARP);
     self->paths = gpu_kernel(work->gpu, program, "sgm_paths", shape.paths_group);
     self->select = gpu_kernel(work->gpu, program, "sgm_select", shape.select_group);
@@ -119,7 +119,7 @@ void sgm_build(sgm_stage *self, const workspace *work) {
     const int disparities = work->params.disparities;
     self->shape = work->gpu->variant->barrier_free ? line_shape(disparities)
                                                    : team_shape(work->gpu, disparities);
-    self->pitch = round_up(work->width, 4);
+    self->pitch = round_up(work->width, 16);
     build_kernels(self, work);
     make_buffers(self, work);
 }
