@@ -42,14 +42,16 @@ static double cycles_per_ms(void) {
     return ADDITIONS / least;
 }
 
-static void time_stages(cpu_pipeline *pipeline) {
+static void time_stages(cpu_pipeline *pipeline, const stereo_frame *frame) {
     double least[MAX_CPU_STAGES] = {0}, total = 0;
-    for (int run = 0; run < RUNS; run++)
+    for (int run = 0; run < RUNS; run++) {
+        cpu_pipeline_begin(pipeline, frame);
         for (int i = 0; i < pipeline->stage_count; i++) {
             const double start = now_ms(pipeline->threads);
             pipeline->stages[i]->run(pipeline);
             least[i] = fmin(run ? least[i] : DBL_MAX, now_ms(pipeline->threads) - start);
         }
+    }
     printf("  %-9s", pipeline->kernels->name);
     for (int i = 0; i < pipeline->stage_count; i++) {
         printf(" %s %.3f,", pipeline->stages[i]->name, least[i]);
@@ -70,7 +72,7 @@ static bool bench_params(test_pair pair, stereo_params params, int threads) {
         create_pipeline(&subject, (stereo_config){.threads = threads}, kernels, &pipeline);
         exact = stages_are_exact(&subject, &pipeline);
         if (exact)
-            time_stages(&pipeline);
+            time_stages(&pipeline, &subject.frame);
         cpu_pipeline_destroy(&pipeline);
     }
     stage_check_close(&subject);
@@ -84,7 +86,8 @@ int main(int argc, char **argv) {
         stereo_preset preset;
     } jobs[] = {{"sad raw", STEREO_METHOD_SAD, STEREO_PRESET_RAW},
                 {"sad standard", STEREO_METHOD_SAD, STEREO_PRESET_STANDARD},
-                {"sgm standard", STEREO_METHOD_SGM, STEREO_PRESET_STANDARD}};
+                {"sgm standard", STEREO_METHOD_SGM, STEREO_PRESET_STANDARD},
+                {"sgm dense, with confidence", STEREO_METHOD_SGM, STEREO_PRESET_DENSE}};
     const long disparities = argc > 3 ? strtol(argv[3], NULL, 10) : 0;
     const long threads = argc > 4 ? strtol(argv[4], NULL, 10) : 1;
     if (argc > 5 || disparities < 1 || disparities > STEREO_MAX_DISPARITIES || threads < 1) {

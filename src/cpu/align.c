@@ -2,14 +2,16 @@
 #include "cpu/pipeline.h"
 
 static void prepare(cpu_pipeline *self) {
-    self->probe_strips = cpu_take_scratch(self, probe_strip_bytes(self->size.width));
+    self->probe_strips =
+        cpu_take_scratch(self, probe_strip_bytes(self->size.width) + self->kernels->vector_bytes);
     self->aligned = arena_take(&self->memory, self->size.height, self->size.width);
 }
 
 static void vote(void *context, int probe_row, int worker) {
     cpu_pipeline *self = context;
-    reference_align_vote(self->size, &self->params, left_view(self), right_view(self), probe_row,
-                         scratch_of(self->probe_strips, worker), &self->alignment);
+    reference_align_vote(&self->kernels->probing, self->size, &self->params, left_view(self),
+                         right_view(self), probe_row, scratch_of(self->probe_strips, worker),
+                         &self->alignment);
 }
 
 static void align_band(void *context, span rows, int worker) {

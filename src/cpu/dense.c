@@ -43,8 +43,8 @@ static void median_band(void *context, span rows, int worker) {
     const pass *job = context;
     const cpu_pipeline *self = job->pipeline;
     for (int y = rows.begin; y < rows.end; y++)
-        reference_median_row(self->size, left_view(self), maps_of(self), job->spacing, y,
-                             job->out + (size_t)y * self->size.width);
+        self->kernels->median_row(self->size, left_view(self), maps_of(self), job->spacing, y,
+                                  job->out + (size_t)y * self->size.width);
 }
 
 static void run_median(cpu_pipeline *self) {
@@ -56,8 +56,8 @@ static void confidence_band(void *context, span rows, int worker) {
     (void)worker;
     const cpu_pipeline *self = context;
     for (int y = rows.begin; y < rows.end; y++)
-        reference_confidence_row(self->size, maps_of(self), y,
-                                 self->frame->confidence + y * self->frame->confidence_stride);
+        self->kernels->confidence_row(self->size, maps_of(self), y,
+                                      self->frame->confidence + y * self->frame->confidence_stride);
 }
 
 static void run_confidence(cpu_pipeline *self) {

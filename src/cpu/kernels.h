@@ -9,6 +9,7 @@
 #include "core/integer.h"
 #include "core/penalties.h"
 #include "cpu/pool.h"
+#include "reference/dense.h"
 #include "reference/rectify.h"
 #include "reference/reference.h"
 
@@ -92,6 +93,7 @@ typedef struct cpu_kernels {
     int vector_bytes;
     int plane_bits; /* that a byte of the candidates holds */
     cell_rectifier *rectify_cell;
+    probe_loops probing; /* reads up to a vector beyond the strips */
     void (*prefilter_row)(extent size, grey_image image, int y, int cap, uint8_t *filtered);
     void (*mirror_row)(const uint8_t *row, int width, uint8_t *mirrored);
     /* `costs` has room for the columns, rounded up to vectors and then to windows, times the
@@ -115,6 +117,9 @@ typedef struct cpu_kernels {
     /* Unites the regions of row y with those of the row above. */
     void (*join_runs)(const speckle_runs *runs, int y);
     void (*erase_speckles)(const speckle_runs *runs, int y, int max_size);
+    void (*median_row)(extent size, grey_image left, dense_maps maps, int spacing, int y,
+                       int16_t *out);
+    void (*confidence_row)(extent size, dense_maps maps, int y, uint8_t *out);
     void (*float_row)(const int16_t *map, int width, float *out);
 } cpu_kernels;
 

@@ -96,10 +96,14 @@ void cpu_pipeline_destroy(cpu_pipeline *self) {
     arena_free(&self->memory);
 }
 
-bool cpu_pipeline_run(cpu_pipeline *self, const stereo_frame *frame) {
+void cpu_pipeline_begin(cpu_pipeline *self, const stereo_frame *frame) {
     self->frame = frame;
     self->current = self->map.disparity;
     self->cancelled = false;
+}
+
+bool cpu_pipeline_run(cpu_pipeline *self, const stereo_frame *frame) {
+    cpu_pipeline_begin(self, frame);
     cpu_goes_on(self, 0, 0);
     for (int i = 0; i < self->stage_count && !self->cancelled; i++)
         self->stages[i]->run(self);

@@ -8,7 +8,6 @@
 
 #include "core/arena.h"
 #include "cpu/kernels.h"
-#include "reference/dense.h"
 
 typedef struct cpu_pipeline cpu_pipeline;
 
@@ -74,6 +73,9 @@ bool cpu_pipeline_create(cpu_pipeline *self, const stereo_config *config,
                          const stereo_params *params, const cpu_kernels *kernels);
 
 void cpu_pipeline_destroy(cpu_pipeline *self);
+
+/* For running the stages one by one. */
+void cpu_pipeline_begin(cpu_pipeline *self, const stereo_frame *frame);
 
 /* False if cancelled. */
 bool cpu_pipeline_run(cpu_pipeline *self, const stereo_frame *frame);

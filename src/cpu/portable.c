@@ -5,8 +5,6 @@
 #define PLANE_BITS 8
 #include "cpu/vector.h"
 
-typedef uint64_t u64v __attribute__((vector_size(VECTOR_BYTES)));
-
 /* Compilers recognise these loops more readily than the same thing in masks. */
 #define EACH_LANE(lanes, expression)                                                               \
     __typeof__(a) result;                                                                          \
@@ -36,6 +34,17 @@ INLINE u32v min32(u32v a, u32v b) {
 
 INLINE u32v max32(u32v a, u32v b) {
     return a ^ b ^ min32(a, b);
+}
+
+INLINE u16v add_distances(u16v sums, u8v a, u8v b) {
+    const u16v pairs = (u16v)distance8(a, b);
+    return sums + (pairs & 0xff) + (pairs >> 8);
+}
+
+INLINE u16v load_widened(const uint8_t *from) {
+    half_u8v bytes;
+    memcpy(&bytes, from, sizeof bytes);
+    return __builtin_convertvector(bytes, u16v);
 }
 
 INLINE i16v subtract_pairs(u8v pairs) {

@@ -23,6 +23,8 @@ typedef uint8_t u8v __attribute__((vector_size(VECTOR_BYTES)));
 typedef uint16_t u16v __attribute__((vector_size(VECTOR_BYTES)));
 typedef int16_t i16v __attribute__((vector_size(VECTOR_BYTES)));
 typedef uint32_t u32v __attribute__((vector_size(VECTOR_BYTES)));
+typedef uint64_t u64v __attribute__((vector_size(VECTOR_BYTES)));
+typedef uint8_t half_u8v __attribute__((vector_size(VECTOR_BYTES / 2)));
 
 enum {
     LANES8 = VECTOR_BYTES,
@@ -38,6 +40,12 @@ INLINE u16v min16(u16v a, u16v b);
 INLINE u16v max16(u16v a, u16v b);
 INLINE u32v min32(u32v a, u32v b);
 INLINE u32v max32(u32v a, u32v b);
+
+/* Adds |a - b| of every byte to one of the 16-bit lanes in the same 64 bits. */
+INLINE u16v add_distances(u16v sums, u8v a, u8v b);
+
+/* From LANES16 bytes. */
+INLINE u16v load_widened(const uint8_t *from);
 
 /* Each even byte minus the odd one after it. */
 INLINE i16v subtract_pairs(u8v pairs);
@@ -120,6 +128,19 @@ INLINE u16v lane_numbers16(void) {
 INLINE u32v lane_numbers32(void) {
     static const uint32_t numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     return load32(numbers);
+}
+
+/* Between signed numbers and unsigned ones in the same order, so that an invalid pixel is 0. */
+INLINE u16v flip_sign(u16v a) {
+    return a ^ 0x8000;
+}
+
+/* Stores LANES16 items, or as many as there is room for. A whole vector is a move of known size. */
+INLINE void store_within(void *to, const void *from, int room, size_t item_bytes) {
+    if (room >= LANES16)
+        memcpy(to, from, LANES16 * item_bytes);
+    else
+        memcpy(to, from, room * item_bytes);
 }
 
 /* a <= limit ? then : otherwise, in each lane. */

@@ -14,17 +14,12 @@ static int middle_of(int index, int count, int length) {
     return length * (2 * index + 1) / (2 * count);
 }
 
-/* The vertical Sobel gradient, clipped and raised as the prefilter does with the horizontal one. */
-static void gradient_rows(extent size, grey_image image, int top, int rows, uint8_t *out) {
-    for (int y = top; y < top + rows; y++) {
-        const uint8_t *above = image.pixels + clamp_int(y - 1, 0, size.height - 1) * image.stride;
-        const uint8_t *below = image.pixels + clamp_int(y + 1, 0, size.height - 1) * image.stride;
-        for (int x = 0; x < size.width; x++) {
-            const int before = max_int(x - 1, 0), after = min_int(x + 1, size.width - 1);
-            const int gradient = below[before] + 2 * below[x] + below[after] -
-                                 (above[before] + 2 * above[x] + above[after]);
-            *out++ = (uint8_t)clamp_int(gradient + ALIGN_GRADIENT_CAP, 0, 2 * ALIGN_GRADIENT_CAP);
-        }
+static void gradient_row(const uint8_t *above, const uint8_t *below, int width, uint8_t *out) {
+    for (int x = 0; x < width; x++) {
+        const int before = max_int(x - 1, 0), after = min_int(x + 1, width - 1);
+        const int gradient = below[before] + 2 * below[x] + below[after] -
+                             (above[before] + 2 * above[x] + above[after]);
+        out[x] = (uint8_t)clamp_int(gradient + ALIGN_GRADIENT_CAP, 0, 2 * ALIGN_GRADIENT_CAP);
     }
 }
 
@@ -34,6 +29,23 @@ static int window_cost(const uint8_t *left, const uint8_t *right, int width) {
         for (int i = 0; i < PROBE_WIDTH; i++)
             cost += abs(left[i] - right[i]);
     return cost;
+}
+
+static int lowest_cost(const uint8_t *probe, const uint8_t *places, int count, int width) {
+    int lowest = INT_MAX;
+    for (int i = 0; i < count; i++)
+        lowest = min_int(lowest, window_cost(probe, places + i, width));
+    return lowest;
+}
+
+const probe_loops REFERENCE_PROBING = {gradient_row, lowest_cost};
+
+static void gradient_rows(const probe_loops *loops, extent size, grey_image image, int top,
+                          int rows, uint8_t *out) {
+    for (int y = top; y < top + rows; y++, out += size.width)
+        loops->gradient_row(image.pixels + clamp_int(y - 1, 0, size.height - 1) * image.stride,
+                            image.pixels + clamp_int(y + 1, 0, size.height - 1) * image.stride,
+                            size.width, out);
 }
 
 /* Among equal costs the middle shift wins, and else the first. A sharp minimum weighs more. */
@@ -54,26 +66,25 @@ static probe_vote vote_for(const int costs[PROBE_SHIFTS]) {
     return (probe_vote){(int16_t)offset, (int16_t)(sharpness * sharpness)};
 }
 
-void reference_align_vote(extent size, const stereo_params *params, grey_image left,
-                          grey_image right, int probe_row, uint8_t *strips, row_alignment *found) {
+void reference_align_vote(const probe_loops *loops, extent size, const stereo_params *params,
+                          grey_image left, grey_image right, int probe_row, uint8_t *strips,
+                          row_alignment *found) {
     const probe_grid probes = probe_grid_for(size.width, size.height);
     const int top = middle_of(probe_row, probes.rows, size.height) - PROBE_HEIGHT / 2;
     uint8_t *right_strip = strips + (size_t)PROBE_HEIGHT * size.width;
-    gradient_rows(size, left, top, PROBE_HEIGHT, strips);
-    gradient_rows(size, right, top - PROBE_REACH, PROBE_STRIP_ROWS, right_strip);
+    gradient_rows(loops, size, left, top, PROBE_HEIGHT, strips);
+    gradient_rows(loops, size, right, top - PROBE_REACH, PROBE_STRIP_ROWS, right_strip);
 
     for (int column = 0; column < probes.columns; column++) {
         const int x = middle_of(column, probes.columns, size.width) - PROBE_WIDTH / 2;
         /* The window must lie within both images. */
         const int first = max_int(params->min_disparity, x + PROBE_WIDTH - size.width);
         const int last = min_int(params->min_disparity + params->disparities - 1, x);
-        int costs[PROBE_SHIFTS];
-        for (int shift = 0; shift < PROBE_SHIFTS; shift++) {
+        int costs[PROBE_SHIFTS] = {0}; /* equal costs cast no vote */
+        for (int shift = 0; shift < PROBE_SHIFTS && first <= last; shift++) {
             const uint8_t *row = right_strip + (size_t)shift * size.width;
-            costs[shift] = INT_MAX;
-            for (int d = first; d <= last; d++)
-                costs[shift] =
-                    min_int(costs[shift], window_cost(strips + x, row + (x - d), size.width));
+            costs[shift] =
+                loops->lowest_cost(strips + x, row + (x - last), last - first + 1, size.width);
         }
         found->votes[probe_row][column] = vote_for(costs);
     }

@@ -27,8 +27,8 @@ typedef struct reference_backend {
 static grey_image align(reference_backend *self, grey_image left, grey_image right) {
     const extent size = self->size;
     for (int row = 0; row < probe_grid_for(size.width, size.height).rows; row++)
-        reference_align_vote(size, &self->params, left, right, row, self->probe_strips,
-                             &self->alignment);
+        reference_align_vote(&REFERENCE_PROBING, size, &self->params, left, right, row,
+                             self->probe_strips, &self->alignment);
     reference_align_count(size, &self->alignment);
     for (int y = 0; y < size.height; y++)
         reference_align_row(size, &self->alignment, right, y,

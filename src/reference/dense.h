@@ -20,10 +20,21 @@ static inline size_t probe_strip_bytes(int width) {
     return (size_t)(PROBE_HEIGHT + PROBE_STRIP_ROWS) * width;
 }
 
+/* The loops in which voting spends its time, so that the CPU back end can bring its own. */
+typedef struct probe_loops {
+    /* The vertical Sobel gradient, clipped and raised as the prefilter does with the horizontal. */
+    void (*gradient_row)(const uint8_t *above, const uint8_t *below, int width, uint8_t *out);
+    /* Of the probe against `count` neighbouring places, at least 1, in strips of that width. */
+    int (*lowest_cost)(const uint8_t *probe, const uint8_t *places, int count, int width);
+} probe_loops;
+
+extern const probe_loops REFERENCE_PROBING;
+
 /* First every row of probes votes, with `strips` as working memory. Then the nodes count the votes,
  * and then the right image can be aligned. */
-void reference_align_vote(extent size, const stereo_params *params, grey_image left,
-                          grey_image right, int probe_row, uint8_t *strips, row_alignment *found);
+void reference_align_vote(const probe_loops *loops, extent size, const stereo_params *params,
+                          grey_image left, grey_image right, int probe_row, uint8_t *strips,
+                          row_alignment *found);
 void reference_align_count(extent size, row_alignment *found);
 void reference_align_row(extent size, const row_alignment *found, grey_image right, int y,
                          uint8_t *aligned);

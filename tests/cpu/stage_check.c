@@ -28,19 +28,23 @@ stage_check stage_check_open(test_pair pair, const stereo_params *params) {
                                    .left_stride = pair.left_stride,
                                    .right_stride = pair.right_stride,
                                    .disparity = allocate(stride * pair.height),
-                                   .disparity_stride = stride}};
+                                   .disparity_stride = stride,
+                                   .confidence = allocate((pair.width + 1) * (size_t)pair.height),
+                                   .confidence_stride = pair.width + 1}};
 }
 
 void stage_check_close(stage_check *self) {
     for (int i = 0; i < MAX_CPU_STAGES; i++)
         free(self->expected[i]);
     free(self->frame.disparity);
+    free(self->frame.confidence);
 }
 
 void create_pipeline(const stage_check *self, stereo_config config, const cpu_kernels *kernels,
                      cpu_pipeline *pipeline) {
     config.width = self->pair.width;
     config.height = self->pair.height;
+    config.confidence = self->params.fill || self->params.align_rows;
     if (!cpu_pipeline_create(pipeline, &config, &self->params, kernels))
         abort();
 }
@@ -53,6 +57,8 @@ static stereo_params params_up_to(const cpu_pipeline *pipeline, int stage) {
             params.lr_tolerance = -1;
         if (pipeline->stages[later] == &CPU_SPECKLE)
             params.speckle_size = 0;
+        if (pipeline->stages[later] == &CPU_MEDIAN)
+            params.fill = 0;
     }
     return params;
 }
@@ -66,6 +72,7 @@ static const int16_t *expected_map(stage_check *self, const cpu_pipeline *pipeli
     stereo_frame frame = self->frame;
     frame.disparity = self->expected[stage] = allocate(pixels_of(self->pair) * sizeof(int16_t));
     frame.disparity_stride = config.width * sizeof(int16_t);
+    frame.confidence = NULL;
     backend *reference = NULL;
     if (reference_backend_create(&config, &params, &reference, NULL) ||
         reference->submit(reference, 0, &frame, NULL))
@@ -83,12 +90,13 @@ static bool are_same(const void *actual, const void *expected, size_t bytes, siz
     return true;
 }
 
-static bool view_is_exact(const cpu_pipeline *pipeline, const uint8_t *image, size_t stride,
-                          padded_image filtered, bool mirrored) {
+static bool view_is_exact(const cpu_pipeline *pipeline, grey_image image, padded_image filtered,
+                          bool mirrored) {
     const int width = pipeline->size.width;
     const size_t pixels = (size_t)width * pipeline->size.height;
     uint8_t *expected = allocate(pixels), *actual = allocate(pixels);
-    reference_prefilter(pipeline->size, image, stride, pipeline->params.prefilter_cap, expected);
+    reference_prefilter(pipeline->size, image.pixels, image.stride, pipeline->params.prefilter_cap,
+                        expected);
     for (size_t i = 0; i < pixels; i++)
         actual[i] = filtered.pixels[i / width * filtered.stride +
                                     (mirrored ? width - 1 - i % width : i % width)];
@@ -136,11 +144,36 @@ static bool census_is_exact(const cpu_pipeline *pipeline) {
                                  size.width - 1 - params->min_disparity, -1);
 }
 
+/* The medians of the votes would hide a wrong one. */
+static bool votes_are_exact(test_pair pair, const cpu_pipeline *pipeline) {
+    const probe_grid probes = probe_grid_for(pair.width, pair.height);
+    uint8_t *strips = allocate(probe_strip_bytes(pair.width));
+    row_alignment expected = {0};
+    for (int row = 0; row < probes.rows; row++)
+        reference_align_vote(&REFERENCE_PROBING, pipeline->size, &pipeline->params,
+                             left_view(pipeline), (grey_image){pair.right, pair.right_stride}, row,
+                             strips, &expected);
+    free(strips);
+    return are_same(pipeline->alignment.votes, expected.votes, sizeof expected.votes,
+                    sizeof expected.votes[0]);
+}
+
+static bool confidence_is_exact(const stage_check *self, const cpu_pipeline *pipeline) {
+    const size_t stride = self->frame.confidence_stride, bytes = stride * self->pair.height;
+    const dense_maps maps = {pipeline->map.disparity, pipeline->current};
+    uint8_t *expected = allocate(bytes);
+    for (int y = 0; y < self->pair.height; y++)
+        reference_confidence_row(pipeline->size, maps, y, expected + y * stride);
+    const bool same = are_same(self->frame.confidence, expected, bytes, stride);
+    free(expected);
+    return same;
+}
+
 /* Between the rows too. */
 static bool output_is_exact(const stage_check *self, const cpu_pipeline *pipeline) {
     const size_t stride = self->frame.disparity_stride, bytes = stride * self->pair.height;
     void *expected = allocate(bytes);
-    reference_output(pipeline->size, pipeline->map.disparity, pipeline->output, expected, stride);
+    reference_output(pipeline->size, pipeline->current, pipeline->output, expected, stride);
     const bool same = are_same(self->frame.disparity, expected, bytes, stride);
     free(expected);
     return same;
@@ -149,14 +182,19 @@ static bool output_is_exact(const stage_check *self, const cpu_pipeline *pipelin
 static bool stage_is_exact(stage_check *self, const cpu_pipeline *pipeline, int stage) {
     const test_pair pair = self->pair;
     if (pipeline->stages[stage] == &CPU_PREFILTER)
-        return view_is_exact(pipeline, pair.left, pair.left_stride, pipeline->left, false) &&
-               view_is_exact(pipeline, pair.right, pair.right_stride, pipeline->mirrored_right,
-                             true);
+        return view_is_exact(pipeline, left_view(pipeline), pipeline->left, false) &&
+               view_is_exact(pipeline, right_view(pipeline), pipeline->mirrored_right, true);
     if (pipeline->stages[stage] == &CPU_CENSUS)
         return census_is_exact(pipeline);
+    if (pipeline->stages[stage] == &CPU_ALIGN)
+        return votes_are_exact(pair, pipeline);
+    if (pipeline->stages[stage] == &CPU_FILL) /* the reference shows it only after the median */
+        return true;
+    if (pipeline->stages[stage] == &CPU_CONFIDENCE)
+        return confidence_is_exact(self, pipeline);
     if (pipeline->stages[stage] == &CPU_OUTPUT)
         return output_is_exact(self, pipeline);
-    return are_same(pipeline->map.disparity, expected_map(self, pipeline, stage),
+    return are_same(pipeline->current, expected_map(self, pipeline, stage),
                     pixels_of(pair) * sizeof(int16_t), pair.width * sizeof(int16_t));
 }
 
@@ -178,7 +216,8 @@ bool stages_are_exact(stage_check *self, cpu_pipeline *pipeline) {
     cpu_pipeline_run(pipeline, &swapped);
 
     memset(self->frame.disparity, DIRT, self->frame.disparity_stride * self->pair.height);
-    pipeline->frame = &self->frame;
+    memset(self->frame.confidence, DIRT, self->frame.confidence_stride * self->pair.height);
+    cpu_pipeline_begin(pipeline, &self->frame);
     for (int stage = 0; stage < pipeline->stage_count; stage++) {
         pipeline->stages[stage]->run(pipeline);
         if (!stage_is_exact(self, pipeline, stage)) {

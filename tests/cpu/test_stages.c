@@ -97,6 +97,24 @@ static void semi_global(void) {
     check(&random, &widest, 70, 5, SCENERY_EXTREME);
 }
 
+/* With confidence. Some ranges lie at the limits, where differences outgrow 16 bits. */
+static void dense(void) {
+    rng random = rng_for(6);
+    for (int i = 0; i < test_rounds(16); i++) {
+        stereo_params params = preset_params(i % 2 ? STEREO_METHOD_SAD : STEREO_METHOD_SGM,
+                                             STEREO_PRESET_DENSE, rng_between(&random, 1, 140));
+        vary_thresholds(&random, &params);
+        params.fill = i % 4 != 3;
+        check_random_pair(&random, &params);
+    }
+    for (int first = -STEREO_DISPARITY_LIMIT; first < STEREO_DISPARITY_LIMIT; first += 4086) {
+        stereo_params params = preset_params(STEREO_METHOD_SAD, STEREO_PRESET_DENSE, 9);
+        params.min_disparity = first;
+        params.speckle_size = 0;
+        check(&random, &params, 2100, 3, SCENERY_NOISE);
+    }
+}
+
 /* Noise under a wide tolerance makes tangled regions that wind through many bands. */
 static void speckles_across_bands(void) {
     rng random = rng_for(4);
@@ -119,6 +137,7 @@ int main(int argc, char **argv) {
     presets();
     extremes();
     semi_global();
+    dense();
     speckles_across_bands();
     printf("%d of %d checks failed\n", failures, checks);
     return failures > 0;

@@ -30,6 +30,14 @@ INLINE u32v max32(u32v a, u32v b) {
     return (u32v)vmaxq_u32((uint32x4_t)a, (uint32x4_t)b);
 }
 
+INLINE u16v add_distances(u16v sums, u8v a, u8v b) {
+    return (u16v)vpadalq_u8((uint16x8_t)sums, (uint8x16_t)distance8(a, b));
+}
+
+INLINE u16v load_widened(const uint8_t *from) {
+    return (u16v)vmovl_u8(vld1_u8(from));
+}
+
 INLINE i16v subtract_pairs(u8v pairs) {
     return (i16v)(((u16v)pairs & 0xff) - ((u16v)pairs >> 8));
 }

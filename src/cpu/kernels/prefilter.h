@@ -5,14 +5,18 @@
 #include "cpu/kernels.h"
 #include "cpu/vector.h"
 
+/* In 16 bits, for twice the lanes. */
+INLINE uint8_t clip_and_raise(int gradient, int16_t cap) {
+    const int16_t raised = (int16_t)(gradient + cap), top = (int16_t)(2 * cap);
+    const int16_t positive = (int16_t)(raised < 0 ? 0 : raised);
+    return (uint8_t)(positive > top ? top : positive);
+}
+
 INLINE uint8_t clipped_gradient(const uint8_t *above, const uint8_t *row, const uint8_t *below,
                                 int before, int after, int16_t cap) {
-    /* In 16 bits, for twice the lanes. */
-    int16_t gradient = (int16_t)((above[after] + 2 * row[after] + below[after]) -
-                                 (above[before] + 2 * row[before] + below[before]) + cap);
-    const int16_t top = (int16_t)(2 * cap);
-    gradient = (int16_t)(gradient < 0 ? 0 : gradient);
-    return (uint8_t)(gradient > top ? top : gradient);
+    return clip_and_raise((above[after] + 2 * row[after] + below[after]) -
+                              (above[before] + 2 * row[before] + below[before]),
+                          cap);
 }
 
 static void prefilter_row(extent size, grey_image image, int y, int cap,

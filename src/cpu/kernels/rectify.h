@@ -60,8 +60,7 @@ INLINE u16v blend_rows(u16v above, u16v below, u16v lower_share) {
 }
 
 INLINE void store_cell_rows(u16v values, uint8_t *out, size_t stride) {
-    typedef uint8_t narrow __attribute__((vector_size(LANES16)));
-    const narrow bytes = __builtin_convertvector(values, narrow);
+    const half_u8v bytes = __builtin_convertvector(values, half_u8v);
     for (int i = 0; i < ROWS_AT_ONCE; i++)
         memcpy(out + i * stride, (const uint8_t *)&bytes + i * MESH_CELL, MESH_CELL);
 }

@@ -172,14 +172,6 @@ INLINE void judge_picks(batch in, const picks *found, int16_t *restrict disparit
     }
 }
 
-/* A whole batch is a move of known size. */
-INLINE void copy_batch(void *to, const void *from, int room, size_t item_bytes) {
-    if (room >= BATCH)
-        memcpy(to, from, BATCH * item_bytes);
-    else
-        memcpy(to, from, room * item_bytes);
-}
-
 /* `costs` holds `stride` of them for each pixel, of 32 bits if `wide` and else of 16. Reads whole
  * batches, and up to a vector beyond either end. `out` points at the row. */
 NOINLINE void select_pixels(const void *costs, int stride, bool wide, span columns, int width,
@@ -202,8 +194,8 @@ NOINLINE void select_pixels(const void *costs, int stride, bool wide, span colum
             memset(found.offset, 0, sizeof found.offset);
         int16_t disparity[BATCH];
         judge_picks(in, &found, disparity);
-        copy_batch(out.disparity + in.x, disparity, columns.end - in.x, sizeof *disparity);
-        copy_batch(out.cost + in.x, found.cost, columns.end - in.x, sizeof *out.cost);
+        store_within(out.disparity + in.x, disparity, columns.end - in.x, sizeof *disparity);
+        store_within(out.cost + in.x, found.cost, columns.end - in.x, sizeof *out.cost);
     }
 }
 

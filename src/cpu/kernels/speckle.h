@@ -17,8 +17,7 @@ typedef struct link_word {
 INLINE link_word link_pixels(const int16_t *first, const int16_t *second, int range) {
     link_word word = {0};
     for (int i = 0; i < 64; i += LANES16) {
-        /* Unsigned, with invalid at 0. */
-        const u16v a = load16(first + i) ^ 0x8000, b = load16(second + i) ^ 0x8000;
+        const u16v a = flip_sign(load16(first + i)), b = flip_sign(load16(second + i));
         const u16v low = min16(a, b), high = max16(a, b), zero = {0};
         const u16v gap = if_equal16(low, zero, ~zero, high - low);
         word.linked |= (uint64_t)equal_bits16(min16(gap, splat16(range)), gap) << i;

@@ -1,6 +1,9 @@
 /* Compiles every kernel over the vector layer, as KERNEL_TABLE. */
+#include "cpu/kernels/align.h"
 #include "cpu/kernels/census.h"
+#include "cpu/kernels/confidence.h"
 #include "cpu/kernels/lr_check.h"
+#include "cpu/kernels/median.h"
 #include "cpu/kernels/output.h"
 #include "cpu/kernels/prefilter.h"
 #include "cpu/kernels/rectify.h"
@@ -13,6 +16,7 @@ const cpu_kernels KERNEL_TABLE = {
     .vector_bytes = VECTOR_BYTES,
     .rectify_cell = rectify_cell,
     .plane_bits = PLANE_BITS,
+    .probing = {gradient_row, lowest_window_cost},
     .prefilter_row = prefilter_row,
     .mirror_row = mirror_row,
     .sad_tile = sad_tile,
@@ -25,5 +29,7 @@ const cpu_kernels KERNEL_TABLE = {
     .find_runs = find_runs,
     .join_runs = join_runs,
     .erase_speckles = erase_speckles,
+    .median_row = median_row,
+    .confidence_row = confidence_row,
     .float_row = float_row,
 };

@@ -33,6 +33,14 @@ INLINE u32v max32(u32v a, u32v b) {
     return (u32v)_mm256_max_epu32((__m256i)a, (__m256i)b);
 }
 
+INLINE u16v add_distances(u16v sums, u8v a, u8v b) {
+    return sums + (u16v)_mm256_sad_epu8((__m256i)a, (__m256i)b);
+}
+
+INLINE u16v load_widened(const uint8_t *from) {
+    return (u16v)_mm256_cvtepu8_epi16(_mm_loadu_si128((const void *)from));
+}
+
 INLINE i16v subtract_pairs(u8v pairs) {
     return (i16v)_mm256_maddubs_epi16((__m256i)pairs, (__m256i)splat16(0xff01)); /* +1, -1 */
 }
