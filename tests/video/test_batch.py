@@ -55,13 +55,22 @@ class Batch(CommandTest):
         )
 
     def test_further_outputs_and_formats(self):
-        self.add("a.b", shifted_pair(5))
-        self.stereo(*BATCH, "--format", "pfm", "--preview", "deep/er/colours/")
-        expected = self.alone("a.b", "pfm", "--preview", "colours.png")
-        self.assertEqual(self.files_in("out"), {"a.b.pfm": expected})
-        self.assertEqual(
-            self.files_in("deep/er/colours"), {"a.b.png": self.listing()["colours.png"]}
-        )
+        camera = b"[100 0 48; 0 100 24; 0 0 1]"
+        rig = self.write("rig.txt", b"cam0=%b\ncam1=%b\ndoffs=0\nbaseline=100\n" % (camera, camera))
+        options = "--method", "sgm", "--preset", "dense", "--calib", rig
+        endings = {"preview": "png", "confidence": "png", "depth": "pfm", "cloud": "ply"}
+        endings |= {"rectified-left": "png", "rectified-right": "png"}
+        for stem, shift in ("a.b", 5), ("c", 9):
+            self.add(stem, shifted_pair(shift, channels=[3]))
+        folders = [f"--{name}=deep/{name}/" for name in endings]
+        self.stereo(*BATCH, *options, *folders, "--format", "pfm")
+        for stem in "a.b", "c":
+            files = [f"--{name}={name}.{ending}" for name, ending in endings.items()]
+            expected = self.alone(stem, "pfm", *options, *files)
+            self.assertEqual(self.files_in("out")[f"{stem}.pfm"], expected)
+            for name, ending in endings.items():
+                expected = self.listing()[f"{name}.{ending}"]
+                self.assertEqual(self.files_in(f"deep/{name}")[f"{stem}.{ending}"], expected)
 
     def test_side_by_side(self):
         self.add(1, shifted_pair(5))
