@@ -48,8 +48,8 @@ static bool climb(patch_search *search, int stride, float around[9]) {
 /* Adds the way to the top of the quadratic through 3x3 values. A ridge, as on an edge, has none. */
 static bool add_fraction(const float around[9], corner_match *match) {
     const float gx = (around[5] - around[3]) / 2, gy = (around[7] - around[1]) / 2;
-    const float xx = 2 * around[4] - around[3] - around[5],
-                yy = 2 * around[4] - around[1] - around[7];
+    const float xx = 2 * around[4] - around[3] - around[5];
+    const float yy = 2 * around[4] - around[1] - around[7];
     const float xy = (around[2] + around[6] - around[0] - around[8]) / 4;
     const float determinant = xx * yy - xy * xy;
     if (determinant <= (xx + yy) * (xx + yy) / 25)

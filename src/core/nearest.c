@@ -11,13 +11,13 @@
 enum {
     CONFIRMED = 2,     /* the belief in a match that fits well and has no rival */
     BELIEF_NEEDED = 4, /* any other counts 1, if it is supported and not refuted */
-    CLEAR_FACTOR = 4,  /* a patch is no rival if it is this much further from a perfect fit */
     MAX_LOOKS = 1000,  /* these two bound the time */
     MAX_RIVAL_SEARCHES = 64
 };
 
 #define GOOD_FIT 0.9f
-#define FAIR_FIT 0.7f
+#define SLIGHT_LEAD 1.25f /* a match with less of a lead over its rival is refuted */
+#define CLEAR_LEAD 4
 #define NOISE 0.02f /* keeps a near-perfect rival a rival */
 
 typedef struct inspection {
@@ -43,6 +43,7 @@ static fit best_fit(const patch *square, int x, int y, int first, int last) {
     return best;
 }
 
+/* Where the match cannot be looked at, its support alone counts. */
 static int belief_in(inspection *look, const coarse_match *match) {
     patch left = {.pair = look->pair, .source = LEFT_VIEW, .spacing = max_int(look->step / 3, 1)};
     patch right = {.pair = look->pair, .source = RIGHT_VIEW, .spacing = left.spacing};
@@ -59,9 +60,10 @@ static int belief_in(inspection *look, const coarse_match *match) {
     const float rival =
         fmaxf(best_fit(&left, x, y, look->farthest, last).correlation,
               best_fit(&right, x - own.disparity, y, look->farthest, last).correlation);
-    if (own.correlation >= GOOD_FIT && 1 - rival > CLEAR_FACTOR * (1 - own.correlation) + NOISE)
+    const float misfit = 1 - own.correlation, rival_misfit = 1 - rival;
+    if (own.correlation >= GOOD_FIT && rival_misfit > CLEAR_LEAD * misfit + NOISE)
         return CONFIRMED;
-    return match->supported && (rival < own.correlation || rival < FAIR_FIT);
+    return match->supported && rival_misfit > SLIGHT_LEAD * misfit;
 }
 
 static int nearest_first(const void *first, const void *second) {

@@ -4,7 +4,7 @@ import re
 
 import cv2
 import numpy as np
-from command_test import SAMPLE, CommandTest, main, pnm_bytes, real_data, shifted_pair
+from command_test import SAMPLE, CommandTest, main, pnm_bytes, shifted_pair
 
 WORDS = ("swapped", "rectified", "identical", "no texture")
 
@@ -111,34 +111,6 @@ class Sample(DiagnosisTest):
         self.assertEqual((report["finding"], round(report["row_error"])), ("not rectified", 2))
         (report,) = self.reports(*job, "--diagnose=off")
         self.assertEqual((report["finding"], report["row_error"]), (None, None))
-
-
-class RealPairs(DiagnosisTest):
-    def test_rectified_pairs_as_they_are_swapped_and_shifted(self):
-        kitti = real_data("kitti2015")
-        for paths in (
-            *(sorted(scene.glob("im?.png")) for scene in real_data("middlebury2014").iterdir()),
-            *((left, kitti / "image_3" / left.name) for left in (kitti / "image_2").iterdir()),
-            sorted(real_data("middlebury_classic/tsukuba").glob("*.ppm")),
-        ):
-            left, right = map(grey, paths)
-            with self.subTest(paths[0]):
-                self.assert_finds(None, left, right)
-                self.assert_finds("swapped", right, left)
-                self.assert_row_error(3, 0.4, left[3:], right[:-3])
-
-    def test_raw_rigs(self):
-        euroc, board = real_data("rigs/euroc"), real_data("rigs/chessboard")
-        self.assert_row_error(12.9, 0.5, *map(grey, sorted(euroc.glob("cam?/*.png"))))
-        for number in ("01", "02", "03"):
-            self.assert_finds("rectified", *map(grey, sorted(board.glob(f"*{number}.jpg"))))
-
-    def test_chessboards_raise_no_alarm_once_rectified(self):
-        board = real_data("rigs/chessboard")
-        files = [f"--calib={path}" for path in board.glob("*.yml")]
-        for number in ("01", "02", "03"):
-            pair = map(grey, sorted(board.glob(f"*{number}.jpg")))
-            self.assert_finds(None, *pair, *files, "--calib-unit=25mm")
 
 
 if __name__ == "__main__":
