@@ -22,6 +22,8 @@ typedef struct bands {
 } bands;
 
 int bands_least_rows(const stereo_config *config, const stereo_params *params) {
+    if (config->rig) /* its rows are the frame's */
+        return config->height;
     const int reach = min_int(params_reach(params, config->confidence), config->height);
     return min_int(2 * reach + LEAST_EXACT_ROWS, config->height);
 }

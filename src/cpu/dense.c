@@ -1,5 +1,6 @@
 /* The stages that start from the finished, sparse map. Within each pass, rows are independent. */
 #include "cpu/pipeline.h"
+#include "cpu/rectifier.h"
 
 typedef struct pass {
     const cpu_pipeline *pipeline;
@@ -27,8 +28,11 @@ static void fill_band(void *context, span rows, int worker) {
     (void)worker;
     const pass *job = context;
     const cpu_pipeline *self = job->pipeline;
+    const stereo_frame sparse = frame_of_map(self->map.disparity, self->size.width);
     for (int y = rows.begin; y < rows.end; y++) {
         const size_t row = (size_t)y * self->size.width;
+        if (self->rig)
+            mask_row(self->rig, &self->params, STEREO_OUTPUT_FIXED16, &sparse, y);
         reference_fill_row(self->size.width, self->params.min_disparity, self->map.disparity + row,
                            job->out + row);
     }

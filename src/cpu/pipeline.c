@@ -63,6 +63,7 @@ static void plan(cpu_pipeline *self, const stereo_config *config, const stereo_p
                        .threads = threads_or_cores(config->threads),
                        .size = {config->width, config->height},
                        .params = *params,
+                       .rig = config->rig,
                        .output = config->output,
                        .confidence = config->confidence,
                        .watcher = progress_of(config),

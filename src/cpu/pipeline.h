@@ -36,6 +36,7 @@ struct cpu_pipeline {
     int threads;
     extent size;
     stereo_params params;
+    const stereo_rig *rig; /* whose views these are, if holes are filled */
     stereo_output output;
     bool confidence;
     progress watcher;

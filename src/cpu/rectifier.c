@@ -19,7 +19,7 @@ typedef struct rectifier {
     backend *inner;
     const stereo_rig *rig;
     stereo_output format;
-    int lowest, highest; /* disparities */
+    stereo_params params;
     cell_rectifier *rectify_cell;
     arena memory;
     rectifier_slot slots[MAX_QUEUE_DEPTH];
@@ -48,14 +48,18 @@ static void rectify_band(void *context, span cell_rows, int worker) {
     }
 }
 
-/* Pixels of the row that the mask would leave alone at every disparity. */
-static span safe_pixels(const rectifier *self, int y) {
-    const row_runs left = self->rig->views[0].inside[y], right = self->rig->views[1].inside[y];
-    const int width = self->rig->views[0].width;
-    const int begin = max_int(left.start, right.start ? right.start + self->highest : 0);
-    const int end = min_int(left.end, right.end < width ? right.end + self->lowest : width);
-    const bool trusted = right.end && self->base.info.backend != STEREO_BACKEND_REFERENCE;
-    return trusted && begin < end ? (span){begin, end} : (span){0, 0};
+void mask_row(const stereo_rig *rig, const stereo_params *params, stereo_output format,
+              const stereo_frame *frame, int y) {
+    const row_runs left = rig->views[0].inside[y], right = rig->views[1].inside[y];
+    const int width = rig->views[0].width;
+    const int lowest = params->min_disparity, highest = lowest + params->disparities - 1;
+    /* Between these, both pixels are inside at every disparity. */
+    int begin = max_int(left.start, right.start ? right.start + highest : 0);
+    int end = min_int(left.end, right.end < width ? right.end + lowest : width);
+    if (!right.end || begin >= end)
+        begin = end = 0;
+    reference_mask(rig, format, frame, y, 0, begin);
+    reference_mask(rig, format, frame, y, end, width);
 }
 
 /* Makes these rows of `from` columns of `to`. */
@@ -73,9 +77,10 @@ static void finish_band(void *context, span rows, int worker) {
     const stereo_frame *inner = &self->current->inner, *given = &self->current->given;
     const int width = self->rig->views[0].width;
     for (int y = rows.begin; y < rows.end; y++) {
-        const span safe = safe_pixels(self, y);
-        reference_mask(self->rig, self->format, inner, y, 0, safe.begin);
-        reference_mask(self->rig, self->format, inner, y, safe.end, width);
+        if (self->base.info.backend == STEREO_BACKEND_REFERENCE)
+            reference_mask(self->rig, self->format, inner, y, 0, width);
+        else
+            mask_row(self->rig, &self->params, self->format, inner, y);
     }
     if (self->rig->info.vertical)
         transpose(inner->disparity, inner->disparity_stride, given->disparity,
@@ -160,11 +165,11 @@ stereo_status rectifier_create(const backend_maker *maker, const stereo_config *
     *self = (rectifier){.base = {.submit = submit, .wait = wait, .destroy = destroy},
                         .rig = config->rig,
                         .format = config->output,
-                        .lowest = params->min_disparity,
-                        .highest = params->min_disparity + params->disparities - 1,
+                        .params = *params,
                         .memory.measuring = true};
     take_slots(self, config);
-    const stereo_config views = config_of_views(config);
+    stereo_config views = config_of_views(config);
+    views.rig = params->fill ? config->rig : NULL;
     stereo_status status = create_within_memory(maker, &views, params,
                                                 reserved + self->memory.bytes, &self->inner, error);
     self->memory = (arena){0};

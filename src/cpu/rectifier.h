@@ -6,10 +6,15 @@
 #include "core/backend.h"
 #include "reference/rectify.h"
 
-/* create_within_memory, for a configuration with a rig and a maker that knows nothing of rigs. */
+/* create_within_memory, for a configuration with a rig. The maker is told of the rig only if it
+ * fills holes, and must then mask its map first. */
 stereo_status rectifier_create(const backend_maker *maker, const stereo_config *config,
                                const stereo_params *params, uint64_t reserved, backend **created,
                                stereo_error *error);
+
+/* reference_mask for a whole row, whose disparities lie in the parameters' range. */
+void mask_row(const stereo_rig *rig, const stereo_params *params, stereo_output format,
+              const stereo_frame *frame, int y);
 
 /* One whole view of a grey image, on the calling thread. */
 void rectify_view(const mesh *view, raw_image raw, uint8_t *out, size_t stride);

@@ -130,7 +130,7 @@ static stereo_status make_attempt(opencl_backend *self, stereo_error *error) {
     end_attempt(self);
     self->reached = NOT_PLANNED;
     self->host_rectifies =
-        self->config.rig && !maker.whole_frames &&
+        self->config.rig && !self->params.fill && !maker.whole_frames &&
         !whole_frame_fits(&maker, &self->config, &self->params, self->request.reserved_bytes);
     const stereo_status status = (self->host_rectifies ? rectifier_create : create_within_memory)(
         &maker, &self->config, &self->params, self->request.reserved_bytes, &self->attempt, error);

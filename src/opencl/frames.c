@@ -49,7 +49,10 @@ static void enqueue_stages(const frames *self, const pipeline *between, planes o
     const gpu_results unmasked = unmasked_results(&self->around, on.out);
     rectify_enqueue(&self->around, target, &on.left, &on.right);
     on.right = align_enqueue(&self->align, target, on.left, on.right);
-    pipeline_enqueue(between, on.left, on.right, measured_map(&self->dense, unmasked.map));
+    const gpu_image measured = measured_map(&self->dense, unmasked.map);
+    pipeline_enqueue(between, on.left, on.right, measured);
+    if (self->dense.fills)
+        mask_in_place(&self->around, target, measured);
     dense_enqueue(&self->dense, target, on.left, unmasked);
     mask_enqueue(&self->around, target, on.out);
 }

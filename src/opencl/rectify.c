@@ -62,15 +62,24 @@ gpu_results unmasked_results(const rig_stages *self, gpu_results out) {
     return (gpu_results){{self->map, width * sizeof(cl_short)}, {self->confidence, width}};
 }
 
-void mask_enqueue(const rig_stages *self, gpu *target, gpu_results out) {
-    if (!self->masks)
-        return;
+static void launch_mask(const rig_stages *self, gpu *target, cl_mem map, gpu_results out,
+                        bool is_last) {
     const mesh *view = &self->rig->views[0];
     const grid items = {view->width, divide_up(view->height, BLOCK), 1};
-    GPU_LAUNCH(target, self->mask, items, MEM_ARG(self->map), INT_ARG(view->width),
-               INT_ARG(view->height), MEM_ARG(self->inside[0]), MEM_ARG(self->inside[1]),
-               MEM_ARG(out.map.buffer), INT_ARG(out.map.stride), INT_ARG(self->rig->info.vertical),
-               INT_ARG(self->format == STEREO_OUTPUT_FLOAT), INT_ARG(self->rated),
-               MEM_ARG(self->confidence), MEM_ARG(out.confidence.buffer),
-               INT_ARG(out.confidence.stride));
+    GPU_LAUNCH(target, self->mask, items, MEM_ARG(map), INT_ARG(view->width), INT_ARG(view->height),
+               MEM_ARG(self->inside[0]), MEM_ARG(self->inside[1]), MEM_ARG(out.map.buffer),
+               INT_ARG(out.map.stride), INT_ARG(is_last && self->rig->info.vertical),
+               INT_ARG(is_last && self->format == STEREO_OUTPUT_FLOAT),
+               INT_ARG(is_last && self->rated), MEM_ARG(self->confidence),
+               MEM_ARG(out.confidence.buffer), INT_ARG(out.confidence.stride));
+}
+
+void mask_in_place(const rig_stages *self, gpu *target, gpu_image map) {
+    if (self->masks)
+        launch_mask(self, target, map.buffer, (gpu_results){.map = map}, false);
+}
+
+void mask_enqueue(const rig_stages *self, gpu *target, gpu_results out) {
+    if (self->masks)
+        launch_mask(self, target, self->map, out, true);
 }

@@ -22,6 +22,9 @@ void rectify_enqueue(const rig_stages *self, gpu *target, gpu_image *left, gpu_i
 /* Where the stages in between leave their results, for them to end up in `out`. */
 gpu_results unmasked_results(const rig_stages *self, gpu_results out);
 
+/* For a packed fixed-point map whose holes are about to be filled. */
+void mask_in_place(const rig_stages *self, gpu *target, gpu_image map);
+
 void mask_enqueue(const rig_stages *self, gpu *target, gpu_results out);
 
 #endif

@@ -4,12 +4,14 @@
 #include "core/arena.h"
 #include "core/error.h"
 #include "reference/dense.h"
+#include "reference/rectify.h"
 #include "reference/sgm.h"
 
 typedef struct reference_backend {
     backend base;
     extent size;
     stereo_params params;
+    const stereo_rig *rig; /* whose views these are, if holes are filled */
     stereo_output output;
     progress watcher;
     arena memory;
@@ -53,6 +55,9 @@ static const int16_t *fill(const reference_backend *self, grey_image left, int16
     const size_t width = size.width;
     const int16_t *measured = self->map.disparity;
     int16_t *maps[] = {room, room + width * size.height};
+    const stereo_frame sparse = frame_of_map(self->map.disparity, size.width);
+    for (int y = 0; self->rig && y < size.height; y++)
+        reference_mask(self->rig, STEREO_OUTPUT_FIXED16, &sparse, y, 0, size.width);
     for (int y = 0; y < size.height; y++)
         reference_fill_row(size.width, self->params.min_disparity, measured + y * width,
                            maps[0] + y * width);
@@ -145,6 +150,7 @@ stereo_status reference_backend_create(const stereo_config *config, const stereo
                           .variant = "scalar"}},
         .size = {config->width, config->height},
         .params = *params,
+        .rig = config->rig,
         .output = config->output,
         .watcher = progress_of(config),
     };

@@ -2,7 +2,8 @@
  *
  * A place outside the raw image takes the nearest edge, like a window that leaves the image. Black
  * there would draw a strong edge in both views, which would match itself and pull its neighbours
- * along. After matching, the mask removes whatever involves such a pixel in either view. */
+ * along. After matching, the mask removes whatever involves such a pixel in either view. It
+ * also runs before holes are filled, or they would be filled from such matches. */
 #include "reference/rectify.h"
 
 #include <math.h>
@@ -44,13 +45,15 @@ void reference_mask(const stereo_rig *rig, stereo_output format, const stereo_fr
     float *floats = row;
     int16_t *fixed = row;
     for (int x = begin; x < end; x++) {
-        if (format == STEREO_OUTPUT_FIXED16 && !is_seen(rig, x, y, fixed[x]))
-            fixed[x] = STEREO_FIXED_INVALID;
-        else if (format == STEREO_OUTPUT_FLOAT && floats[x] != INFINITY &&
-                 !is_seen(rig, x, y, (int)(floats[x] * STEREO_FIXED_SCALE)))
+        const bool is_float = format == STEREO_OUTPUT_FLOAT;
+        if (is_float && floats[x] == INFINITY)
+            continue;
+        if (is_seen(rig, x, y, is_float ? (int)(floats[x] * STEREO_FIXED_SCALE) : fixed[x]))
+            continue;
+        if (is_float)
             floats[x] = INFINITY;
         else
-            continue;
+            fixed[x] = STEREO_FIXED_INVALID;
         if (frame->confidence)
             frame->confidence[y * frame->confidence_stride + x] = 0;
     }

@@ -28,4 +28,9 @@ cell_rectifier reference_rectify_cell;
 void reference_mask(const stereo_rig *rig, stereo_output format, const stereo_frame *frame, int y,
                     int begin, int end);
 
+/* A packed fixed-point map, as the mask takes it. */
+static inline stereo_frame frame_of_map(int16_t *map, int width) {
+    return (stereo_frame){.disparity = map, .disparity_stride = width * sizeof *map};
+}
+
 #endif

@@ -1,8 +1,10 @@
 /* Every stage equals the reference, for each instruction set and 1, 2 and 7 threads, on random and
  * worst-case input. An argument names the one instruction set to check, which must be there. */
 #include <stdio.h>
+#include <string.h>
 
 #include "cpu/stage_check.h"
+#include "support/rig_cases.h"
 
 static const cpu_kernels *only;
 static int checks, failures;
@@ -127,6 +129,36 @@ static void speckles_across_bands(void) {
     }
 }
 
+static bool cells_are_exact(const mesh *view, raw_image raw, const cpu_kernels *kernels) {
+    for (int top = 0; top < view->height; top += MESH_CELL)
+        for (int left = 0; left < view->width; left += MESH_CELL) {
+            uint8_t expected[MESH_CELL * MESH_CELL] = {0}, actual[MESH_CELL * MESH_CELL] = {0};
+            reference_rectify_cell(view, raw, left, top, expected, MESH_CELL);
+            kernels->rectify_cell(view, raw, left, top, actual, MESH_CELL);
+            if (memcmp(actual, expected, sizeof actual) != 0) {
+                printf("%s rectifies the cell at (%d, %d) differently\n", kernels->name, left, top);
+                return false;
+            }
+        }
+    return true;
+}
+
+static void rectification(void) {
+    rng random = rng_for(7);
+    const stereo_params params = preset_params(STEREO_METHOD_SAD, STEREO_PRESET_RAW, 8);
+    for (int i = 0; i < test_rounds(100); i++) {
+        const int width = rng_between(&random, 1, 150), height = rng_between(&random, 1, 90);
+        stereo_rig *rig = random_rig(&random, width, height);
+        const test_pair pair =
+            make_pair(&random, width, height, i % 4 ? SCENERY_NOISE : SCENERY_EXTREME, &params);
+        const raw_image raw = {pair.left, pair.left_stride, 1};
+        for (int rank = 0; cpu_kernels_at(rank); rank++, checks++)
+            failures += !cells_are_exact(&rig->views[0], raw, cpu_kernels_at(rank));
+        free_pair(pair);
+        stereo_rig_destroy(rig);
+    }
+}
+
 int main(int argc, char **argv) {
     stereo_error error;
     if (argc > 1 && cpu_kernels_choose(argv[1], &only, &error)) {
@@ -139,6 +171,7 @@ int main(int argc, char **argv) {
     semi_global();
     dense();
     speckles_across_bands();
+    rectification();
     printf("%d of %d checks failed\n", failures, checks);
     return failures > 0;
 }

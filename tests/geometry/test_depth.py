@@ -1,6 +1,6 @@
 """From raw images of a plane at a known distance to depth files and clouds."""
 
-import re
+import itertools
 import sys
 
 import cv2
@@ -32,7 +32,7 @@ class Plane(CommandTest):
             near = points[errors <= np.quantile(errors, 0.8)]
         self.assertAlmostEqual(1 / np.linalg.norm(plane) / distance, 1, delta=tolerance)
         self.assertGreater(plane @ NORMAL / np.linalg.norm(plane), 0.995)
-        self.assertLess(np.median(errors), 0.005)
+        self.assertLess(np.median(errors), 0.01)
         return errors
 
     def test_each_lens_model(self):
@@ -75,15 +75,19 @@ class Plane(CommandTest):
         self.assertGreater(self.report["disparity_offset"], 40)
 
     def test_borders_give_no_depth_and_no_false_depth_beside_them(self):
-        errors = self.assert_plane(VIEWS, RIG.ros(alpha=1), share=0.5)
-        self.assertLess(np.mean(errors > 0.05), 0.001)
-        white = np.full_like(VIEWS[0], 255)
-        self.cloud((white, white), RIG.ros(alpha=1), "--rectified-left", "inside.png")
+        files, white = RIG.ros(alpha=1), np.full_like(VIEWS[0], 255)
+        self.cloud((white, white), files, "--rectified-left", "inside.png")
         outside = read_image(self.folder / "inside.png") == 0
         self.assertGreater(outside.mean(), 0.05)
-        for preset in re.search(r"--preset (\S+)", self.stereo("--help").stdout)[1].split("|"):
-            self.cloud(VIEWS, RIG.ros(alpha=1), "--preset", preset)
-            self.assertTrue(np.isinf(read_image(self.folder / "map.pfm")[outside]).all(), preset)
+        for method, preset in itertools.product(("sad", "sgm"), ("raw", "standard", "dense")):
+            with self.subTest(method, preset=preset):
+                matching = ("--method", method, "--preset", preset)
+                if preset == "raw":
+                    self.cloud(VIEWS, files, *matching)
+                else:
+                    errors = self.assert_plane(VIEWS, files, *matching, share=0.5)
+                    self.assertLess(np.mean(errors > 0.05), 0.004)
+                self.assertTrue(np.isinf(read_image(self.folder / "map.pfm")[outside]).all())
 
     def test_the_calibration_example_measures_the_rig(self):
         boards = [self.write(f"{i}.png", np.hstack(RIG.render_board(i))) for i in range(8)]

@@ -13,8 +13,9 @@ static stereo_params sensitive_params(void) {
 
 static void maps_equal_the_reference(void **state) {
     (void)state;
-    const stereo_params params = sensitive_params();
+    stereo_params params = sensitive_params();
     for (int round = 0; round < test_rounds(12); round++) {
+        params.fill = round % 3 == 2;
         rng random = rng_for(round);
         const int width = rng_between(&random, 1, 50), height = rng_between(&random, 1, 30);
         expect_reference_through_rig(&random, variant_config(), &params, width, height);

@@ -12,11 +12,13 @@ add_compile_options(-Wall -Wextra -Wshadow -Wvla -Werror)
 include_directories(${root}/src ${root}/src/include ${root}/tests)
 
 include(${root}/src/cpu/sources.cmake)
-file(GLOB sources ${root}/src/api/*.c ${root}/src/core/*.c ${root}/src/reference/*.c)
+file(GLOB sources ${root}/src/api/*.c ${root}/src/core/*.c ${root}/src/geometry/*.c
+                  ${root}/src/reference/*.c)
 add_library(matching STATIC ${sources} ${cpu_sources})
 
-file(GLOB others ${root}/src/geometry/*.c ${root}/src/opencl/*.c)
+file(GLOB others ${root}/src/opencl/*.c)
 add_library(only_compiled OBJECT ${others})
 
-add_executable(test_stages ../test_stages.c ../stage_check.c ${root}/tests/support/cases.c)
+add_executable(test_stages ../test_stages.c ../stage_check.c ${root}/tests/support/cases.c
+                           ${root}/tests/support/rig_cases.c)
 target_link_libraries(test_stages PRIVATE matching pthread m)
