@@ -47,13 +47,15 @@ INLINE void advance(line *l, strip s, int path, int x, int row) {
     l->least = least_of(lesser);
 }
 
-kernel void sgm_paths(STRIP_ARGUMENTS, int disparities, int first_path) {
+/* The lines of UP, DOWN and RIGHT, in that order. A shorter launch does UP alone. */
+kernel void sgm_paths(STRIP_ARGUMENTS, int disparities) {
     const strip s = STRIP;
-    const int path = first_path + get_global_id(1), item = get_global_id(0);
-    if (item >= (path == RIGHT ? rows : pitch))
+    const int item = get_global_id(0);
+    if (item >= 2 * pitch + rows)
         return;
+    const int path = item < pitch ? UP : item < 2 * pitch ? DOWN : RIGHT;
     const int dx = path == RIGHT, dy = path == UP ? -1 : 1 - dx;
-    int x = dx ? 0 : item, row = dx ? item : path == UP ? rows - 1 : 0;
+    int x = dx ? 0 : item % pitch, row = dx ? item - 2 * pitch : path == UP ? rows - 1 : 0;
     line l;
     start_line(&l, costs_at(s, path, x, row - dy), disparities);
     for (int steps = dx ? pitch : rows; steps > 0; steps--, x += dx, row += dy) {

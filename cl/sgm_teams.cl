@@ -50,9 +50,13 @@ INLINE void load_part(part *bytes, const member *self, global const uchar *costs
 
 #define PACKED(l, i) ((l)->even[i] + ((l)->odd[i] << 8))
 
+/* On NVIDIA, the stores are marked as streaming, so that they leave the descriptors in the cache.
+ */
 INLINE void store_line(const line *l, const member *self, global uchar *costs) {
     costs += self->first;
-#if SPAN == 4
+#if NVIDIA && SPAN == 4
+    __asm__ volatile("st.global.cs.u32 [%0], %1;" ::"l"(costs), "r"(PACKED(l, 0)));
+#elif SPAN == 4
     *(global uint *)costs = PACKED(l, 0);
 #elif SPAN == 8
     *(global uint2 *)costs = (uint2)(PACKED(l, 0), PACKED(l, 1));
@@ -182,20 +186,20 @@ INLINE void walk_vertically(const member *self, strip s, int path, int team) {
     }
 }
 
-/* get_global_id(1) picks the path, so that all run side by side. */
-kernel __attribute__((reqd_work_group_size(PATHS_GROUP, 1, 1))) void
-sgm_paths(STRIP_ARGUMENTS, int disparities, int first_path) {
+/* The paths run side by side, each in whole groups: UP, DOWN, then RIGHT, whose teams have
+ * less to do. A shorter launch does UP alone. */
+kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void sgm_paths(STRIP_ARGUMENTS,
+                                                                              int disparities) {
     local team_board boards[2];
     const strip s = STRIP;
     member self;
     join_team(&self, boards, disparities);
-    const int path = first_path + uniform(get_global_id(1));
-    const int first_team = uniform(GROUP_X) * (PATHS_GROUP / TEAM);
-    const int team = first_team + (PATHS_GROUP == TEAM ? 0 : get_local_id(0) / TEAM);
-    if (path == RIGHT && first_team < rows)
-        walk_right(&self, s, team);
-    else if (path != RIGHT && 4 * first_team < pitch)
-        walk_vertically(&self, s, path, team);
+    const int teams = GROUP_SIZE / TEAM, own_team = get_local_id(0) / TEAM;
+    const int group = uniform(GROUP_X), across = (pitch / 4 + teams - 1) / teams;
+    if (group < 2 * across)
+        walk_vertically(&self, s, group < across ? UP : DOWN, group % across * teams + own_team);
+    else
+        walk_right(&self, s, (group - 2 * across) * teams + own_team);
 }
 
 /* ---- The last path. A team leaves the sums of BATCH pixels in local memory, and then each of its
@@ -224,10 +228,10 @@ INLINE void write_sums(const line *l, const part *others, local uint2 *sums) {
     }
 }
 
-kernel __attribute__((reqd_work_group_size(SELECT_GROUP, 1, 1))) void
+kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
 sgm_select(STRIP_ARGUMENTS, SELECTION_ARGUMENTS) {
     local team_board boards[2];
-    local cost_row group_sums[SELECT_GROUP / TEAM][BATCH];
+    local cost_row group_sums[GROUP_SIZE / TEAM][BATCH];
     local cost_row *sums = group_sums[get_local_id(0) / TEAM];
     const strip s = STRIP;
     const selection wanted = SELECTION;

@@ -44,8 +44,6 @@ INLINE team_news team_trade(local team_board *board, uint first, uint last, uint
 
 #else
 
-#define GROUP_SIZE (PATHS_GROUP > SELECT_GROUP ? PATHS_GROUP : SELECT_GROUP)
-
 typedef struct team_board {
     union {
         uint4 quad[GROUP_SIZE / 4];

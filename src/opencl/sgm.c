@@ -20,11 +20,6 @@ enum {
 #define TEXT(...) #__VA_ARGS__
 #define EXPANDED_TEXT(...) TEXT(__VA_ARGS__)
 
-/* Whole teams, at least one, and otherwise within both limits. */
-static int group_of_teams(int team, int wanted, int max_group) {
-    return max_int(min_int(wanted, max_group) / team, 1) * team;
-}
-
 /* A team grows to a warp first, since lines are few. Then spans grow, while registers last. */
 static sgm_shape team_shape(const gpu *target, int disparities) {
     const int max_group = target->device.info.max_work_group;
@@ -37,10 +32,10 @@ static sgm_shape team_shape(const gpu *target, int disparities) {
     }
     shape.reach = shape.team * shape.span;
     shape.range = round_up(disparities, max_int(16, shape.span));
-    shape.paths_group = group_of_teams(shape.team, 4 * WARP, max_group);
-    shape.select_group = group_of_teams(shape.team, WARP, max_group);
+    const int teams = max_int(min_int(WARP, max_group) / shape.team, 1);
+    shape.group = teams * shape.team;
 
-    const int sum_bytes = shape.select_group / shape.team * (2 * shape.range + 16);
+    const int sum_bytes = teams * (2 * shape.range + 16);
     shape.batch = shape.team;
     while (shape.batch > 4 && shape.batch * sum_bytes > AMPLE_LOCAL_BYTES)
         shape.batch /= 2;
@@ -52,8 +47,7 @@ static sgm_shape team_shape(const gpu *target, int disparities) {
 
 static sgm_shape line_shape(int disparities) {
     const int range = round_up(disparities, 16);
-    return (sgm_shape){
-        .range = range, .reach = range, .team = 1, .paths_group = 32, .select_group = 4};
+    return (sgm_shape){.range = range, .reach = range, .team = 1, .group = 8};
 }
 
 static void build_kernels(sgm_stage *self, const workspace *work) {
@@ -74,15 +68,14 @@ static void build_kernels(sgm_stage *self, const workspace *work) {
     cl_program program = gpu_program(
         work->gpu, sources,
         "-DCENSUS_GRADIENT_CAP=%d -DRANGE=%d -DREACH=%d -DPADDED=%d -DTEAM=%d -DSPAN=%d -DBATCH=%d "
-        "-DPATHS_GROUP=%d -DSELECT_GROUP=%d -DROW_SPACE=%s -DWIDE=0 -DSUBPIXEL=%d "
+        "-DGROUP_SIZE=%d -DROW_SPACE=%s -DWIDE=0 -DSUBPIXEL=%d "
         "-DUNIQUENESS=%d -DLR_CHECK=%d -DSTEPS=%d",
         CENSUS_GRADIENT_CAP, shape.range, shape.reach, teams && shape.reach > params->disparities,
-        shape.team, shape.span, shape.batch, shape.paths_group, shape.select_group,
-        teams ? "local" : "private", params->subpixel, params->uniqueness > 0,
-        params->lr_tolerance >= 0, shape.steps);
+        shape.team, shape.span, shape.batch, shape.group, teams ? "local" : "private",
+        params->subpixel, params->uniqueness > 0, params->lr_tolerance >= 0, shape.steps);
     self->census = gpu_kernel(work->gpu, program, "census", 4 * WARP);
-    self->paths = gpu_kernel(work->gpu, program, "sgm_paths", shape.paths_group);
-    self->select = gpu_kernel(work->gpu, program, "sgm_select", shape.select_group);
+    self->paths = gpu_kernel(work->gpu, program, "sgm_paths", shape.group);
+    self->select = gpu_kernel(work->gpu, program, "sgm_select", shape.group);
     self->paths.weight = self->select.weight = MATCHING_WEIGHT;
 }
 
@@ -160,8 +153,8 @@ static void enqueue_census(const strip_job *job) {
                INT_ARG(work->params.min_disparity), MEM_ARG(self->penalty_table));
 }
 
-/* Moves the job to a strip, and stores the costs of `count` paths in it. */
-static void enqueue_paths(strip_job *job, int index, int first_path, int count) {
+/* Moves the job to a strip, and stores its paths' costs. */
+static void enqueue_paths(strip_job *job, int index, bool upward_only) {
     const sgm_stage *self = job->stage;
     const workspace *work = job->work;
     job->top = index * self->strips.rows;
@@ -170,10 +163,10 @@ static void enqueue_paths(strip_job *job, int index, int first_path, int count) 
         gpu_copy(work->gpu, checkpoint_at(self, index), costs_at(self, job->rows, UP),
                  path_bytes(self));
     enqueue_census(job);
-    const int across = self->shape.team > 1 ? self->pitch / 4 : self->pitch;
-    const grid items = {(size_t)max_int(across, job->rows) * self->shape.team, count, 1};
-    GPU_LAUNCH(work->gpu, self->paths, items, STRIP_ARGS(job), INT_ARG(work->params.disparities),
-               INT_ARG(first_path));
+    const int team = self->shape.team;
+    const int across = team > 1 ? round_up(self->pitch / 4 * team, self->paths.group) : self->pitch;
+    const grid items = {upward_only ? across : 2 * across + job->rows * team, 1, 1};
+    GPU_LAUNCH(work->gpu, self->paths, items, STRIP_ARGS(job), INT_ARG(work->params.disparities));
 }
 
 void sgm_enqueue(const sgm_stage *self, const workspace *work, const prefilter_stage *gradients,
@@ -181,14 +174,14 @@ void sgm_enqueue(const sgm_stage *self, const workspace *work, const prefilter_s
     strip_job job = {
         .stage = self, .work = work, .gradients = gradients, .left = left, .right = right};
     for (int i = self->strips.count - 1; i > 0; i--) {
-        enqueue_paths(&job, i, UP, 1);
+        enqueue_paths(&job, i, true);
         gpu_copy(work->gpu, costs_at(self, 0, UP), checkpoint_at(self, i - 1), path_bytes(self));
     }
     for (int i = 0; i < self->strips.count; i++) {
         if (i > 0)
             gpu_copy(work->gpu, costs_at(self, job.rows - 1, DOWN), costs_at(self, -1, DOWN),
                      path_bytes(self));
-        enqueue_paths(&job, i, DOWN, STORED_PATHS);
+        enqueue_paths(&job, i, false);
         const grid items = {(size_t)job.rows * self->shape.team, 1, 1};
         GPU_LAUNCH(work->gpu, self->select, items, STRIP_ARGS(&job), SELECTION_ARGS(work, map));
     }

@@ -9,7 +9,7 @@
 typedef struct sgm_shape {
     int range, reach;
     int team; /* 1 where a work-item walks a line alone */
-    int span, steps, batch, paths_group, select_group;
+    int span, steps, batch, group;
 } sgm_shape;
 
 typedef struct sgm_stage {
