@@ -37,11 +37,13 @@ typedef struct opencl_backend {
     bool host_rectifies; /* bands are cut from the rectified views, for which the device has no room
                           */
     milestone reached;
+    uint64_t too_many_bytes; /* what this variant last failed with; 0 if it has not */
     backend *attempt; /* frames, or bands of them; NULL once there is nothing left to try */
 } opencl_backend;
 
 static void start_variant(opencl_backend *self, const variant *chosen) {
     self->gpu.variant = chosen;
+    self->too_many_bytes = 0;
     self->gpu.device = self->request.target;
     stereo_device_info *limits = &self->gpu.device.info;
     limits->global_memory -= limits->global_memory / SPARE_MEMORY_SHARE;
@@ -68,9 +70,18 @@ static bool use_smaller_groups(gpu *target) {
     return false;
 }
 
-static bool use_less_memory(gpu *target) {
-    target->device.info.global_memory = target->buffer_bytes / 2;
-    return target->buffer_bytes > 0;
+static bool use_less_memory(opencl_backend *self) {
+    self->too_many_bytes = self->gpu.buffer_bytes;
+    self->gpu.device.info.global_memory = self->too_many_bytes / 2;
+    return self->too_many_bytes > 0;
+}
+
+/* For when no plan fits in so little: halfway back to what was too much. */
+static bool use_a_little_more_memory(opencl_backend *self) {
+    uint64_t *budget = &self->gpu.device.info.global_memory;
+    const uint64_t step = (self->too_many_bytes - min_u64(*budget, self->too_many_bytes)) / 2;
+    *budget += step;
+    return step > self->too_many_bytes / 32;
 }
 
 static bool use_next_variant(opencl_backend *self) {
@@ -91,7 +102,9 @@ static bool ask_for_less(opencl_backend *self) {
     if (target->shortage == SHORT_OF_RESOURCES && use_smaller_groups(target))
         return true;
     /* The test takes next to no memory, so less would not help it. */
-    if (target->shortage && self->reached == TESTED && use_less_memory(target))
+    if (target->shortage && self->reached == TESTED && use_less_memory(self))
+        return true;
+    if (self->reached == NOT_PLANNED && use_a_little_more_memory(self))
         return true;
     if (self->reached == PLANNED && gpu_drop_cached_programs(target))
         return true;

@@ -10,6 +10,12 @@ typedef enum lifetime {
     LIVES_UNTIL_CLOSED = 4
 } lifetime;
 
+/* In work-groups a millisecond; 0 until it has been seen. */
+typedef struct kernel_speed {
+    double best;
+    double worst, second_worst; /* among the pieces that took long */
+} kernel_speed;
+
 /* One handle is set, or none if its making failed. */
 struct gpu_object {
     gpu_object *older;
@@ -22,7 +28,7 @@ struct gpu_object {
     bool cached;
 
     cl_kernel kernel;
-    double groups_per_ms; /* the best seen; 0 until it is timed */
+    kernel_speed speed;
 
     cl_mem buffer;
     void *mapping;

@@ -23,11 +23,26 @@ static uint64_t group_count(grid groups) {
     return (uint64_t)groups.x * groups.y * groups.z;
 }
 
-static uint64_t groups_allowed(const gpu *self, const gpu_object *object) {
-    if (!self->pace.timed && (!self->device.has_watchdog || object->groups_per_ms == 0))
+static uint64_t least_groups(const gpu *self) {
+    return (uint64_t)max_int(self->device.info.compute_units, 1) * LEAST_GROUPS_PER_UNIT;
+}
+
+/* The best speed may be that of groups with nothing to do, and the worst a single interruption. */
+static uint64_t groups_allowed(const gpu *self, const kernel_speed *speed) {
+    if (!self->pace.timed && (!self->device.has_watchdog || speed->best == 0))
         return UINT64_MAX;
-    return max_u64((uint64_t)(object->groups_per_ms * PIECE_MS),
-                   (uint64_t)self->device.info.compute_units * LEAST_GROUPS_PER_UNIT);
+    const double trusted = speed->second_worst > 0 ? speed->second_worst : speed->best;
+    return max_u64((uint64_t)(trusted * PIECE_MS), least_groups(self));
+}
+
+static void learn_speed(kernel_speed *speed, double groups, double ms) {
+    const double seen = groups / fmax(ms, (double)PIECE_MS / MAX_GROWTH);
+    speed->best = fmax(speed->best, seen);
+    if (2 * ms < PIECE_MS)
+        return;
+    if (speed->worst > 0 && (speed->second_worst == 0 || seen < speed->second_worst))
+        speed->second_worst = fmax(seen, speed->worst);
+    speed->worst = speed->worst > 0 ? fmin(seen, speed->worst) : seen;
 }
 
 /* Whole rows of groups where they fit, and otherwise part of one row. */
@@ -52,15 +67,11 @@ static void enqueue_piece(gpu *self, kernel launched, piece part) {
         self->observer(self->observer_user, launched.name, event);
 }
 
-/* Compiling, paging and other programs only ever slow a piece down, so the best speed is kept. */
 static void time_piece(gpu *self, kernel launched, piece part) {
     const double start = now_ms();
     enqueue_piece(self, launched, part);
-    if (self->status || !gpu_check(self, launched.name, clFinish(self->queue)))
-        return;
-    const double ms = fmax(now_ms() - start, (double)PIECE_MS / MAX_GROWTH);
-    double *best = &launched.object->groups_per_ms;
-    *best = fmax(*best, (double)group_count(part.groups) / ms);
+    if (!self->status && gpu_check(self, launched.name, clFinish(self->queue)))
+        learn_speed(&launched.object->speed, (double)group_count(part.groups), now_ms() - start);
 }
 
 static void report_progress(gpu *self, double weight) {
@@ -72,8 +83,8 @@ static void report_progress(gpu *self, double weight) {
 }
 
 static void launch_in_pieces(gpu *self, kernel launched, grid all) {
-    for (size_t x = 0, y = 0; y < all.y && !self->status;) {
-        const piece part = piece_at(x, y, all, groups_allowed(self, launched.object));
+    for (size_t x = 0, y = 0; y < all.y && x < all.x && !self->status;) {
+        const piece part = piece_at(x, y, all, groups_allowed(self, &launched.object->speed));
         if (self->pace.timed) {
             time_piece(self, launched, part);
         } else {
@@ -98,7 +109,7 @@ void gpu_launch(gpu *self, kernel launched, grid items, const kernel_argument *a
         return;
     }
     const grid all = {(items.x + launched.group - 1) / launched.group, items.y, items.z};
-    if (self->pace.timed || group_count(all) > groups_allowed(self, launched.object))
+    if (self->pace.timed || group_count(all) > groups_allowed(self, &launched.object->speed))
         launch_in_pieces(self, launched, all);
     else
         enqueue_piece(self, launched, (piece){0, 0, all});

@@ -148,7 +148,7 @@ static gpu_object *kernel_object(gpu *self, cl_program program, const char *name
 
 static bool query_kernel(gpu *self, const kernel *made, cl_kernel_work_group_info what,
                          size_t *values, size_t count) {
-    return !self->status &&
+    return made->object && !self->status &&
            gpu_check(self, "clGetKernelWorkGroupInfo",
                      clGetKernelWorkGroupInfo(made->object->kernel, self->device.id, what,
                                               count * sizeof *values, values, NULL));

@@ -80,9 +80,12 @@ static void every_method_on_every_back_end(void **state) {
     rng random = rng_for(2);
     const stereo_params params = preset_params(STEREO_METHOD_SAD, STEREO_PRESET_STANDARD, 45);
     const test_pair pair = make_pair(&random, 70, 500, SCENERY_SURFACES, &params);
+    const stereo_params sgm = preset_params(STEREO_METHOD_SGM, STEREO_PRESET_STANDARD, 45);
     for (stereo_backend backend = STEREO_BACKEND_OPENCL; backend <= STEREO_BACKEND_REFERENCE;
-         backend++)
+         backend++) {
         assert_true(check_limits(&random, backend, &params, pair) > 1);
+        assert_int_equal(check_limits(&random, backend, &sgm, pair), 1);
+    }
     free_pair(pair);
 }
 

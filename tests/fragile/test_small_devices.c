@@ -8,6 +8,10 @@ static stereo_params sad(void) {
     return usual_params(STEREO_METHOD_SAD, STEREO_PRESET_STANDARD);
 }
 
+static stereo_params sgm(void) {
+    return usual_params(STEREO_METHOD_SGM, STEREO_PRESET_STANDARD);
+}
+
 static stereo_matcher_info expect_right_on(stereo_backend backend, const char *variant,
                                            stereo_params params, int width, int height) {
     const test_pair pair = usual_pair(width, height);
@@ -24,6 +28,7 @@ static stereo_matcher_info expect_to_serve(const char *key, const char *first_va
     const stereo_matcher_info info = expect_right_on(STEREO_BACKEND_AUTO, NULL, sad(), 150, 70);
     assert_string_equal(info.device, layer.model.name);
     assert_string_equal(info.variant, first_variant);
+    assert_string_equal(expect_right_on(STEREO_BACKEND_AUTO, NULL, sgm(), 150, 70).variant, first_variant);
     assert_string_equal(last_notice.message, "");
     return info;
 }
@@ -68,6 +73,7 @@ static void groups_of_one(void **state) {
     assert_int_equal(expect_right_on(STEREO_BACKEND_OPENCL, NULL, sad(), 150, 70).max_work_group,
                      1);
     expect_words(last_notice.message, "variant vector");
+    assert_int_equal(expect_right_on(STEREO_BACKEND_OPENCL, NULL, sgm(), 150, 70).max_work_group, 1);
 }
 
 static void a_wrong_answer_disqualifies_a_variant(void **state) {
@@ -126,6 +132,8 @@ static void memory_that_is_short(void **state) {
     layer.model.global_bytes *= 100; /* and now it is not even as the device says */
     assert_true(expect_right_on(STEREO_BACKEND_OPENCL, NULL, sad(), 150, 400).bands > 1);
     assert_true(layer.tally.refusals > 0);
+    layer.model.real_bytes = 2000000;
+    assert_true(expect_right_on(STEREO_BACKEND_OPENCL, NULL, sgm(), 150, 400).device_bytes <= 2000000);
 
     layer.model.max_allocation = 1000;
     const stereo_params params = sad();
@@ -135,17 +143,29 @@ static void memory_that_is_short(void **state) {
 
 static void launches_fit_a_watchdog(void **state) {
     (void)state;
-    static const char *const variants[] = {"vector", "portable"};
     layer.model = layer_model("g610");
     layer.model.units[0] = 1;
+    layer.model.kernel_group = 64;
     layer.model.group_us = 500;
     layer.model.watchdog_ms = 50;
-    for (size_t i = 0; i < 2; i++) {
+    layer.model.busy_rows = 12;
+    for (int i = 0; i < 4; i++) {
         layer.tally = (struct layer_tally){0};
-        expect_right_on(STEREO_BACKEND_OPENCL, variants[i], sad(), 700, 66);
+        expect_right_on(STEREO_BACKEND_OPENCL, i % 2 ? "vector" : "portable", i / 2 ? sgm() : sad(), 700, 90);
         assert_int_equal(layer.tally.refusals, 0);
         assert_true(layer.tally.cuts_along_x > 0 && layer.tally.cuts_along_y > 0);
     }
+}
+
+/* Its path costs take 340 MiB. */
+static void sgm_at_720p_fits_the_gc7000l(void **state) {
+    (void)state;
+    layer.model = layer_model("gc7000l");
+    const stereo_params params = preset_params(STEREO_METHOD_SGM, STEREO_PRESET_STANDARD, 128);
+    const stereo_matcher_info info = expect_right_on(STEREO_BACKEND_OPENCL, NULL, params, 1280, 720);
+    assert_string_equal(info.variant, "vector");
+    assert_in_range(layer.tally.peak_buffer_bytes, info.device_bytes, layer.model.global_bytes);
+    print_message("peak of %d MiB on the device\n", (int)(layer.tally.peak_buffer_bytes >> 20));
 }
 
 static void unified_memory_needs_no_copies(void **state) {
@@ -182,6 +202,7 @@ int main(void) {
         EMULATED_TEST(failures_at_the_full_size),
         EMULATED_TEST(memory_that_is_short),
         EMULATED_TEST(launches_fit_a_watchdog),
+        EMULATED_TEST(sgm_at_720p_fits_the_gc7000l),
         EMULATED_TEST(unified_memory_needs_no_copies),
     };
     return cmocka_run_group_tests(tests, NULL, NULL) != 0;

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "calls.h"
+#include "core/integer.h"
 
 /* The parameters that end most enqueue calls. */
 #define EVENTS cl_uint awaited_count, const cl_event *awaited, cl_event *event
@@ -20,9 +21,11 @@ static bool is_out_of_memory(void) {
     return layer.model.real_bytes && layer.buffer_bytes > layer.model.real_bytes;
 }
 
-static cl_int check_launch(size_t items, size_t group) {
+static cl_int check_launch(size_t top, const size_t *global, size_t group) {
     const device_model *model = &layer.model;
-    const long us = (long)(items / group) * model->group_us;
+    const size_t row = global[0] * global[2], items = row * global[1];
+    const size_t busy_rows = min_u64(model->busy_rows - min_u64(top, model->busy_rows), global[1]);
+    const long us = (long)(row / group * busy_rows) * model->group_us;
     if (model->launch_group && group > model->launch_group)
         return model->launch_error;
     if (is_out_of_memory())
@@ -37,7 +40,7 @@ static cl_int check_launch(size_t items, size_t group) {
 static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
                      const size_t *offset, const size_t *global, const size_t *local, EVENTS) {
     MAY_FAIL();
-    const cl_int code = check_launch(global[0] * global[1] * global[2], local[0]);
+    const cl_int code = check_launch(offset ? offset[1] : 0, global, local[0]);
     if (code)
         return refusal(code);
     char name[64] = "";
@@ -125,6 +128,12 @@ static cl_int read_rectangle(cl_command_queue queue, cl_mem buffer, cl_bool bloc
     return after_transfer(queue, code, event);
 }
 
+static cl_int copy_buffer(cl_command_queue queue, cl_mem from, cl_mem to, size_t from_offset,
+                          size_t to_offset, size_t bytes, EVENTS) {
+    MAY_FAIL();
+    return enqueued(next->clEnqueueCopyBuffer(queue, from, to, from_offset, to_offset, bytes, PASS_EVENTS), event);
+}
+
 static void *map(cl_command_queue queue, cl_mem buffer, cl_bool blocking, cl_map_flags flags,
                  size_t offset, size_t bytes, EVENTS, cl_int *code) {
     const cl_int failure = before_transfer(queue, 0);
@@ -181,6 +190,7 @@ void intercept_commands(cl_icd_dispatch *table) {
     table->clEnqueueReadBuffer = read_buffer;
     table->clEnqueueWriteBufferRect = write_rectangle;
     table->clEnqueueReadBufferRect = read_rectangle;
+    table->clEnqueueCopyBuffer = copy_buffer;
     table->clEnqueueMapBuffer = map;
     table->clEnqueueUnmapMemObject = unmap;
     table->clEnqueueMarker = mark;

@@ -16,15 +16,15 @@
 typedef struct device_model {
     const char *key, *name, *version;
     cl_uint vendor_id;
+    cl_device_local_mem_type local_type;
     cl_uint units[2]; /* of each of its devices; a second needs POCL_DEVICES="pthread pthread" */
     size_t max_group, kernel_group;
-    cl_device_local_mem_type local_type;
     cl_ulong local_bytes, max_allocation, global_bytes;
-    bool discrete;
     const char *language; /* an option for the compiler */
 
     size_t launch_group; /* larger groups fail with launch_error */
     cl_int launch_error;
+    bool discrete; /* its memory is not the host's */
     cl_ulong kernel_local_bytes; /* a kernel that needs more cannot be created */
     cl_ulong real_bytes;         /* with more in buffers, commands fail; creating them does not */
     int max_events;              /* with more unreleased, launches fail */
@@ -32,6 +32,7 @@ typedef struct device_model {
     const char *miscompiled;     /* after a launch of this kernel, the next download is wrong */
     size_t max_items;            /* larger launches fail */
     int group_us, watchdog_ms;   /* what a work-group takes, and what a launch may */
+    size_t busy_rows; /* groups further along y take no time */
 } device_model;
 
 typedef struct layer_state {
@@ -41,6 +42,7 @@ typedef struct layer_state {
     long calls;
     long failing_call; /* counted from 1 */
     bool keeps_failing;
+    bool skips_arguments; /* of a kernel's clSetKernelArg calls, only the first counts */
     cl_int failure;
     int transfer_delay_ms;
 

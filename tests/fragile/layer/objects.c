@@ -79,7 +79,8 @@ static cl_kernel create_kernel(cl_program program, const char *name, cl_int *cod
 }
 
 static cl_int set_argument(cl_kernel kernel, cl_uint index, size_t bytes, const void *value) {
-    MAY_FAIL();
+    if (!index || !layer.skips_arguments)
+        MAY_FAIL();
     return next->clSetKernelArg(kernel, index, bytes, value);
 }
 
