@@ -67,6 +67,7 @@ static void bands_are_exact(void **state) {
         params.window = 2 * rng_between(&random, 0, 2) + 1;
         params.speckle_size = rng_between(&random, 0, 6);
         params.speckle_range = 0;
+        params.fill = i % 5 == 0;
         const test_pair pair = make_pair(&random, rng_between(&random, 2, i % 4 ? 4 : 40),
                                          rng_between(&random, 600, 900), SCENERY_NOISE, &params);
         const stereo_backend backend = i % 3 ? STEREO_BACKEND_REFERENCE : STEREO_BACKEND_CPU;
@@ -80,7 +81,7 @@ static void every_method_on_every_back_end(void **state) {
     rng random = rng_for(2);
     const stereo_params params = preset_params(STEREO_METHOD_SAD, STEREO_PRESET_STANDARD, 45);
     const test_pair pair = make_pair(&random, 70, 500, SCENERY_SURFACES, &params);
-    const stereo_params sgm = preset_params(STEREO_METHOD_SGM, STEREO_PRESET_STANDARD, 45);
+    const stereo_params sgm = preset_params(STEREO_METHOD_SGM, STEREO_PRESET_DENSE, 45);
     for (stereo_backend backend = STEREO_BACKEND_OPENCL; backend <= STEREO_BACKEND_REFERENCE;
          backend++) {
         assert_true(check_limits(&random, backend, &params, pair) > 1);

@@ -45,7 +45,7 @@ static void stream(stereo_matcher *matcher, const stereo_frame *frames, const in
 
 static void nothing_grows(void **state) {
     (void)state;
-    const stereo_params params = usual_params(STEREO_METHOD_SAD, STEREO_PRESET_STANDARD);
+    const stereo_params params = usual_params(STEREO_METHOD_SAD, STEREO_PRESET_RAW);
     const test_pair pair = usual_pair(WIDTH, HEIGHT);
     int16_t *expected = reference_map(&params, pair), plain[WIDTH * HEIGHT];
     stereo_config config = emulated_config(STEREO_BACKEND_OPENCL, pair);

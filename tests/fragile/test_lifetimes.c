@@ -102,6 +102,7 @@ static void each_call_fails_once_in_sgm_strips(void **state) {
 
 static void each_call_fails_once_in_place(void **state) {
     (void)state;
+    layer.skips_arguments = true;
     fail_each_call(make_job(usual_params(STEREO_METHOD_SAD, STEREO_PRESET_RAW), true), false);
 }
 

@@ -9,7 +9,7 @@ static stereo_params sad(void) {
 }
 
 static stereo_params sgm(void) {
-    return usual_params(STEREO_METHOD_SGM, STEREO_PRESET_STANDARD);
+    return usual_params(STEREO_METHOD_SGM, STEREO_PRESET_DENSE);
 }
 
 static stereo_matcher_info expect_right_on(stereo_backend backend, const char *variant,
@@ -28,7 +28,8 @@ static stereo_matcher_info expect_to_serve(const char *key, const char *first_va
     const stereo_matcher_info info = expect_right_on(STEREO_BACKEND_AUTO, NULL, sad(), 150, 70);
     assert_string_equal(info.device, layer.model.name);
     assert_string_equal(info.variant, first_variant);
-    assert_string_equal(expect_right_on(STEREO_BACKEND_AUTO, NULL, sgm(), 150, 70).variant, first_variant);
+    assert_string_equal(expect_right_on(STEREO_BACKEND_AUTO, NULL, sgm(), 150, 70).variant,
+                        first_variant);
     assert_string_equal(last_notice.message, "");
     return info;
 }
@@ -73,7 +74,8 @@ static void groups_of_one(void **state) {
     assert_int_equal(expect_right_on(STEREO_BACKEND_OPENCL, NULL, sad(), 150, 70).max_work_group,
                      1);
     expect_words(last_notice.message, "variant vector");
-    assert_int_equal(expect_right_on(STEREO_BACKEND_OPENCL, NULL, sgm(), 150, 70).max_work_group, 1);
+    assert_int_equal(expect_right_on(STEREO_BACKEND_OPENCL, NULL, sgm(), 150, 70).max_work_group,
+                     1);
 }
 
 static void a_wrong_answer_disqualifies_a_variant(void **state) {
@@ -113,10 +115,11 @@ static void failures_at_the_full_size(void **state) {
     (void)state;
     layer.model = layer_model("g610");
     layer.model.max_items = 6000;
+    layer.model.unbuildable = "-DRUNS"; /* the tiled variant, whose shapes take long to compile */
     assert_true(expect_right_on(STEREO_BACKEND_OPENCL, NULL, sad(), 100, 400).bands > 1);
     assert_int_equal(expect_right_on(STEREO_BACKEND_AUTO, NULL, sad(), 8000, 5).backend,
                      STEREO_BACKEND_CPU);
-    expect_words(last_notice.message, "CL_OUT_OF_RESOURCES");
+    expect_words(last_notice.message, "using the CPU");
 }
 
 static void memory_that_is_short(void **state) {
@@ -132,8 +135,9 @@ static void memory_that_is_short(void **state) {
     layer.model.global_bytes *= 100; /* and now it is not even as the device says */
     assert_true(expect_right_on(STEREO_BACKEND_OPENCL, NULL, sad(), 150, 400).bands > 1);
     assert_true(layer.tally.refusals > 0);
-    layer.model.real_bytes = 2000000;
-    assert_true(expect_right_on(STEREO_BACKEND_OPENCL, NULL, sgm(), 150, 400).device_bytes <= 2000000);
+    layer.model.real_bytes = 3000000;
+    assert_true(expect_right_on(STEREO_BACKEND_OPENCL, NULL, sgm(), 150, 400).device_bytes <=
+                3000000);
 
     layer.model.max_allocation = 1000;
     const stereo_params params = sad();
@@ -146,12 +150,13 @@ static void launches_fit_a_watchdog(void **state) {
     layer.model = layer_model("g610");
     layer.model.units[0] = 1;
     layer.model.kernel_group = 64;
-    layer.model.group_us = 500;
     layer.model.watchdog_ms = 50;
     layer.model.busy_rows = 12;
     for (int i = 0; i < 4; i++) {
         layer.tally = (struct layer_tally){0};
-        expect_right_on(STEREO_BACKEND_OPENCL, i % 2 ? "vector" : "portable", i / 2 ? sgm() : sad(), 700, 90);
+        layer.model.group_us = i / 2 ? 150 : 500; /* dense has many more groups */
+        expect_right_on(STEREO_BACKEND_OPENCL, i % 2 ? "vector" : "portable", i / 2 ? sgm() : sad(),
+                        700, 90);
         assert_int_equal(layer.tally.refusals, 0);
         assert_true(layer.tally.cuts_along_x > 0 && layer.tally.cuts_along_y > 0);
     }
@@ -162,7 +167,8 @@ static void sgm_at_720p_fits_the_gc7000l(void **state) {
     (void)state;
     layer.model = layer_model("gc7000l");
     const stereo_params params = preset_params(STEREO_METHOD_SGM, STEREO_PRESET_STANDARD, 128);
-    const stereo_matcher_info info = expect_right_on(STEREO_BACKEND_OPENCL, NULL, params, 1280, 720);
+    const stereo_matcher_info info =
+        expect_right_on(STEREO_BACKEND_OPENCL, NULL, params, 1280, 720);
     assert_string_equal(info.variant, "vector");
     assert_in_range(layer.tally.peak_buffer_bytes, info.device_bytes, layer.model.global_bytes);
     print_message("peak of %d MiB on the device\n", (int)(layer.tally.peak_buffer_bytes >> 20));
