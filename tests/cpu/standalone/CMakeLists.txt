@@ -21,4 +21,9 @@ add_library(only_compiled OBJECT ${others})
 
 add_executable(test_stages ../test_stages.c ../stage_check.c ${root}/tests/support/cases.c
                            ${root}/tests/support/rig_cases.c)
+# These never run on the pool's threads, and watching them would take most of the time.
+foreach(stage census confidence median sad select sgm speckle)
+  set_property(SOURCE ${root}/src/reference/${stage}.c PROPERTY COMPILE_OPTIONS -fno-sanitize=thread)
+endforeach()
+set_property(SOURCE ../stage_check.c PROPERTY COMPILE_OPTIONS -fno-sanitize=thread)
 target_link_libraries(test_stages PRIVATE matching pthread m)
