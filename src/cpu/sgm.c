@@ -1,8 +1,8 @@
 /* Semi-global matching in strips, as core/path_strips.h describes them. Within a strip the threads
  * first share out the columns, for the vertical paths, and then the rows.
  *
- * Strips are short even with memory to spare: running the upward path twice is cheaper than
- * sending every cell to main memory and back. */
+ * Strips are short even with memory to spare. The upward path then runs twice, but the cells stay
+ * in cache, and a first frame does not wait for a whole volume to be paged in. */
 #include <math.h>
 
 #include "core/path_strips.h"

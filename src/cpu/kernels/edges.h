@@ -17,16 +17,17 @@ NOINLINE const void *copy_edge(const char *row, int x, int width, int pixel_byte
     memset(room, 0, sizeof(edge_copy));
     memcpy(origin + (first - x) * pixel_bytes, row + first * pixel_bytes,
            (end - first) * pixel_bytes);
-    for (char *byte = origin + (first - x) * pixel_bytes - 1; byte >= (char *)room; byte--)
-        *byte = byte[pixel_bytes];
-    for (int i = (end - x) * pixel_bytes;
-         i < (min_int(end - x, LANES16) + EDGE_REACH) * pixel_bytes; i++)
+    /* Each byte beyond an end repeats the one a pixel further in. */
+    for (int i = (first - x) * pixel_bytes - 1; i >= -EDGE_REACH * pixel_bytes; i--)
+        origin[i] = origin[i + pixel_bytes];
+    const int reached = min_int(end - x, LANES16) + EDGE_REACH;
+    for (int i = (end - x) * pixel_bytes; i < reached * pixel_bytes; i++)
         origin[i] = origin[i - pixel_bytes];
     return origin;
 }
 
-/* Pixel x of the row, or of a copy that repeats the row's ends. It is followed by a vector of
- * 16-bit lanes' worth, and has EDGE_REACH more on both sides. */
+/* Pixel x of the row, or of a copy that repeats the row's ends. LANES16 pixels from there may be
+ * read, and EDGE_REACH more on both sides. */
 INLINE const void *clamped_at(const void *row, int x, int width, int pixel_bytes, edge_copy room) {
     if (x >= EDGE_REACH && x + LANES16 + EDGE_REACH <= width)
         return (const char *)row + x * pixel_bytes;

@@ -159,7 +159,7 @@ INLINE void fit_subpixels(batch in, bool wide, picks *found) {
 INLINE void judge_picks(batch in, const picks *found, int16_t *restrict disparity) {
     const stereo_params *params = in.params;
     const int margin = params->uniqueness ? 100 + params->uniqueness : 0;
-    const int lenience = !params->uniqueness;
+    const int lenience = !params->uniqueness; /* lets a rival of 0 pass */
     ROLLED_FOR (p, BATCH) {
         const span range = competitors(in.x + p, in.width, params);
         const int best = found->best[p], cost = found->cost[p];

@@ -209,6 +209,7 @@ INLINE void add_paths(const uint8_t *vertical, const uint8_t *rightward, const u
         sums[i] = vertical[i] + (uint8_t)(rightward[i] + leftward[i]);
 }
 
+/* `room` holds the sums, the leftward path, a pixel of zeros and the rightward path. */
 static void finish_row(const sgm_job *job, int y, void *room) {
     const int depth = job->depth, width = job->size.width;
     const size_t row = y % job->strip_rows * job->row_cells;
