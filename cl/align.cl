@@ -102,7 +102,7 @@ kernel void align_votes(global const ushort *costs, int probes, global short2 *v
         const int sharpness = 32 * slope / (cost + slope + 64);
         vote.x = (best - PROBE_REACH) * FIXED_SCALE +
                  subpixel_offset(least[best - 1], cost, least[best + 1]);
-        vote.y = sharpness * sharpness;
+        vote.y = sharpness * sharpness * sharpness / 32;
     }
     votes[probe] = vote;
 }

@@ -19,7 +19,7 @@ enum {
     NODE_SPACING = 16,  /* the unit of places among the nodes */
     NODE_SHARES = 64,   /* steps of interpolation from one node to the next */
     NODE_RADIUS = 24,   /* within which probes vote for a node */
-    PRIOR_WEIGHT = 8192 /* of a vote for 0, which decides where there is no texture */
+    PRIOR_WEIGHT = 2048 /* of a vote for 0, which decides where there is no texture */
 };
 
 typedef struct probe_grid {

@@ -17,6 +17,7 @@ static void add_dense(stereo_params *params) {
     params->align_rows = 1;
     params->fill = 1;
     params->speckle_size = 70;
+    params->speckle_range = params->method == STEREO_METHOD_SGM ? 2 : 1;
 }
 
 stereo_status params_preset(stereo_params *params, stereo_method method, stereo_preset preset,
@@ -29,8 +30,8 @@ stereo_status params_preset(stereo_params *params, stereo_method method, stereo_
                               .window = 9,
                               .lr_tolerance = -1,
                               .speckle_range = 1,
-                              .p1 = 20,
-                              .p2 = 95};
+                              .p1 = 22,
+                              .p2 = 90};
     if (preset != STEREO_PRESET_RAW)
         add_standard(params);
     if (preset == STEREO_PRESET_DENSE)

@@ -63,7 +63,7 @@ static probe_vote vote_for(const int costs[PROBE_SHIFTS]) {
     const int sharpness = 32 * slope / (cost + slope + 64);
     const int offset =
         (best - PROBE_REACH) * STEREO_FIXED_SCALE + reference_subpixel(before, cost, after);
-    return (probe_vote){(int16_t)offset, (int16_t)(sharpness * sharpness)};
+    return (probe_vote){(int16_t)offset, (int16_t)(sharpness * sharpness * sharpness / 32)};
 }
 
 void reference_align_vote(const probe_loops *loops, extent size, const stereo_params *params,

@@ -5,6 +5,7 @@ import subprocess
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -57,21 +58,31 @@ def kitti_outlier(error, truth):
     return error > np.maximum(3, truth / 20)
 
 
-def match(pair, *options):
+def match(pair, options):
+    """The map and its confidence. The range is the pair's own, unless the options give one."""
     with tempfile.TemporaryDirectory() as folder:
-        out = Path(folder, "disparity.pfm")
-        command = [os.environ["STEREO"], "--backend", "cpu", *options, pair.left, pair.right, out]
-        done = subprocess.run(command, capture_output=True, text=True)
+        out, confidence = Path(folder, "disparity.pfm"), Path(folder, "confidence.png")
+        command = [os.environ["STEREO"], "--backend=cpu", f"--disparities={pair.disparities}"]
+        command += [*options, "--diagnose=off", "--confidence", confidence]
+        done = subprocess.run([*command, pair.left, pair.right, out], capture_output=True, text=True)
         assert done.returncode == 0, done.stderr
-        return read_pfm(out)
+        return read_pfm(out), cv2.imread(str(confidence), cv2.IMREAD_UNCHANGED)
 
 
-def percent_bad_and_valid(pairs, is_bad, estimate_range):
-    """Means over the pairs. Bad pixels are counted after filling, valid ones before."""
+class Score(NamedTuple):
+    """Percentages. Bad pixels are counted after filling, valid ones before."""
+
+    bad: float
+    valid: float
+    bad_in_surer_half: float
+
+
+def mean_score(pairs, is_bad, *options):
     shares = []
     for pair in pairs:
-        found = match(pair, "--disparities", "auto" if estimate_range else str(pair.disparities))
+        found, confidence = match(pair, options)
         scored = np.isfinite(pair.truth)
-        error = abs(fill(found)[scored] - pair.truth[scored])
-        shares.append([is_bad(error, pair.truth[scored]).mean(), np.isfinite(found[scored]).mean()])
-    return 100 * np.mean(shares, axis=0)
+        bad = is_bad(abs(fill(found)[scored] - pair.truth[scored]), pair.truth[scored])
+        surer = np.argsort(confidence[scored], kind="stable")[len(bad) // 2 :]
+        shares.append([bad.mean(), np.isfinite(found[scored]).mean(), bad[surer].mean()])
+    return Score(*100 * np.mean(shares, axis=0))

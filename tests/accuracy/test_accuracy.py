@@ -1,4 +1,4 @@
-"""The accuracy of the standard preset, with each set's own range and with an estimated one."""
+"""The accuracy of each method and preset, of the confidence, and with an estimated range."""
 
 import math
 import os
@@ -10,6 +10,7 @@ import numpy as np
 import scoring
 
 SAMPLE = Path(__file__).resolve().parents[2] / "data"
+SETTINGS = [("sad", "standard"), ("sad", "dense"), ("sgm", "standard"), ("sgm", "dense")]
 AUTO_RANGE_TOLERANCE = 0.5  # percentage points
 
 
@@ -25,15 +26,22 @@ class Accuracy(unittest.TestCase):
             self.skipTest(f"{folder} is missing")
         return folder
 
-    def check(self, pairs, is_bad, most_bad, least_valid):
+    def check(self, pairs, is_bad, limits):
+        """`limits` has the most bad and the least valid for each of SETTINGS."""
         self.assertTrue(pairs)
-        bad, valid = scoring.percent_bad_and_valid(pairs, is_bad, estimate_range=False)
-        auto_bad, auto_valid = scoring.percent_bad_and_valid(pairs, is_bad, estimate_range=True)
-        print(f"bad {bad:.2f}, valid {valid:.2f}; auto: bad {auto_bad:.2f}, valid {auto_valid:.2f}")
-        self.assertLessEqual(bad, most_bad)
-        self.assertGreaterEqual(valid, least_valid)
-        self.assertLessEqual(auto_bad, bad + AUTO_RANGE_TOLERANCE)
-        self.assertGreaterEqual(auto_valid, least_valid)
+        for (method, preset), (most_bad, least_valid) in zip(SETTINGS, limits, strict=True):
+            with self.subTest(method=method, preset=preset):
+                options = "--method", method, "--preset", preset
+                score = scoring.mean_score(pairs, is_bad, *options)
+                print(method, preset, *(f"{name} {n:.2f}" for name, n in score._asdict().items()))
+                self.assertLessEqual(score.bad, most_bad)
+                self.assertGreaterEqual(score.valid, least_valid)
+                if preset == "dense":
+                    self.assertLessEqual(score.bad_in_surer_half, score.bad / 4)
+                if (method, preset) == SETTINGS[0]:
+                    auto = scoring.mean_score(pairs, is_bad, *options, "--disparities=auto")
+                    self.assertLessEqual(auto.bad, score.bad + AUTO_RANGE_TOLERANCE)
+                    self.assertGreaterEqual(auto.valid, least_valid)
 
     def test_fill(self):
         hole = np.inf
@@ -44,7 +52,7 @@ class Accuracy(unittest.TestCase):
         truth = scoring.read_kitti_png(SAMPLE / "truth.png")
         truth = scoring.visible_only(truth, SAMPLE / "mask.png")
         pair = scoring.Pair(SAMPLE / "left.png", SAMPLE / "right.png", truth, stated_range(SAMPLE))
-        self.check([pair], scoring.over_one_pixel, most_bad=2.0, least_valid=97)
+        self.check([pair], scoring.over_one_pixel, [(2.0, 97), (2.0, 100), (2.0, 97), (2.0, 100)])
 
     def test_middlebury(self):
         pairs = []
@@ -54,7 +62,7 @@ class Accuracy(unittest.TestCase):
             truth = scoring.visible_only(truth, scene / "mask0nocc.png")
             views = scene / "im0.png", scene / "im1.png"
             pairs.append(scoring.Pair(*views, truth, stated_range(scene)))
-        self.check(pairs, scoring.over_one_pixel, most_bad=22.0, least_valid=72)
+        self.check(pairs, scoring.over_one_pixel, [(22, 72), (17.5, 100), (15, 82), (12, 100)])
 
     def test_kitti(self):
         folder = self.real_data("kitti2015")
@@ -62,7 +70,7 @@ class Accuracy(unittest.TestCase):
         for truth in sorted(folder.glob("disp_noc_0/*.png")):
             views = (folder / camera / truth.name for camera in ("image_2", "image_3"))
             pairs.append(scoring.Pair(*views, scoring.read_kitti_png(truth), 128))
-        self.check(pairs, scoring.kitti_outlier, most_bad=8.5, least_valid=52)
+        self.check(pairs, scoring.kitti_outlier, [(8.5, 52), (6.2, 100), (4.8, 82), (3.9, 100)])
 
 
 if __name__ == "__main__":

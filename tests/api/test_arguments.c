@@ -38,6 +38,10 @@ static void senseless_values_are_named(void **state) {
         {&params.min_disparity, 2040, "2055"},
         {&params.min_disparity, INT32_MAX, "minimum"},
         {&params.uniqueness, -1, "uniqueness"},
+        {&params.p1, 96, "p1"},
+        {&params.p2, 96, "p2"},
+        {&params.fill, 2, "fill"},
+        {&config.confidence, 2, "confidence"},
         {&config.width, 0, "width"},
         {&config.height, 65536, "height"},
         {&config.input_bits, 17, "input_bits"},
@@ -90,11 +94,12 @@ static void bad_frames_are_refused(void **state) {
     const uint8_t row[4] = {1, 2, 3, 4};
     int16_t map[5];
     const stereo_frame good = {.size = sizeof good, .left = row, .right = row, .disparity = map};
-    stereo_frame bad[] = {good, good, good, good};
+    stereo_frame bad[] = {good, good, good, good, good};
     bad[0].right = NULL;
     bad[1].left_stride = 3;
     bad[2].disparity_stride = 9;
     bad[3].disparity = (char *)map + 1;
+    bad[4].confidence = (uint8_t *)map;
     for (size_t i = 0; i < COUNT_OF(bad); i++)
         assert_int_equal(stereo_match(matcher, &bad[i], NULL), STEREO_ERROR_ARGUMENT);
     assert_int_equal(stereo_match(matcher, &good, NULL), STEREO_OK);

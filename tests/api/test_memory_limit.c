@@ -42,6 +42,7 @@ static int check_limits(rng *random, stereo_backend backend, const stereo_params
                         test_pair pair) {
     stereo_config config = config_for(backend, pair, 0);
     config.output = rng_between(random, STEREO_OUTPUT_FLOAT, STEREO_OUTPUT_FIXED16);
+    config.confidence = rng_between(random, 0, 1);
     const stereo_matcher_info unlimited = describe(config, params, pair);
     assert_int_equal(unlimited.bands, 1);
     config.memory_limit = 1;
@@ -67,7 +68,7 @@ static void bands_are_exact(void **state) {
         params.window = 2 * rng_between(&random, 0, 2) + 1;
         params.speckle_size = rng_between(&random, 0, 6);
         params.speckle_range = 0;
-        params.fill = i % 5 == 0;
+        params.align_rows = 0; /* which needs the whole frame */
         const test_pair pair = make_pair(&random, rng_between(&random, 2, i % 4 ? 4 : 40),
                                          rng_between(&random, 600, 900), SCENERY_NOISE, &params);
         const stereo_backend backend = i % 3 ? STEREO_BACKEND_REFERENCE : STEREO_BACKEND_CPU;

@@ -2,12 +2,6 @@
 #include "core/integer.h"
 #include "support/variants.h"
 
-static void vary_penalties(rng *random, stereo_params *params) {
-    params->p2 =
-        rng_between(random, 0, 2) ? rng_between(random, 0, STEREO_MAX_PENALTY) : STEREO_MAX_PENALTY;
-    params->p1 = rng_between(random, 0, params->p2);
-}
-
 static void check_on_pairs(rng *random, stereo_params params, int pairs, int max_height) {
     for (int i = 0; i < pairs; i++) {
         expect_reference_on_random_pair(random, variant_config(), &params, params.disparities + 150,

@@ -3,8 +3,11 @@
 #include <math.h>
 #include <stdbool.h>
 #include <stdlib.h>
+#include <string.h>
 
+#include "core/census.h"
 #include "core/integer.h"
+#include "core/penalties.h"
 #include "support/compare.h"
 
 enum {
@@ -34,11 +37,67 @@ static int filtered(test_pair pair, int cap, bool right, int x, int y) {
     return clamp_int(gradient, -cap, cap);
 }
 
+/* How many of the descriptor's tests differ between left pixel x and right pixel `partner`. */
+static int census_cost(test_pair pair, int x, int y, int partner) {
+    int cost = 0;
+#define I(right, i, j) pixel(pair, right, ((right) ? partner : x) + (i), y + (j))
+#define G(right, i, j)                                                                             \
+    filtered(pair, CENSUS_GRADIENT_CAP, right, ((right) ? partner : x) + (i), y + (j))
+#define BRIGHTER(i, j) cost += (I(false, i, j) > I(false, 0, 0)) != (I(true, i, j) > I(true, 0, 0));
+#define STEEPER(i, j) cost += (G(false, i, j) > G(false, 0, 0)) != (G(true, i, j) > G(true, 0, 0));
+#define ABOVE(i, j, t) cost += (G(false, i, j) > (t)) != (G(true, i, j) > (t));
+    CENSUS_TESTS(BRIGHTER, STEEPER, ABOVE)
+    return cost;
+}
+
+static int census_costs[MAX_HEIGHT][MAX_WIDTH][MAX_RANGE],
+    path_sums[MAX_HEIGHT][MAX_WIDTH][MAX_RANGE];
+
+/* Walks one path from its start, trying every change of disparity at every step. */
+static void add_path(test_pair pair, const stereo_params *params, int x, int y, int dx, int dy) {
+    const penalty_table penalties = penalties_for(params);
+    int before[MAX_RANGE] = {0}, lowest = 0;
+    for (; 0 <= x && x < pair.width && 0 <= y && y < pair.height; x += dx, y += dy) {
+        const penalty change =
+            penalties.at_step[abs(pixel(pair, false, x, y) - pixel(pair, false, x - dx, y - dy))];
+        int now[MAX_RANGE] = {0};
+        for (int i = 0; i < params->disparities; i++) {
+            int best = before[i];
+            for (int from = 0; from < params->disparities; from++)
+                best = min_int(best, before[from] + (abs(from - i) > 1 ? change.p2 : change.p1));
+            now[i] = census_costs[y][x][i] + best - lowest;
+            path_sums[y][x][i] += now[i];
+        }
+        memcpy(before, now, sizeof now);
+        lowest = INT_MAX;
+        for (int i = 0; i < params->disparities; i++)
+            lowest = min_int(lowest, now[i]);
+    }
+}
+
+static void sum_paths(test_pair pair, const stereo_params *params) {
+    memset(path_sums, 0, sizeof path_sums);
+    for (int y = 0; y < pair.height; y++) {
+        for (int x = 0; x < pair.width; x++)
+            for (int i = 0; i < params->disparities; i++)
+                census_costs[y][x][i] = census_cost(
+                    pair, x, y, clamp_int(x - params->min_disparity - i, 0, pair.width - 1));
+        add_path(pair, params, 0, y, +1, 0);
+        add_path(pair, params, pair.width - 1, y, -1, 0);
+    }
+    for (int x = 0; x < pair.width; x++) {
+        add_path(pair, params, x, 0, 0, +1);
+        add_path(pair, params, x, pair.height - 1, 0, -1);
+    }
+}
+
 /* -1 if d does not compete. */
 static int cost_of(test_pair pair, const stereo_params *params, int x, int y, int d) {
     if (d < params->min_disparity || d >= params->min_disparity + params->disparities ||
         x - d < 0 || x - d >= pair.width)
         return -1;
+    if (params->method == STEREO_METHOD_SGM)
+        return path_sums[y][x][d - params->min_disparity];
     int cost = 0;
     for (int j = -params->window / 2; j <= params->window / 2; j++)
         for (int i = -params->window / 2; i <= params->window / 2; i++)
@@ -105,6 +164,8 @@ static void remove_speckles(int16_t *map, int width, int pixels, const stereo_pa
 }
 
 static void brute_force(test_pair pair, const stereo_params *params, int16_t *map) {
+    if (params->method == STEREO_METHOD_SGM)
+        sum_paths(pair, params);
     for (int y = 0; y < pair.height; y++) {
         int row[MAX_WIDTH], costs[MAX_WIDTH] = {0};
         for (int x = 0; x < pair.width; x++)
@@ -126,6 +187,9 @@ static void equals_brute_force(void **state) {
         if (i % 8)
             params.window = params.window / 8 * 2 + 1;
         params.speckle_size %= 40;
+        params.align_rows = params.fill = 0; /* tests/dense has their rules */
+        params.method = i % 3 ? STEREO_METHOD_SAD : STEREO_METHOD_SGM;
+        vary_penalties(&random, &params);
         const int width = rng_between(&random, 1, MAX_WIDTH);
         const int height = rng_between(&random, 1, MAX_HEIGHT);
         const test_pair pair = make_pair(&random, width, height, i / 8 % SCENERY_COUNT, &params);
@@ -134,6 +198,26 @@ static void equals_brute_force(void **state) {
         int16_t *actual = match_pair(reference, &params, pair);
         expect_same_map(actual, expected, &params, pair);
         free(actual);
+        free_pair(pair);
+    }
+}
+
+static void penalties_fall_with_the_intensity_step(void **state) {
+    (void)state;
+    const stereo_params params = {.p1 = 20, .p2 = 90};
+    const penalty_table table = penalties_for(&params);
+    const penalty found[] = {table.at_step[0], table.at_step[10], table.at_step[255]};
+    assert_memory_equal(found, ((penalty[]){{20, 90}, {13, 45}, {1, 20}}), sizeof found);
+}
+
+static void strips_change_nothing(void **state) {
+    (void)state;
+    rng random = rng_for(4);
+    const stereo_params params = preset_params(STEREO_METHOD_SGM, STEREO_PRESET_RAW, 100);
+    for (int i = 0; i < test_rounds(6); i++) {
+        const test_pair pair =
+            make_pair(&random, 30, rng_between(&random, 70, 90), i % SCENERY_COUNT, &params);
+        expect_reference_in_strips(reference, &params, pair, rng_between(&random, 45, 99));
         free_pair(pair);
     }
 }
@@ -178,6 +262,8 @@ static void uniqueness_rejects_what_is_out_of_range(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(equals_brute_force),
+        cmocka_unit_test(penalties_fall_with_the_intensity_step),
+        cmocka_unit_test(strips_change_nothing),
         cmocka_unit_test(recovers_shifts_up_to_the_edges),
         cmocka_unit_test(uniqueness_rejects_what_is_out_of_range),
     };

@@ -60,6 +60,17 @@ static void semi_global_in_strips(void **state) {
     free_pair(pair);
 }
 
+static void dense_with_confidence(void **state) {
+    (void)state;
+    stereo_params params = preset_params(STEREO_METHOD_SAD, STEREO_PRESET_DENSE, 7);
+    params.window = 3;
+    params.min_disparity = -3;
+    params.speckle_size = 0;
+    rng random = rng_for(1);
+    const stereo_config config = {.backend = STEREO_BACKEND_OPENCL, .confidence = 1};
+    expect_reference_through_rig(&random, config, &params, 35, 17);
+}
+
 static void raw_images_through_a_rig(void **state) {
     (void)state;
     const stereo_params params = preset_params(STEREO_METHOD_SAD, STEREO_PRESET_RAW, 4);
@@ -73,9 +84,10 @@ int main(void) {
         cmocka_unit_test(range_wider_than_the_image), cmocka_unit_test(semi_global_in_strips),
         cmocka_unit_test(raw_images_through_a_rig),
     };
-    const struct CMUnitTest barrier_free[] = {
+    const struct CMUnitTest once[] = {
+        cmocka_unit_test(dense_with_confidence),
         cmocka_unit_test(groups_of_one_under_the_tallest_window),
     };
     const int status = run_for_each_variant(tests, COUNT_OF(tests));
-    return status ? status : cmocka_run_group_tests(barrier_free, NULL, NULL);
+    return status ? status : cmocka_run_group_tests(once, NULL, NULL);
 }

@@ -96,6 +96,8 @@ stereo_params random_params(rng *random, int max_disparities) {
     params.uniqueness = rng_between(random, 0, 2) > 0;
     params.lr_tolerance = rng_between(random, -1, 1);
     params.speckle_size = rng_between(random, 0, 2) > 0;
+    params.align_rows = rng_between(random, 0, 3) == 0;
+    params.fill = rng_between(random, 0, 3) == 0;
     vary_thresholds(random, &params);
     return params;
 }
@@ -112,4 +114,10 @@ void vary_thresholds(rng *random, stereo_params *params) {
     if (params->speckle_size)
         params->speckle_size = rng_between(random, 1, 1 << rng_between(random, 1, 12));
     params->speckle_range = rng_between(random, 0, 1 << rng_between(random, 0, 4));
+}
+
+void vary_penalties(rng *random, stereo_params *params) {
+    params->p2 =
+        rng_between(random, 0, 2) ? rng_between(random, 0, STEREO_MAX_PENALTY) : STEREO_MAX_PENALTY;
+    params->p1 = rng_between(random, 0, params->p2);
 }

@@ -45,4 +45,6 @@ stereo_params random_params(rng *random, int max_disparities);
 /* Redraws the values that need no other kernel to be compiled. */
 void vary_thresholds(rng *random, stereo_params *params);
 
+void vary_penalties(rng *random, stereo_params *params);
+
 #endif

@@ -30,23 +30,35 @@ static int16_t fixed_at(const uint8_t *row, int x, stereo_output format) {
     return (int16_t)scaled;
 }
 
+static void expect_dirt(const uint8_t *row, size_t begin, size_t end) {
+    for (size_t i = begin; i < end; i++)
+        assert_int_equal(row[i], DIRT);
+}
+
 int16_t *match_pair(stereo_config config, const stereo_params *params, test_pair pair) {
     const size_t sample_bytes = output_sample_bytes(config.output);
     const size_t stride = (pair.width + pair.left_stride % 3) * sample_bytes;
     uint8_t *out = malloc(stride * pair.height);
-    int16_t *map = malloc(sizeof *map * pair.width * pair.height);
-    if (!out || !map)
+    const size_t ratings_stride = pair.width + pair.right_stride % 3;
+    uint8_t *ratings = malloc(ratings_stride * pair.height);
+    int16_t *map = malloc(sizeof *map * pair.width * pair.height * (1 + config.confidence));
+    if (!out || !ratings || !map)
         abort();
 
     stereo_matcher *matcher = create_matcher(config, params, pair);
     stereo_error error;
-    stereo_frame frame = {.size = sizeof frame, .disparity = out, .disparity_stride = stride};
+    stereo_frame frame = {.size = sizeof frame,
+                          .disparity = out,
+                          .disparity_stride = stride,
+                          .confidence = config.confidence ? ratings : NULL,
+                          .confidence_stride = ratings_stride};
     for (int swapped = 1; swapped >= 0; swapped--) {
         frame.left = swapped ? pair.right : pair.left;
         frame.right = swapped ? pair.left : pair.right;
         frame.left_stride = swapped ? pair.right_stride : pair.left_stride;
         frame.right_stride = swapped ? pair.left_stride : pair.right_stride;
         memset(out, DIRT, stride * pair.height);
+        memset(ratings, DIRT, ratings_stride * pair.height);
         EXPECT_OK(stereo_match(matcher, &frame, &error), error);
     }
     stereo_matcher_destroy(matcher);
@@ -55,9 +67,12 @@ int16_t *match_pair(stereo_config config, const stereo_params *params, test_pair
         const uint8_t *row = out + y * stride;
         for (int x = 0; x < pair.width; x++)
             map[y * pair.width + x] = fixed_at(row, x, config.output);
-        for (size_t i = pair.width * sample_bytes; i < stride; i++)
-            assert_int_equal(row[i], DIRT);
+        expect_dirt(row, pair.width * sample_bytes, stride);
+        for (int x = 0; x < pair.width && config.confidence; x++)
+            map[(pair.height + y) * pair.width + x] = ratings[y * ratings_stride + x];
+        expect_dirt(ratings + y * ratings_stride, pair.width, ratings_stride);
     }
+    free(ratings);
     free(out);
     return map;
 }
@@ -67,17 +82,22 @@ void expect_same_map(const int16_t *actual, const int16_t *expected, const stere
     for (int i = 0; i < pair.width * pair.height; i++)
         if (actual[i] != expected[i])
             fail_msg("(%d, %d) of %dx%d is %d, not %d; method %d, %d disparities from %d, window "
-                     "%d, cap %d, subpixel %d, uniqueness %d, lr %d, speckle %d within %d",
+                     "%d, cap %d, subpixel %d, uniqueness %d, lr %d, speckle %d within %d, p1 %d, "
+                     "p2 %d, align %d, fill %d",
                      i % pair.width, i / pair.width, pair.width, pair.height, actual[i],
                      expected[i], params->method, params->disparities, params->min_disparity,
                      params->window, params->prefilter_cap, params->subpixel, params->uniqueness,
-                     params->lr_tolerance, params->speckle_size, params->speckle_range);
+                     params->lr_tolerance, params->speckle_size, params->speckle_range, params->p1,
+                     params->p2, params->align_rows, params->fill);
 }
 
 void expect_reference(stereo_config config, const stereo_params *params, test_pair pair) {
-    int16_t *expected =
-        match_pair((stereo_config){.backend = STEREO_BACKEND_REFERENCE}, params, pair);
+    int16_t *expected = match_pair((stereo_config){.backend = STEREO_BACKEND_REFERENCE,
+                                                   .confidence = config.confidence,
+                                                   .rig = config.rig},
+                                   params, pair);
     int16_t *actual = match_pair(config, params, pair);
+    pair.height *= 1 + config.confidence; /* which lies below the map */
     expect_same_map(actual, expected, params, pair);
     free(actual);
     free(expected);
@@ -104,6 +124,7 @@ void expect_reference_on_random_pair(rng *random, stereo_config config, const st
     const int height = rng_between(random, 1, rng_between(random, 0, 7) ? max_height : 3);
     const scenery kind = rng_between(random, 0, 1) * rng_between(random, 1, SCENERY_COUNT - 1);
     config.output = rng_between(random, STEREO_OUTPUT_FLOAT, STEREO_OUTPUT_FIXED16);
+    config.confidence |= rng_between(random, 0, 3) == 0;
     const test_pair pair = make_pair(random, width, height, kind, params);
     expect_reference(config, params, pair);
     free_pair(pair);

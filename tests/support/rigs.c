@@ -15,12 +15,7 @@ void expect_reference_through_rig(rng *random, stereo_config config, const stere
     const test_pair pair = make_pair(random, width, height, SCENERY_SURFACES, params);
     config.rig = rig;
     config.output = rng_between(random, STEREO_OUTPUT_FLOAT, STEREO_OUTPUT_FIXED16);
-    int16_t *expected =
-        match_pair((stereo_config){.backend = STEREO_BACKEND_REFERENCE, .rig = rig}, params, pair);
-    int16_t *actual = match_pair(config, params, pair);
-    expect_same_map(actual, expected, params, pair);
-    free(actual);
-    free(expected);
+    expect_reference(config, params, pair);
     free_pair(pair);
     stereo_rig_destroy(rig);
 }

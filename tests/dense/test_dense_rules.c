@@ -1,0 +1,157 @@
+/* The reference's dense stages and confidence keep to their rules. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "reference/dense.h"
+#include "support/compare.h"
+
+enum {
+    HOLE = STEREO_FIXED_INVALID,
+    WIDTH = 23,
+    HEIGHT = 17,
+    PIXELS = WIDTH * HEIGHT
+};
+
+static void holes_take_a_line_or_the_farther_end(void **state) {
+    (void)state;
+    const struct {
+        int16_t measured[7], filled[7];
+    } rows[] = {
+        {{HOLE, HOLE, 5, HOLE, HOLE, 14, HOLE}, {5, 5, 5, 8, 11, 14, 14}},
+        {{-3, HOLE, HOLE, -8, 0, 0, 0}, {-3, -4, -6, -8, 0, 0, 0}},
+        /* The steepest line, and the least step. */
+        {{-41, HOLE, HOLE, 0, HOLE, HOLE, -42}, {-41, -27, -13, 0, -42, -42, -42}},
+        /* Disparity 4 is out of view at x = 3, and just in view at x = 4. */
+        {{0, 0, 0, 0, HOLE, HOLE, 64}, {0, 0, 0, 0, 64, 64, 64}},
+        {{0, 0, 0, 0, 0, HOLE, 64}, {0, 0, 0, 0, 0, 0, 64}},
+        {{HOLE, HOLE, HOLE, HOLE, HOLE, HOLE, HOLE}, {-32, -32, -32, -32, -32, -32, -32}},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        int16_t filled[7];
+        reference_fill_row(7, -2, rows[i].measured, filled);
+        assert_memory_equal(filled, rows[i].filled, sizeof filled);
+    }
+}
+
+static void the_longest_hole_does_not_overflow(void **state) {
+    (void)state;
+    static int16_t measured[STEREO_MAX_SIDE], filled[STEREO_MAX_SIDE];
+    const int far = -STEREO_DISPARITY_LIMIT * STEREO_FIXED_SCALE;
+    for (int x = 0; x < STEREO_MAX_SIDE; x++)
+        measured[x] = HOLE;
+    reference_fill_row(STEREO_MAX_SIDE, -STEREO_DISPARITY_LIMIT, measured, filled);
+    for (int x = 0; x < STEREO_MAX_SIDE; x++)
+        assert_true(filled[x] == far);
+}
+
+static int by_value(const void *a, const void *b) {
+    return *(const int16_t *)a - *(const int16_t *)b;
+}
+
+/* Lists each tap as often as it weighs, and takes the middle of the sorted list. */
+static int median_by_repeating(const uint8_t *guide, dense_maps maps, int spacing, int x, int y) {
+    int16_t list[9 * MEDIAN_LIKENESS * MEDIAN_MEASURED_FACTOR];
+    int count = 0;
+    for (int j = y - spacing; j <= y + spacing; j += spacing)
+        for (int i = x - spacing; i <= x + spacing; i += spacing) {
+            const int tap = clamp_int(j, 0, HEIGHT - 1) * WIDTH + clamp_int(i, 0, WIDTH - 1);
+            int repeats = MEDIAN_LIKENESS - abs(guide[tap] - guide[y * WIDTH + x]);
+            repeats = max_int(repeats, MEDIAN_LEAST_LIKENESS);
+            repeats *= maps.measured[tap] == HOLE ? 1 : MEDIAN_MEASURED_FACTOR;
+            while (repeats--)
+                list[count++] = maps.current[tap];
+        }
+    qsort(list, count, sizeof *list, by_value);
+    return list[(count - 1) / 2];
+}
+
+static void median_equals_brute_force(void **state) {
+    (void)state;
+    rng random = rng_for(1);
+    for (int i = 0; i < test_rounds(6); i++) {
+        uint8_t guide[PIXELS];
+        int16_t measured[PIXELS], current[PIXELS], row[WIDTH];
+        const int spread = i % 2 ? 2 : INT16_MAX, spacing = 1 << i % 3;
+        for (int pixel = 0; pixel < PIXELS; pixel++) {
+            guide[pixel] = (uint8_t)rng_between(&random, 0, i % 2 ? 1 : 60);
+            current[pixel] = (int16_t)rng_between(&random, -spread, spread);
+            measured[pixel] = rng_between(&random, 0, 2) ? 0 : HOLE;
+        }
+        const dense_maps maps = {measured, current};
+        for (int y = 0; y < HEIGHT; y++) {
+            reference_median_row((extent){WIDTH, HEIGHT}, (grey_image){guide, WIDTH}, maps, spacing,
+                                 y, row);
+            for (int x = 0; x < WIDTH; x++)
+                assert_int_equal(row[x], median_by_repeating(guide, maps, spacing, x, y));
+        }
+    }
+}
+
+/* In the middle of a slanted plane, whose measurement there and result there are as given. */
+static int confidence_on_plane(int measured_there, int current_there) {
+    const int x = WIDTH / 2, y = HEIGHT / 2;
+    int16_t measured[PIXELS], current[PIXELS] = {0};
+    for (int pixel = 0; pixel < PIXELS; pixel++)
+        measured[pixel] = (int16_t)(5 * (pixel % WIDTH - x) - 9 * (pixel / WIDTH - y));
+    measured[y * WIDTH + x] = (int16_t)measured_there;
+    current[y * WIDTH + x] = (int16_t)current_there;
+    uint8_t row[WIDTH];
+    reference_confidence_row((extent){WIDTH, HEIGHT}, (dense_maps){measured, current}, y, row);
+    return row[x];
+}
+
+static void confidence_tells_measured_from_filled(void **state) {
+    (void)state;
+    assert_int_equal(confidence_on_plane(0, 0), 255);
+    assert_int_equal(confidence_on_plane(0, 16), 191);
+    assert_int_equal(confidence_on_plane(0, -32), STEREO_CONFIDENCE_MEASURED);
+    assert_int_equal(confidence_on_plane(HOLE, 0), 118);
+    assert_int_equal(confidence_on_plane(HOLE, 32), 1);
+    assert_int_equal(confidence_on_plane(HOLE, HOLE), 0);
+}
+
+static uint8_t waves(double x, double y) {
+    return (uint8_t)lround(128 + 14 * (sin(0.31 * x + 0.52 * y) + sin(0.83 * x - 0.41 * y) +
+                                       sin(0.13 * x + 0.77 * y + sin(0.2 * x))));
+}
+
+static void alignment_recovers_a_known_offset(void **state) {
+    (void)state;
+    enum {
+        SIDE = 128,
+        DISPARITY = 5
+    };
+    static uint8_t left[SIDE][SIDE], right[SIDE][SIDE], strips[SIDE][SIDE];
+    const extent size = {SIDE, SIDE};
+    const grey_image views[] = {{*left, SIDE}, {*right, SIDE}};
+    const stereo_params params = preset_params(STEREO_METHOD_SGM, STEREO_PRESET_DENSE, 12);
+    for (int offset = -48; offset <= 48; offset += 12) {
+        for (int y = 0; y < SIDE; y++)
+            for (int x = 0; x < SIDE; x++) {
+                left[y][x] = waves(x, y);
+                right[y][x] = waves(x + DISPARITY, y - offset / 16.0);
+            }
+        row_alignment found;
+        for (int row = 0; row < probe_grid_for(SIDE, SIDE).rows; row++)
+            reference_align_vote(&REFERENCE_PROBING, size, &params, views[0], views[1], row,
+                                 *strips, &found);
+        reference_align_count(size, &found);
+        for (int i = 0; i < ALIGN_NODES * ALIGN_NODES; i++)
+            assert_in_range(abs(found.nodes[i / ALIGN_NODES][i % ALIGN_NODES] - offset), 0, 1);
+        uint8_t aligned[SIDE];
+        reference_align_row(size, &found, views[1], SIDE / 2, aligned);
+        for (int x = 0; x + DISPARITY < SIDE; x++)
+            assert_in_range(abs(aligned[x] - left[SIDE / 2][x + DISPARITY]), 0, 3);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(holes_take_a_line_or_the_farther_end),
+        cmocka_unit_test(the_longest_hole_does_not_overflow),
+        cmocka_unit_test(median_equals_brute_force),
+        cmocka_unit_test(confidence_tells_measured_from_filled),
+        cmocka_unit_test(alignment_recovers_a_known_offset),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
