@@ -33,10 +33,9 @@ void reference_rectify_cell(const mesh *view, raw_image raw, int left, int top, 
 }
 
 /* The `dense` filters may point beyond the right view, which counts as its edge. */
-static bool is_seen(const stereo_rig *rig, int x, int y, int disparity) {
+static bool is_seen(row_runs left, row_runs right, int width, int x, int disparity) {
     const int whole = (disparity + STEREO_FIXED_SCALE / 2) >> 4;
-    return is_inside(rig->views[0].inside[y], x) &&
-           is_inside(rig->views[1].inside[y], clamp_int(x - whole, 0, rig->views[1].width - 1));
+    return is_inside(left, x) && is_inside(right, clamp_int(x - whole, 0, width - 1));
 }
 
 void reference_mask(const stereo_rig *rig, stereo_output format, const stereo_frame *frame, int y,
@@ -44,17 +43,22 @@ void reference_mask(const stereo_rig *rig, stereo_output format, const stereo_fr
     void *row = (char *)frame->disparity + y * frame->disparity_stride;
     float *floats = row;
     int16_t *fixed = row;
+    const bool is_float = format == STEREO_OUTPUT_FLOAT;
+    uint8_t *confidence =
+        frame->confidence ? frame->confidence + y * frame->confidence_stride : NULL;
+    const row_runs left = rig->views[0].inside[y], right = rig->views[1].inside[y];
+    const int width = rig->views[0].width;
     for (int x = begin; x < end; x++) {
-        const bool is_float = format == STEREO_OUTPUT_FLOAT;
         if (is_float && floats[x] == INFINITY)
             continue;
-        if (is_seen(rig, x, y, is_float ? (int)(floats[x] * STEREO_FIXED_SCALE) : fixed[x]))
+        if (is_seen(left, right, width, x,
+                    is_float ? (int)(floats[x] * STEREO_FIXED_SCALE) : fixed[x]))
             continue;
         if (is_float)
             floats[x] = INFINITY;
         else
             fixed[x] = STEREO_FIXED_INVALID;
-        if (frame->confidence)
-            frame->confidence[y * frame->confidence_stride + x] = 0;
+        if (confidence)
+            confidence[x] = 0;
     }
 }

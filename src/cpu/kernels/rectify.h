@@ -9,7 +9,8 @@
 enum {
     ROWS_AT_ONCE = LANES16 / MESH_CELL,
     WINDOW = 16, /* pixels, each way */
-    WINDOW_UNITS = WINDOW * MESH_PIXEL
+    WINDOW_UNITS = WINDOW * MESH_PIXEL,
+    EIGHTHS_TO_PIXELS = 3 + MESH_FRACTION_BITS
 };
 
 /* One coordinate of a cell's corners: top left, top right, bottom left, bottom right. */
@@ -36,14 +37,32 @@ INLINE u16v places_from(const cell_axis *axis, int row) {
     return (top * MESH_CELL + (bottom - top) * down + 32) >> 6;
 }
 
-/* The lowest and highest window rows that those rows of the cell start in. */
-INLINE span rows_reached(const cell_axis *axis, int row) {
+/* Bounds on the places in a vector, in eighths of a unit, and their growth with its first row. */
+typedef struct row_reach {
+    int lowest, lowest_step, highest, highest_step;
+} row_reach;
+
+INLINE row_reach reach_of(const cell_axis *axis) {
     const int *corner = axis->corner;
-    const int left = corner[2] - corner[0], right = corner[3] - corner[1];
-    const int a = corner[0] * MESH_CELL + left * row, b = corner[1] * MESH_CELL + right * row;
-    const int c = a + left * (ROWS_AT_ONCE - 1), d = b + right * (ROWS_AT_ONCE - 1);
-    return (span){(min_int(min_int(a, b), min_int(c, d)) + 4) >> 9,
-                  ((max_int(max_int(a, b), max_int(c, d)) + 4) >> 9) + 1};
+    const int low = min_int(corner[0], corner[1]), high = max_int(corner[0], corner[1]);
+    const int low_step = min_int(corner[2], corner[3]) - low;
+    const int high_step = max_int(corner[2], corner[3]) - high;
+    return (row_reach){low * MESH_CELL + min_int(low_step, 0) * (ROWS_AT_ONCE - 1) + 4, low_step,
+                       high * MESH_CELL + max_int(high_step, 0) * (ROWS_AT_ONCE - 1) + 4,
+                       high_step};
+}
+
+typedef struct raw_window {
+    const uint8_t *pixels;
+    size_t stride;
+    unsigned last_row;
+} raw_window;
+
+/* Rows beyond the image are its first or last. */
+INLINE const uint8_t *row_of(raw_window window, int y) {
+    if (__builtin_expect((unsigned)y > window.last_row, 0))
+        return window.pixels + (y < 0 ? 0 : window.last_row * window.stride);
+    return window.pixels + y * window.stride;
 }
 
 INLINE u16v blend_pairs(u8v pairs, u16v second_share) {
@@ -78,24 +97,22 @@ static void rectify_cell(const mesh *view, raw_image raw, int left, int top, uin
     /* The window stays within the image, and places beyond it stop at its ends. */
     const int first_column = clamp_int(xs.origin, 0, view->raw_width - WINDOW);
     const int shift = clamp_int(xs.origin - first_column, -WINDOW, WINDOW) * MESH_PIXEL;
-    const uint8_t *window = raw.pixels + first_column;
-    const int last_row = view->raw_height - 1;
+    const raw_window window = {raw.pixels + first_column, raw.stride, view->raw_height - 1};
+    const row_reach reach = reach_of(&ys);
     for (int row = 0; row < MESH_CELL; row += ROWS_AT_ONCE, out += ROWS_AT_ONCE * stride) {
         const u16v raised = places_from(&xs, row) + splat16(WINDOW_UNITS + shift);
         const u16v x = min16(max16(raised, splat16(WINDOW_UNITS)) - WINDOW_UNITS,
                              splat16(WINDOW_UNITS - MESH_PIXEL));
         const u16v y = places_from(&ys, row);
         const u16v column = x / MESH_PIXEL, wanted = y / MESH_PIXEL;
-        const span reached = rows_reached(&ys, row);
-        int at = ys.origin + reached.begin;
-        u16v upper = (u16v)pick_pairs(window + clamp_int(at, 0, last_row) * raw.stride, column);
-        u16v lower = (u16v)pick_pairs(window + clamp_int(++at, 0, last_row) * raw.stride, column);
-        u16v previous = lower;
-        for (int i = reached.begin + 1; i < reached.end; i++) {
-            const u16v next =
-                (u16v)pick_pairs(window + clamp_int(++at, 0, last_row) * raw.stride, column);
-            upper = if_equal16(wanted, splat16(i), previous, upper);
-            lower = if_equal16(wanted, splat16(i), next, lower);
+        const int first = (reach.lowest + reach.lowest_step * row) >> EIGHTHS_TO_PIXELS;
+        const int last = (reach.highest + reach.highest_step * row) >> EIGHTHS_TO_PIXELS;
+        u16v upper = {0}, lower = {0}, at = splat16(first);
+        u16v previous = (u16v)pick_pairs(row_of(window, ys.origin + first), column);
+        for (int i = first; i <= last; i++, at += 1) {
+            const u16v next = (u16v)pick_pairs(row_of(window, ys.origin + i + 1), column);
+            upper = if_equal16(wanted, at, previous, upper);
+            lower = if_equal16(wanted, at, next, lower);
             previous = next;
         }
         store_cell_rows(blend_rows(blend_pairs((u8v)upper, x % MESH_PIXEL),
