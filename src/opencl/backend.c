@@ -34,12 +34,15 @@ typedef struct opencl_backend {
     stereo_params params;
     char *cache_dir;
     bool variant_is_named;
-    bool host_rectifies; /* bands are cut from the rectified views, for which the device has no room
-                          */
+    bool host_rectifies; /* because the device has room only for bands of the views */
     milestone reached;
     uint64_t too_many_bytes; /* what this variant last failed with; 0 if it has not */
-    backend *attempt; /* frames, or bands of them; NULL once there is nothing left to try */
+    backend *attempt;        /* frames, or bands of them; NULL once there is nothing left to try */
 } opencl_backend;
+
+static int least_group(const variant *chosen) {
+    return chosen->barrier_free ? 1 : LEAST_TILED_GROUP;
+}
 
 static void start_variant(opencl_backend *self, const variant *chosen) {
     self->gpu.variant = chosen;
@@ -47,11 +50,9 @@ static void start_variant(opencl_backend *self, const variant *chosen) {
     self->gpu.device = self->request.target;
     stereo_device_info *limits = &self->gpu.device.info;
     limits->global_memory -= limits->global_memory / SPARE_MEMORY_SHARE;
-    if (self->config.max_work_group) {
-        const int least = chosen->barrier_free ? 1 : LEAST_TILED_GROUP;
-        limits->max_work_group =
-            min_int(limits->max_work_group, max_int(self->config.max_work_group, least));
-    }
+    if (self->config.max_work_group)
+        limits->max_work_group = min_int(limits->max_work_group,
+                                         max_int(self->config.max_work_group, least_group(chosen)));
 }
 
 static bool use_smaller_groups(gpu *target) {
@@ -63,8 +64,7 @@ static bool use_smaller_groups(gpu *target) {
         limits->max_work_group = failed > SAFE_GROUP ? SAFE_GROUP : failed / 4;
         limits->local_memory /= 2;
     }
-    const int least = target->variant->barrier_free ? 1 : LEAST_TILED_GROUP;
-    if (limits->max_work_group >= least && limits->max_work_group < failed)
+    if (limits->max_work_group >= least_group(target->variant) && limits->max_work_group < failed)
         return true;
     limits->max_work_group = failed;
     return false;
@@ -106,7 +106,7 @@ static bool ask_for_less(opencl_backend *self) {
         return true;
     if (self->reached == NOT_PLANNED && use_a_little_more_memory(self))
         return true;
-    if (self->reached == PLANNED && gpu_drop_cached_programs(target))
+    if (!target->shortage && self->reached == PLANNED && gpu_drop_cached_programs(target))
         return true;
     return use_next_variant(self);
 }

@@ -84,6 +84,11 @@ void *gpu_pinned(gpu *self, size_t bytes) {
         return NULL;
     object->mapped_bytes = bytes;
     map(self, object, CL_TRUE);
+    if (!object->mapping) { /* the device is short, so it needs the room back now */
+        clReleaseMemObject(object->buffer);
+        object->buffer = NULL;
+        return NULL;
+    }
     /* OpenCL does not promise that a buffer is mapped to the same address each time. */
     if (self->device.info.unified_memory) {
         unmap(self, object);

@@ -10,12 +10,12 @@ target_compile_definitions(emulation PUBLIC STEREO_TEST_CACHE="${CMAKE_CURRENT_B
 # PoCL would otherwise compile each kernel again for each group size, and for offsets.
 set(emulated OPENCL_LAYERS=$<TARGET_FILE:emulation_layer> "POCL_DEVICES=pthread pthread"
     POCL_WORK_GROUP_SPECIALIZATION=0 POCL_MAX_PTHREAD_COUNT=1)
-foreach(name small_devices lifetimes progress cache endurance)
+foreach(name small_devices large_frames lifetimes progress cache endurance)
   stereo_add_c_test(${name} emulation)
   set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT ${emulated})
 endforeach()
 stereo_add_python_test(boards ${emulated} STEREO_LAYER_DEVICE=g610)
 
-# The sanitizers hold freed memory back, so resident memory says nothing there.
+# The sanitizers hold freed memory back, so under them endurance would say nothing.
+set_tests_properties(endurance large_frames PROPERTIES LABELS slow)
 set_property(TEST endurance APPEND PROPERTY ENVIRONMENT STEREO_LAYER_DEVICE=beignet)
-set_tests_properties(endurance PROPERTIES LABELS slow)

@@ -145,33 +145,26 @@ static void memory_that_is_short(void **state) {
                    &params, STEREO_ERROR_MEMORY, "too little memory");
 }
 
-static void launches_fit_a_watchdog(void **state) {
-    (void)state;
+/* Groups past the first rows take no time, which must not pass for the kernel's speed. */
+static void expect_short_launches(const char *variant, stereo_params params, int group_us) {
     layer.model = layer_model("g610");
     layer.model.units[0] = 1;
     layer.model.kernel_group = 64;
+    layer.model.group_us = group_us;
     layer.model.watchdog_ms = 50;
     layer.model.busy_rows = 12;
-    for (int i = 0; i < 4; i++) {
-        layer.tally = (struct layer_tally){0};
-        layer.model.group_us = i / 2 ? 150 : 500; /* dense has many more groups */
-        expect_right_on(STEREO_BACKEND_OPENCL, i % 2 ? "vector" : "portable", i / 2 ? sgm() : sad(),
-                        700, 90);
-        assert_int_equal(layer.tally.refusals, 0);
-        assert_true(layer.tally.cuts_along_x > 0 && layer.tally.cuts_along_y > 0);
-    }
+    layer.tally = (struct layer_tally){0};
+    expect_right_on(STEREO_BACKEND_OPENCL, variant, params, 700, 90);
+    assert_int_equal(layer.tally.refusals, 0);
+    assert_true(layer.tally.cuts_along_x > 0 && layer.tally.cuts_along_y > 0);
 }
 
-/* Its path costs take 340 MiB. */
-static void sgm_at_720p_fits_the_gc7000l(void **state) {
+static void launches_fit_a_watchdog(void **state) {
     (void)state;
-    layer.model = layer_model("gc7000l");
-    const stereo_params params = preset_params(STEREO_METHOD_SGM, STEREO_PRESET_STANDARD, 128);
-    const stereo_matcher_info info =
-        expect_right_on(STEREO_BACKEND_OPENCL, NULL, params, 1280, 720);
-    assert_string_equal(info.variant, "vector");
-    assert_in_range(layer.tally.peak_buffer_bytes, info.device_bytes, layer.model.global_bytes);
-    print_message("peak of %d MiB on the device\n", (int)(layer.tally.peak_buffer_bytes >> 20));
+    expect_short_launches("vector", sad(), 500);
+    expect_short_launches("portable", sad(), 500);
+    expect_short_launches("vector", sgm(), 150);
+    expect_short_launches("portable", sgm(), 150);
 }
 
 static void unified_memory_needs_no_copies(void **state) {
@@ -196,6 +189,24 @@ static void unified_memory_needs_no_copies(void **state) {
     free_pair(pair);
 }
 
+static void a_host_buffer_too_many_is_plain_memory(void **state) {
+    (void)state;
+    layer.model = layer_model("g610");
+    const stereo_params params = sad();
+    const test_pair pair = usual_pair(150, 70);
+    int16_t *expected = reference_map(&params, pair);
+    stereo_matcher *matcher =
+        create_matcher(emulated_config(STEREO_BACKEND_OPENCL, pair), &params, pair);
+    const cl_ulong working_bytes = layer.model.real_bytes = layer.buffer_bytes;
+    const stereo_frame frame = pinned_frame(matcher, pair);
+    assert_int_equal(layer.buffer_bytes, working_bytes);
+    assert_int_equal(stereo_match(matcher, &frame, NULL), STEREO_OK);
+    expect_same_map(frame.disparity, expected, &params, pair);
+    stereo_matcher_destroy(matcher);
+    free(expected);
+    free_pair(pair);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         EMULATED_TEST(mali_t628),
@@ -208,8 +219,8 @@ int main(void) {
         EMULATED_TEST(failures_at_the_full_size),
         EMULATED_TEST(memory_that_is_short),
         EMULATED_TEST(launches_fit_a_watchdog),
-        EMULATED_TEST(sgm_at_720p_fits_the_gc7000l),
         EMULATED_TEST(unified_memory_needs_no_copies),
+        EMULATED_TEST(a_host_buffer_too_many_is_plain_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL) != 0;
 }
