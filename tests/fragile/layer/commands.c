@@ -131,7 +131,9 @@ static cl_int read_rectangle(cl_command_queue queue, cl_mem buffer, cl_bool bloc
 static cl_int copy_buffer(cl_command_queue queue, cl_mem from, cl_mem to, size_t from_offset,
                           size_t to_offset, size_t bytes, EVENTS) {
     MAY_FAIL();
-    return enqueued(next->clEnqueueCopyBuffer(queue, from, to, from_offset, to_offset, bytes, PASS_EVENTS), event);
+    return enqueued(
+        next->clEnqueueCopyBuffer(queue, from, to, from_offset, to_offset, bytes, PASS_EVENTS),
+        event);
 }
 
 static void *map(cl_command_queue queue, cl_mem buffer, cl_bool blocking, cl_map_flags flags,

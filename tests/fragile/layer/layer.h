@@ -24,7 +24,7 @@ typedef struct device_model {
 
     size_t launch_group; /* larger groups fail with launch_error */
     cl_int launch_error;
-    bool discrete; /* its memory is not the host's */
+    bool discrete;               /* its memory is not the host's */
     cl_ulong kernel_local_bytes; /* a kernel that needs more cannot be created */
     cl_ulong real_bytes;         /* with more in buffers, commands fail; creating them does not */
     int max_events;              /* with more unreleased, launches fail */
@@ -32,7 +32,7 @@ typedef struct device_model {
     const char *miscompiled;     /* after a launch of this kernel, the next download is wrong */
     size_t max_items;            /* larger launches fail */
     int group_us, watchdog_ms;   /* what a work-group takes, and what a launch may */
-    size_t busy_rows; /* groups further along y take no time */
+    size_t busy_rows;            /* groups further along y take no time */
 } device_model;
 
 typedef struct layer_state {
