@@ -22,7 +22,7 @@ typedef struct quad {
 } quad;
 
 typedef struct member {
-    local team_board *boards;
+    local team_board *board;
     int first;   /* index of its disparities */
     line unused; /* NO_PATH past the last disparity */
 } member;
@@ -73,8 +73,9 @@ INLINE uint unused_halves(int index, int disparities) {
     return (index >= disparities ? NO_PATH : 0) | (index + 2 >= disparities ? NO_PATH << 16 : 0);
 }
 
-INLINE void join_team(member *self, local team_board *boards, int disparities) {
-    self->boards = boards;
+INLINE void join_team(member *self, local team_board *board, int disparities) {
+    team_start(board);
+    self->board = board;
     self->first = get_local_id(0) % TEAM * SPAN;
     UNROLLED_FOR (int i = 0; i < FOURS; i++) {
         self->unused.even[i] = PADDED ? unused_halves(self->first + 4 * i, disparities) : 0;
@@ -103,7 +104,7 @@ INLINE team_news trade(const line *l, const member *self, int pixel) {
     UNROLLED_FOR (int i = 1; i < FOURS; i++)
         least = min_halves(min_halves(least, l->even[i]), l->odd[i]);
     least = min_halves(least, pick_bytes(least, least, 0x1032));
-    team_news news = team_trade(self->boards + pixel % 2, l->even[0], l->odd[FOURS - 1], least);
+    team_news news = team_trade(self->board, pixel, l->even[0], l->odd[FOURS - 1], least);
     news.below = self->first == 0 ? NO_PATH << 16 : news.below;
     news.above = self->first == REACH - SPAN ? NO_PATH : news.above;
     return news;
@@ -190,16 +191,16 @@ INLINE void walk_vertically(const member *self, strip s, int path, int team) {
  * less to do. A shorter launch does UP alone. */
 kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void sgm_paths(STRIP_ARGUMENTS,
                                                                               int disparities) {
-    local team_board boards[2];
+    local team_board board;
     const strip s = STRIP;
     member self;
-    join_team(&self, boards, disparities);
-    const int teams = GROUP_SIZE / TEAM, own_team = get_local_id(0) / TEAM;
+    join_team(&self, &board, disparities);
+    const int teams = GROUP_SIZE / TEAM;
     const int group = uniform(GROUP_X), across = (pitch / 4 + teams - 1) / teams;
     if (group < 2 * across)
-        walk_vertically(&self, s, group < across ? UP : DOWN, group % across * teams + own_team);
+        walk_vertically(&self, s, group < across ? UP : DOWN, group % across * teams + OWN_TEAM);
     else
-        walk_right(&self, s, (group - 2 * across) * teams + own_team);
+        walk_right(&self, s, (group - 2 * across) * teams + OWN_TEAM);
 }
 
 /* ---- The last path. A team leaves the sums of BATCH pixels in local memory, and then each of its
@@ -230,13 +231,13 @@ INLINE void write_sums(const line *l, const part *others, local uint2 *sums) {
 
 kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
 sgm_select(STRIP_ARGUMENTS, SELECTION_ARGUMENTS) {
-    local team_board boards[2];
+    local team_board board;
     local cost_row group_sums[GROUP_SIZE / TEAM][BATCH];
-    local cost_row *sums = group_sums[get_local_id(0) / TEAM];
+    local cost_row *sums = group_sums[OWN_TEAM];
     const strip s = STRIP;
     const selection wanted = SELECTION;
     member self;
-    join_team(&self, boards, disparities);
+    join_team(&self, &board, disparities);
     const int team = get_global_id(0) / TEAM, row = min(team, rows - 1);
     const int place = get_local_id(0) % TEAM;
 

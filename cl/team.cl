@@ -3,6 +3,7 @@
  * within an NVIDIA warp, and otherwise through local memory. */
 
 #define TEAM_SHUFFLES (NVIDIA && TEAM <= 32)
+#define OWN_TEAM (GROUP_SIZE == TEAM ? 0 : (uint)get_local_id(0) / TEAM)
 
 /* `below` is in its word's high half, `above` in the low one and `least` in both. The first
  * member's `below` and the last one's `above` are senseless. */
@@ -26,7 +27,10 @@ INLINE int uniform(int value) {
     return value;
 }
 
-INLINE team_news team_trade(local team_board *board, uint first, uint last, uint least) {
+INLINE void team_start(local team_board *board) {
+}
+
+INLINE team_news team_trade(local team_board *board, int turn, uint first, uint last, uint least) {
     team_news news;
     SHUFFLE("up", news.below, last, 1, 0);
     SHUFFLE("down", news.above, first, 1, 31);
@@ -44,30 +48,30 @@ INLINE team_news team_trade(local team_board *board, uint first, uint last, uint
 
 #else
 
+/* Trades take four turns in rotation, so that each needs only one barrier. */
 typedef struct team_board {
-    union {
-        uint4 quad[GROUP_SIZE / 4];
-        uint word[GROUP_SIZE];
-    } least;
-    uint ends[GROUP_SIZE + 2];
+    uint least[4][GROUP_SIZE / TEAM];
+    uint ends[2][GROUP_SIZE + 2];
 } team_board;
 
 INLINE int uniform(int value) {
     return value;
 }
 
-/* Successive trades must use different boards. */
-INLINE team_news team_trade(local team_board *board, uint first, uint last, uint least) {
-    const uint item = get_local_id(0);
-    board->least.word[item] = least;
-    board->ends[item + 1] = pick_bytes(first, last, 0x7610);
+INLINE void team_start(local team_board *board) {
+    if (get_local_id(0) % TEAM < 4)
+        board->least[get_local_id(0) % TEAM][OWN_TEAM] = UINT_MAX;
     barrier(CLK_LOCAL_MEM_FENCE);
-    local const uint4 *quads = board->least.quad + item / TEAM * (TEAM / 4);
-    uint4 lesser = quads[0];
-    UNROLLED_FOR (int i = 1; i < TEAM / 4; i++)
-        lesser = min(lesser, quads[i]);
-    const team_news news = {board->ends[item], board->ends[item + 2],
-                            min(min(lesser.s0, lesser.s1), min(lesser.s2, lesser.s3))};
+}
+
+INLINE team_news team_trade(local team_board *board, int turn, uint first, uint last, uint least) {
+    local uint *ends = board->ends[turn % 2] + get_local_id(0);
+    ends[1] = pick_bytes(first, last, 0x7610);
+    atomic_min(&board->least[turn][OWN_TEAM], least);
+    if (get_local_id(0) % TEAM == 0)
+        board->least[turn ^ 2][OWN_TEAM] = UINT_MAX;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    const team_news news = {ends[0], ends[2], board->least[turn][OWN_TEAM]};
     return news;
 }
 
