@@ -1,10 +1,12 @@
-/* Row alignment, in five launches.
+/* Row alignment.
  *
  * `strips` holds vertical gradients: for each row of probes, PROBE_HEIGHT rows of the left image
  * and then PROBE_STRIP_ROWS of the right. `costs` holds, for each probe and vertical shift,
- * PROBE_LANES minima, each over its share of the disparities. A vote is an offset and a weight. */
+ * PROBE_LANES minima, each over its share of the disparities. `tallies` holds, for each node, the
+ * weight of the votes for each offset. */
 
 #define STRIP_ROWS (PROBE_HEIGHT + PROBE_STRIP_ROWS)
+#define OFFSETS (2 * MAX_OFFSET + 1)
 
 INLINE int middle_of(int index, int count, int length) {
     return length * (2 * index + 1) / (2 * count);
@@ -43,38 +45,30 @@ INLINE uint row_cost(uint4 a, uint4 b) {
     return (sums.x & 0x00ff00ff) + odd_bytes(sums.x) + (sums.y & 0x00ff00ff) + odd_bytes(sums.y);
 }
 
-/* The grid is (columns of probes x PROBE_LANES) x rows of probes. A work-item reads each row of the
- * right strip once, for all the shifts that cover it. */
+/* The grid is (columns of probes x PROBE_LANES) x shifts x rows of probes. */
 kernel void align_probes(global const uchar *strips, int width, int columns, int lowest,
                          int highest, global ushort *costs) {
     const int column = get_global_id(0) / PROBE_LANES, lane = get_global_id(0) % PROBE_LANES;
-    const int row = get_global_id(1);
+    const int shift = get_global_id(1), row = get_global_id(2);
     if (column >= columns)
         return;
     const int x = middle_of(column, columns, width) - PROBE_WIDTH / 2;
     const int first = max(lowest, x + PROBE_WIDTH - width) + lane, last = min(highest, x);
-    global const uchar *left = strips + row * STRIP_ROWS * width + x;
-
-    uint least[PROBE_SHIFTS];
-    UNROLLED_FOR (int shift = 0; shift < PROBE_SHIFTS; shift++)
-        least[shift] = USHRT_MAX;
-    for (int d = first; d <= last; d += PROBE_LANES) {
+    uint least = USHRT_MAX;
+    if (first <= last) {
+        global const uchar *left = strips + row * STRIP_ROWS * width + x;
+        global const uchar *right = left + (PROBE_HEIGHT + shift) * width;
         uint4 own[PROBE_HEIGHT];
-        uint sums[PROBE_SHIFTS] = {0};
         UNROLLED_FOR (int j = 0; j < PROBE_HEIGHT; j++)
             own[j] = window_row(left + j * width);
-        UNROLLED_FOR (int line = 0; line < PROBE_STRIP_ROWS; line++) {
-            const uint4 other = window_row(left + (PROBE_HEIGHT + line) * width - d);
+        for (int d = first; d <= last; d += PROBE_LANES) {
+            uint halves = 0;
             UNROLLED_FOR (int j = 0; j < PROBE_HEIGHT; j++)
-                if (0 <= line - j && line - j < PROBE_SHIFTS)
-                    sums[line - j] += row_cost(own[j], other);
+                halves += row_cost(own[j], window_row(right + j * width - d));
+            least = min(least, (halves & 0xffff) + (halves >> 16));
         }
-        UNROLLED_FOR (int shift = 0; shift < PROBE_SHIFTS; shift++)
-            least[shift] = min(least[shift], (sums[shift] & 0xffff) + (sums[shift] >> 16));
     }
-    UNROLLED_FOR (int shift = 0; shift < PROBE_SHIFTS; shift++)
-        costs[((row * columns + column) * PROBE_SHIFTS + shift) * PROBE_LANES + lane] =
-            least[shift];
+    costs[((row * columns + column) * PROBE_SHIFTS + shift) * PROBE_LANES + lane] = least;
 }
 
 INLINE int least_of_lanes(global const ushort *lanes) {
@@ -85,26 +79,11 @@ INLINE int least_of_lanes(global const ushort *lanes) {
     return min(min(four.x, four.y), min(four.z, four.w));
 }
 
-kernel void align_votes(global const ushort *costs, int probes, global short2 *votes) {
-    const int probe = get_global_id(0);
-    if (probe >= probes)
-        return;
-    int least[PROBE_SHIFTS], best = PROBE_REACH;
-    UNROLLED_FOR (int shift = 0; shift < PROBE_SHIFTS; shift++)
-        least[shift] = least_of_lanes(costs + (probe * PROBE_SHIFTS + shift) * PROBE_LANES);
-    for (int shift = 0; shift < PROBE_SHIFTS; shift++)
-        best = least[shift] < least[best] ? shift : best;
-
-    short2 vote = 0;
-    const bool inside = 0 < best && best < PROBE_SHIFTS - 1;
-    const int cost = least[best], slope = inside ? max(least[best - 1], least[best + 1]) - cost : 0;
-    if (slope) {
-        const int sharpness = 32 * slope / (cost + slope + 64);
-        vote.x = (best - PROBE_REACH) * FIXED_SCALE +
-                 subpixel_offset(least[best - 1], cost, least[best + 1]);
-        vote.y = sharpness * sharpness * sharpness / 32;
-    }
-    votes[probe] = vote;
+/* The grid is offsets x nodes. */
+kernel void align_priors(global int *tallies) {
+    const int index = get_global_id(0);
+    if (index < OFFSETS)
+        tallies[get_global_id(1) * OFFSETS + index] = index == MAX_OFFSET ? PRIOR_WEIGHT : 0;
 }
 
 INLINE int nearness(int probe, int probes, int node) {
@@ -112,31 +91,42 @@ INLINE int nearness(int probe, int probes, int node) {
     return max(0, NODE_RADIUS - (int)abs(place - node * NODE_SPACING));
 }
 
-/* The grid is offsets x nodes x nodes. The work-item whose offset is the node's median writes it.
- */
-kernel void align_nodes(global const short2 *votes, int columns, int rows, global int *nodes) {
-    const int offset = (int)get_global_id(0) - MAX_OFFSET;
-    const int node_x = get_global_id(1), node_y = get_global_id(2);
-    if (offset > MAX_OFFSET)
+/* The grid is columns of probes x rows of probes x nodes. */
+kernel void align_votes(global const ushort *costs, int columns, int rows, global int *tallies) {
+    const int column = get_global_id(0), row = get_global_id(1), node = get_global_id(2);
+    const int near =
+        nearness(column, columns, node % ALIGN_NODES) * nearness(row, rows, node / ALIGN_NODES);
+    if (column >= columns || !near)
         return;
-    int total = PRIOR_WEIGHT, below = offset > 0 ? PRIOR_WEIGHT : 0, at = offset ? 0 : PRIOR_WEIGHT;
-    int across[MAX_PROBES_ACROSS];
-    UNROLLED_FOR (int column = 0; column < MAX_PROBES_ACROSS; column++)
-        across[column] = column < columns ? nearness(column, columns, node_x) : 0;
-    for (int row = 0; row < rows; row++) {
-        const int down = nearness(row, rows, node_y);
-        if (!down)
-            continue;
-        UNROLLED_FOR (int column = 0; column < MAX_PROBES_ACROSS; column++) {
-            const short2 vote = votes[row * columns + min(column, columns - 1)];
-            const int weight = vote.y * across[column] * down;
-            total += weight;
-            below += vote.x < offset ? weight : 0;
-            at += vote.x == offset ? weight : 0;
-        }
+    int least[PROBE_SHIFTS], best = PROBE_REACH;
+    UNROLLED_FOR (int shift = 0; shift < PROBE_SHIFTS; shift++)
+        least[shift] =
+            least_of_lanes(costs + ((row * columns + column) * PROBE_SHIFTS + shift) * PROBE_LANES);
+    for (int shift = 0; shift < PROBE_SHIFTS; shift++)
+        best = least[shift] < least[best] ? shift : best;
+    if (best == 0 || best == PROBE_SHIFTS - 1)
+        return;
+    const int before = least[best - 1], cost = least[best], after = least[best + 1];
+    const int slope = max(before, after) - cost, sharpness = 32 * slope / (cost + slope + 64);
+    if (slope)
+        atomic_add(tallies + node * OFFSETS + best * FIXED_SCALE +
+                       subpixel_offset(before, cost, after),
+                   sharpness * sharpness * sharpness / 32 * near);
+}
+
+kernel void align_nodes(global const int *tallies, global int *nodes) {
+    const int node = get_global_id(0);
+    if (node >= ALIGN_NODES * ALIGN_NODES)
+        return;
+    global const int *weights = tallies + node * OFFSETS;
+    int total = 0, reached = 0, median = -MAX_OFFSET;
+    for (int i = 0; i < OFFSETS; i++)
+        total += weights[i];
+    for (int i = 0; i < OFFSETS; i++) {
+        reached += weights[i];
+        median += 2 * reached < total;
     }
-    if (2 * below < total && total <= 2 * (below + at))
-        nodes[node_y * ALIGN_NODES + node_x] = offset;
+    nodes[node] = median;
 }
 
 INLINE int blend(int first, int second, int share, int shares) {

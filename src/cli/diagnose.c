@@ -7,6 +7,11 @@ static const keyword FINDING_NAMES[] = {
     {"identical", STEREO_FINDING_IDENTICAL}, {"not rectified", STEREO_FINDING_NOT_RECTIFIED},
     {"swapped", STEREO_FINDING_SWAPPED},     {0}};
 
+static bool is_alignable(const stereo_diagnosis *diagnosis) {
+    return diagnosis->finding == STEREO_FINDING_NOT_RECTIFIED &&
+           diagnosis->row_error <= STEREO_MAX_ROW_OFFSET;
+}
+
 static void warn(const options *given, const stereo_diagnosis *diagnosis) {
     switch (diagnosis->finding) {
     case STEREO_FINDING_NO_TEXTURE:
@@ -20,11 +25,12 @@ static void warn(const options *given, const stereo_diagnosis *diagnosis) {
     case STEREO_FINDING_NOT_RECTIFIED:
         WARN(
             "the images do not look rectified: matching points lie %.1f rows apart, so the map "
-            "will be poor; %s",
+            "will be poor; %s%s",
             diagnosis->row_error,
             given->calib[0]
                 ? "check that the images are raw and in the calibration's order, or calibrate again"
-                : "give the rig's calibration with --calib");
+                : "give the rig's calibration with --calib",
+            is_alignable(diagnosis) ? ", or add --align-rows on" : "");
         break;
     case STEREO_FINDING_SWAPPED:
         WARN("left and right look swapped: nearly all disparities are negative; %s. If the "
@@ -53,7 +59,8 @@ exit_status diagnose(const options *given, const match_setup *setup, const image
     stereo_status status = stereo_diagnose(&setup->config, &frame, diagnosis, &error);
     if (diagnosis->finding == STEREO_FINDING_SWAPPED && expects_negative(given, setup))
         diagnosis->finding = STEREO_FINDING_NONE;
-    warn(given, diagnosis);
+    if (!setup->params.align_rows || !is_alignable(diagnosis))
+        warn(given, diagnosis);
     return exit_for(status, &error);
 }
 

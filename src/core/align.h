@@ -10,7 +10,7 @@ enum {
     ALIGN_GRADIENT_CAP = 63,
     PROBE_WIDTH = 16,
     PROBE_HEIGHT = 8,
-    PROBE_REACH = 4, /* rows searched above and below */
+    PROBE_REACH = STEREO_MAX_ROW_OFFSET + 1, /* rows searched above and below */
     PROBE_SHIFTS = 2 * PROBE_REACH + 1,
     PROBE_STRIP_ROWS = PROBE_HEIGHT + 2 * PROBE_REACH,
     MAX_OFFSET = PROBE_REACH * STEREO_FIXED_SCALE,

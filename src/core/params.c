@@ -8,7 +8,7 @@ static void add_standard(stereo_params *params) {
     const bool sgm = params->method == STEREO_METHOD_SGM;
     params->prefilter_cap = sgm ? 0 : 31;
     params->subpixel = 1;
-    params->uniqueness = sgm ? 5 : 4;
+    params->uniqueness = sgm ? 6 : 4;
     params->lr_tolerance = 1;
     params->speckle_size = sgm ? 70 : 100;
 }
@@ -16,6 +16,7 @@ static void add_standard(stereo_params *params) {
 static void add_dense(stereo_params *params) {
     params->align_rows = 1;
     params->fill = 1;
+    params->uniqueness = 2;
     params->speckle_size = 70;
     params->speckle_range = params->method == STEREO_METHOD_SGM ? 2 : 1;
 }
@@ -31,7 +32,7 @@ stereo_status params_preset(stereo_params *params, stereo_method method, stereo_
                               .lr_tolerance = -1,
                               .speckle_range = 1,
                               .p1 = 22,
-                              .p2 = 90};
+                              .p2 = 95};
     if (preset != STEREO_PRESET_RAW)
         add_standard(params);
     if (preset == STEREO_PRESET_DENSE)

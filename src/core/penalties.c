@@ -5,8 +5,8 @@
 
 /* The intensity steps that halve the penalties. */
 enum {
-    P1_HALVING_STEP = 20,
-    P2_HALVING_STEP = 10
+    P1_HALVING_STEP = 32,
+    P2_HALVING_STEP = 8
 };
 
 _Static_assert(CENSUS_BITS + STEREO_MAX_PENALTY <= INT8_MAX, "two path costs must fit in a byte");

@@ -4,8 +4,10 @@
 #include "opencl/sources.h"
 
 enum {
-    PROBE_LANES = 32, /* work-items that share a probe's disparities */
-    STRIP_ROWS = PROBE_HEIGHT + PROBE_STRIP_ROWS
+    PROBE_LANES = 16, /* work-items that share a probe's disparities */
+    STRIP_ROWS = PROBE_HEIGHT + PROBE_STRIP_ROWS,
+    OFFSETS = 2 * MAX_OFFSET + 1,
+    NODES = ALIGN_NODES * ALIGN_NODES
 };
 
 _Static_assert(PROBE_WIDTH == 16 && 4 * ALIGN_GRADIENT_CAP <= UINT8_MAX, "see row_cost");
@@ -15,11 +17,10 @@ static cl_program build_program(gpu *target) {
         target, (const char *[]){cl_source_refine, cl_source_align, NULL},
         "-DALIGN_GRADIENT_CAP=%d -DPROBE_WIDTH=%d -DPROBE_HEIGHT=%d -DPROBE_REACH=%d "
         "-DPROBE_SHIFTS=%d -DPROBE_STRIP_ROWS=%d -DPROBE_LANES=%d -DMAX_OFFSET=%d "
-        "-DMAX_PROBES_ACROSS=%d -DALIGN_NODES=%d -DNODE_SPACING=%d -DNODE_SHARES=%d "
+        "-DALIGN_NODES=%d -DNODE_SPACING=%d -DNODE_SHARES=%d "
         "-DNODE_RADIUS=%d -DPRIOR_WEIGHT=%d",
         ALIGN_GRADIENT_CAP, PROBE_WIDTH, PROBE_HEIGHT, PROBE_REACH, PROBE_SHIFTS, PROBE_STRIP_ROWS,
-        PROBE_LANES, MAX_OFFSET, MAX_PROBES_ACROSS, ALIGN_NODES, NODE_SPACING, NODE_SHARES,
-        NODE_RADIUS, PRIOR_WEIGHT);
+        PROBE_LANES, MAX_OFFSET, ALIGN_NODES, NODE_SPACING, NODE_SHARES, NODE_RADIUS, PRIOR_WEIGHT);
 }
 
 void align_build(align_stage *self, gpu *target, const stereo_config *config,
@@ -37,13 +38,14 @@ void align_build(align_stage *self, gpu *target, const stereo_config *config,
         .highest = params->min_disparity + params->disparities - 1,
         .make_gradients = gpu_kernel(target, program, "align_gradients", 128),
         .probe = gpu_kernel(target, program, "align_probes", 64),
+        .priors = gpu_kernel(target, program, "align_priors", 32),
         .vote = gpu_kernel(target, program, "align_votes", 32),
         .count = gpu_kernel(target, program, "align_nodes", 32),
         .resample = gpu_kernel(target, program, "align_rows", 128),
         .strips = gpu_buffer(target, (uint64_t)probes.rows * STRIP_ROWS * config->width),
         .costs = gpu_buffer(target, count * PROBE_SHIFTS * PROBE_LANES * sizeof(cl_ushort)),
-        .votes = gpu_buffer(target, count * sizeof(cl_short2)),
-        .nodes = gpu_buffer(target, sizeof(cl_int) * ALIGN_NODES * ALIGN_NODES),
+        .tallies = gpu_buffer(target, sizeof(cl_int) * NODES * OFFSETS),
+        .nodes = gpu_buffer(target, sizeof(cl_int) * NODES),
         .aligned = gpu_buffer(target, (uint64_t)config->width * config->height)};
 }
 
@@ -52,18 +54,19 @@ gpu_image align_enqueue(const align_stage *self, gpu *target, gpu_image left, gp
         return right;
     const int width = self->width, height = self->height;
     const probe_grid probes = probe_grid_for(width, height);
-    const int count = probes.columns * probes.rows;
     GPU_LAUNCH(target, self->make_gradients, ((grid){width, STRIP_ROWS, probes.rows}),
                MEM_ARG(left.buffer), INT_ARG(left.stride), MEM_ARG(right.buffer),
                INT_ARG(right.stride), INT_ARG(width), INT_ARG(height), INT_ARG(probes.rows),
                MEM_ARG(self->strips));
-    GPU_LAUNCH(target, self->probe, ((grid){(size_t)probes.columns * PROBE_LANES, probes.rows, 1}),
+    GPU_LAUNCH(target, self->probe,
+               ((grid){(size_t)probes.columns * PROBE_LANES, PROBE_SHIFTS, probes.rows}),
                MEM_ARG(self->strips), INT_ARG(width), INT_ARG(probes.columns),
                INT_ARG(self->lowest), INT_ARG(self->highest), MEM_ARG(self->costs));
-    GPU_LAUNCH(target, self->vote, ((grid){count, 1, 1}), MEM_ARG(self->costs), INT_ARG(count),
-               MEM_ARG(self->votes));
-    GPU_LAUNCH(target, self->count, ((grid){2 * MAX_OFFSET + 1, ALIGN_NODES, ALIGN_NODES}),
-               MEM_ARG(self->votes), INT_ARG(probes.columns), INT_ARG(probes.rows),
+    GPU_LAUNCH(target, self->priors, ((grid){OFFSETS, NODES, 1}), MEM_ARG(self->tallies));
+    GPU_LAUNCH(target, self->vote, ((grid){probes.columns, probes.rows, NODES}),
+               MEM_ARG(self->costs), INT_ARG(probes.columns), INT_ARG(probes.rows),
+               MEM_ARG(self->tallies));
+    GPU_LAUNCH(target, self->count, ((grid){NODES, 1, 1}), MEM_ARG(self->tallies),
                MEM_ARG(self->nodes));
     GPU_LAUNCH(target, self->resample, ((grid){width, height, 1}), MEM_ARG(right.buffer),
                INT_ARG(right.stride), INT_ARG(width), INT_ARG(height), MEM_ARG(self->nodes),

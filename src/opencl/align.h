@@ -7,8 +7,8 @@
 typedef struct align_stage {
     int width, height; /* 0: the stage does nothing */
     int lowest, highest;
-    kernel make_gradients, probe, vote, count, resample;
-    cl_mem strips, costs, votes, nodes, aligned;
+    kernel make_gradients, probe, priors, vote, count, resample;
+    cl_mem strips, costs, tallies, nodes, aligned;
 } align_stage;
 
 void align_build(align_stage *self, gpu *target, const stereo_config *config,

@@ -64,7 +64,9 @@ def match(pair, options):
         out, confidence = Path(folder, "disparity.pfm"), Path(folder, "confidence.png")
         command = [os.environ["STEREO"], "--backend=cpu", f"--disparities={pair.disparities}"]
         command += [*options, "--diagnose=off", "--confidence", confidence]
-        done = subprocess.run([*command, pair.left, pair.right, out], capture_output=True, text=True)
+        done = subprocess.run(
+            [*command, pair.left, pair.right, out], capture_output=True, text=True
+        )
         assert done.returncode == 0, done.stderr
         return read_pfm(out), cv2.imread(str(confidence), cv2.IMREAD_UNCHANGED)
 

@@ -52,7 +52,7 @@ class Accuracy(unittest.TestCase):
         truth = scoring.read_kitti_png(SAMPLE / "truth.png")
         truth = scoring.visible_only(truth, SAMPLE / "mask.png")
         pair = scoring.Pair(SAMPLE / "left.png", SAMPLE / "right.png", truth, stated_range(SAMPLE))
-        self.check([pair], scoring.over_one_pixel, [(2.0, 97), (2.0, 100), (2.0, 97), (2.0, 100)])
+        self.check([pair], scoring.over_one_pixel, [(2, 97), (1.2, 100), (1, 98), (0.8, 100)])
 
     def test_middlebury(self):
         pairs = []

@@ -39,6 +39,12 @@ class Dense(CommandTest):
             unaligned = self.match(*pair, *options, "--align-rows", "off")
             self.assertLess((abs(unaligned - 7) < 0.5).mean(), 0.5)
 
+    def test_the_warning_of_misaligned_rows_ends_with_its_remedy(self):
+        left, right = (read_image(view) for view in PAIR)
+        job = "--backend=cpu", *self.write_pair(left[:-2], right[2:]), "map.pfm"
+        self.assertIn("--align-rows on", self.stereo(*job).stderr)
+        self.assertEqual(self.stereo(*job, "--align-rows", "on").stderr, "")
+
     def test_the_confidence_file_is_checked_and_reported(self):
         pair = self.write_pair(*shifted_pair(3))
         for name, cause in (("c.pfm", ".png"), ("map.png", "also the output"), (pair[0], "input")):

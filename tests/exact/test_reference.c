@@ -206,8 +206,8 @@ static void penalties_fall_with_the_intensity_step(void **state) {
     (void)state;
     const stereo_params params = {.p1 = 20, .p2 = 90};
     const penalty_table table = penalties_for(&params);
-    const penalty found[] = {table.at_step[0], table.at_step[10], table.at_step[255]};
-    assert_memory_equal(found, ((penalty[]){{20, 90}, {13, 45}, {1, 20}}), sizeof found);
+    const penalty found[] = {table.at_step[0], table.at_step[8], table.at_step[255]};
+    assert_memory_equal(found, ((penalty[]){{20, 90}, {16, 45}, {2, 20}}), sizeof found);
 }
 
 static void strips_change_nothing(void **state) {

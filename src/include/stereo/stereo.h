@@ -33,6 +33,7 @@ STEREO_API const char *stereo_version(void);
 #define STEREO_MAX_PIXELS 500000000
 #define STEREO_MAX_WINDOW 31
 #define STEREO_MAX_PENALTY 95
+#define STEREO_MAX_ROW_OFFSET 3
 #define STEREO_MAX_DISPARITIES 2048
 /* Every searched disparity lies within plus or minus this. */
 #define STEREO_DISPARITY_LIMIT 2047
@@ -81,7 +82,7 @@ typedef struct stereo_params {
     int speckle_range; /* neighbours within this many pixels of disparity share a region, 0-255 */
     int p1;            /* SGM: penalty for a change of disparity by 1, from 0 to p2 */
     int p2;            /* SGM: penalty for a larger change, up to STEREO_MAX_PENALTY */
-    int align_rows;    /* 1: first correct vertical offsets of up to 3 rows between the views */
+    int align_rows;    /* 1: first correct vertical offsets of up to STEREO_MAX_ROW_OFFSET */
     int fill;          /* 1: fill the holes, then refine the map along the left image's edges */
 } stereo_params;
 
