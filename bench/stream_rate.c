@@ -98,7 +98,8 @@ int main(int argc, char **argv) {
         return EXIT_USAGE;
     given.size = given.size.width ? given.size : (extent){1920, 1080};
     given.disparities = range_is_estimated(&given) ? 128 : given.disparities;
-    int frames = line.operand_count > 0 ? atoi(line.operands[0]) : 10000, warm_up = frames / 20;
+    int frames = line.operand_count > 0 ? atoi(line.operands[0]) : 10000;
+    int warm_up = MAPS + frames / 20; /* which also makes every map resident */
     streamer self = {.depth = line.operand_count > 1 ? atoi(line.operands[1]) : 3};
     if (frames < MAPS || self.depth < 1 || setup_from_options(&given, &setup))
         return STOP(EXIT_USAGE, "usage: stream_rate [options] [FRAMES [QUEUE_DEPTH]]");
