@@ -8,8 +8,9 @@
 
 typedef struct demand {
     const backend_maker *maker;
-    stereo_config config;
+    stereo_config config; /* with the limit that the back end is told of */
     const stereo_params *params;
+    uint64_t limit;
 } demand;
 
 static uint64_t bytes_for_rows(const demand *self, int rows) {
@@ -22,11 +23,11 @@ static uint64_t bytes_for_rows(const demand *self, int rows) {
 }
 
 static bool fits(const demand *self, int rows) {
-    const uint64_t bytes = bytes_for_rows(self, rows), limit = self->config.memory_limit;
-    return bytes != BEYOND_DEVICE && (!limit || bytes <= limit);
+    const uint64_t bytes = bytes_for_rows(self, rows);
+    return bytes != BEYOND_DEVICE && (!self->limit || bytes <= self->limit);
 }
 
-/* Bands of `fitting` rows fit, and the whole frame does not. */
+/* The whole frame does not fit. Returns `fitting` if no taller band does. */
 static int tallest_band(const demand *self, int fitting) {
     for (int too_tall = self->config.height; too_tall - fitting > 1;) {
         const int rows = (fitting + too_tall) / 2;
@@ -51,8 +52,8 @@ static stereo_status refuse(demand least, int least_rows, uint64_t reserved, ste
 
 static demand demand_of(const backend_maker *maker, const stereo_config *config,
                         const stereo_params *params, uint64_t reserved) {
-    demand own = {maker, *config, params};
-    own.config.memory_limit = limit_less(config->memory_limit, reserved);
+    demand own = {maker, *config, params, limit_less(config->memory_limit, reserved)};
+    own.config.memory_limit = own.limit;
     return own;
 }
 
@@ -66,13 +67,17 @@ stereo_status create_within_memory(const backend_maker *maker, const stereo_conf
                                    const stereo_params *params, uint64_t reserved,
                                    backend **created, stereo_error *error) {
     const demand own = demand_of(maker, config, params, reserved);
-    if (fits(&own, config->height))
-        return maker->create(maker->user, &own.config, params, created, error);
     const int least_rows = maker->whole_frames ? config->height : bands_least_rows(config, params);
-    if (!fits(&own, least_rows))
-        return refuse(own, least_rows, reserved, error);
-    const int tallest = tallest_band(&own, least_rows);
-    const int level = bands_levelled_rows(config, params, tallest);
-    return bands_create(maker, &own.config, params, fits(&own, level) ? level : tallest, created,
-                        error);
+    /* Told of the limit, the CPU would give up its threads for the sake of a few more rows. */
+    demand at_ease = own;
+    at_ease.config.memory_limit = 0;
+    if (least_rows < config->height && !fits(&at_ease, config->height) && fits(&own, least_rows)) {
+        const int tallest = tallest_band(&at_ease, least_rows);
+        const int level = bands_levelled_rows(config, params, tallest);
+        return bands_create(maker, &own.config, params, fits(&own, level) ? level : tallest,
+                            created, error);
+    }
+    return fits(&own, config->height)
+               ? maker->create(maker->user, &own.config, params, created, error)
+               : refuse(own, least_rows, reserved, error);
 }

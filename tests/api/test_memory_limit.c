@@ -91,6 +91,18 @@ static void every_method_on_every_back_end(void **state) {
     free_pair(pair);
 }
 
+static void bands_leave_room_for_every_thread(void **state) {
+    (void)state;
+    const stereo_params params = preset_params(STEREO_METHOD_SAD, STEREO_PRESET_STANDARD, 320);
+    const test_pair size = {.width = 6000, .height = 4000};
+    for (uint64_t megabytes = 16; megabytes <= 25; megabytes += 3) {
+        stereo_config config = config_for(STEREO_BACKEND_CPU, size, megabytes * KIB * KIB);
+        config.threads = 7;
+        const stereo_matcher_info info = describe(config, &params, size);
+        assert_string_equal(info.device, "7 threads");
+    }
+}
+
 static void deep_input_counts_too(void **state) {
     (void)state;
     const stereo_params params = preset_params(STEREO_METHOD_SAD, STEREO_PRESET_RAW, 16);
@@ -118,6 +130,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bands_are_exact),
         cmocka_unit_test(every_method_on_every_back_end),
+        cmocka_unit_test(bands_leave_room_for_every_thread),
         cmocka_unit_test(deep_input_counts_too),
         cmocka_unit_test(the_largest_frame_is_planned_without_allocating),
     };
