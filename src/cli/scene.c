@@ -22,9 +22,9 @@ static exit_status make_points(scene *self, const stereo_rig *rig, const dispari
 static exit_status make_view(scene *self, int view, const camera_pair *cameras, image_pair *pair) {
     const int camera = view ^ cameras->info.camera;
     image *raw = camera ? &pair->right : &pair->left;
-    const bool colour = image_has_colour(raw);
-    if (!colour && raw->sample_bytes == 2)
+    if (raw->sample_bytes == 2)
         image_narrow(raw, pair->bits);
+    const bool colour = image_has_colour(raw);
     const int channels = colour ? 3 : 1;
     uint8_t *pixels = malloc(image_pixels(raw) * channels);
     if (!pixels)

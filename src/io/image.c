@@ -75,18 +75,23 @@ void image_free(image *picture) {
 
 bool image_has_colour(const image *picture) {
     const uint8_t *rgb = picture->rgb;
-    for (size_t i = 0, count = rgb ? image_pixels(picture) : 0; i < count; i++, rgb += 3)
-        if (rgb[0] != rgb[1] || rgb[0] != rgb[2])
+    for (size_t i = 0, count = image_rgb_samples(picture); i < count; i += 3)
+        if (rgb[i] != rgb[i + 1] || rgb[i] != rgb[i + 2])
             return true;
     return false;
 }
 
-void image_narrow(image *picture, int bits) {
-    const uint16_t *wide = picture->grey;
-    uint8_t *narrow = picture->grey;
-    for (size_t i = 0, count = image_pixels(picture); i < count; i++) {
+static void narrow_samples(void *samples, size_t count, int bits) {
+    const uint16_t *wide = samples;
+    uint8_t *narrow = samples;
+    for (size_t i = 0; i < count; i++) {
         int value = wide[i] >> (bits - 8);
         narrow[i] = (uint8_t)(value < UINT8_MAX ? value : UINT8_MAX);
     }
+}
+
+void image_narrow(image *picture, int bits) {
+    narrow_samples(picture->grey, image_pixels(picture), bits);
+    narrow_samples(picture->rgb, image_rgb_samples(picture), bits);
     picture->sample_bytes = 1;
 }

@@ -19,7 +19,7 @@ typedef struct image {
     int width, height;
     int sample_bytes; /* 1: grey holds uint8_t; 2: uint16_t; 4: float */
     void *grey;
-    uint8_t *rgb;                /* only with IMAGE_GREY_AND_RGB; the top 8 bits of each channel */
+    void *rgb; /* only with IMAGE_GREY_AND_RGB and a colour file; samples of grey's type */
     char formula[FORMULA_BYTES]; /* only with IMAGE_DATA: how a PNG says to decode it, or empty */
 } image;
 
@@ -32,7 +32,11 @@ static inline size_t image_pixels(const image *picture) {
     return (size_t)picture->width * (size_t)picture->height;
 }
 
-/* Whether it has RGB, and that is not grey throughout. */
+static inline size_t image_rgb_samples(const image *picture) {
+    return picture->rgb ? 3 * image_pixels(picture) : 0;
+}
+
+/* Whether an 8-bit picture has RGB, and that is not grey throughout. */
 bool image_has_colour(const image *picture);
 
 /* Makes a 16-bit picture 8-bit, keeping the top 8 of `bits` bits. Larger values saturate. */

@@ -47,10 +47,14 @@ static void put_wide_row(image_builder *builder, uint16_t *grey, const uint8_t *
     }
 }
 
-static void put_rgb_row(const image_builder *builder, uint8_t *rgb, const uint8_t *samples) {
-    const image *picture = builder->picture;
-    for (int i = 0; i < 3 * picture->width; i++)
-        rgb[i] = samples[picture->sample_bytes * (builder->channels == 3 ? i : i / 3)];
+static void put_rgb_row(image *picture, size_t start, const uint8_t *samples) {
+    int count = 3 * picture->width;
+    if (picture->sample_bytes == 1) {
+        memcpy((uint8_t *)picture->rgb + start, samples, (size_t)count);
+        return;
+    }
+    for (int i = 0; i < count; i++)
+        ((uint16_t *)picture->rgb)[start + i] = (uint16_t)wide_sample(samples, i);
 }
 
 static bool channels_differ(const image *picture, const uint8_t *samples) {
@@ -79,10 +83,11 @@ bool builder_begin(image_builder *builder, uint64_t width, uint64_t height, int 
     image *picture = builder->picture;
     *picture = (image){.width = (int)width, .height = (int)height, .sample_bytes = sample_bytes};
     builder->channels = channels;
+    bool keeps_rgb = builder->content == IMAGE_GREY_AND_RGB && channels == 3;
     picture->grey = malloc(image_pixels(picture) * (size_t)sample_bytes);
-    if (builder->content == IMAGE_GREY_AND_RGB)
-        picture->rgb = malloc(image_pixels(picture) * 3);
-    if (!picture->grey || (builder->content == IMAGE_GREY_AND_RGB && !picture->rgb))
+    if (keeps_rgb)
+        picture->rgb = malloc(image_pixels(picture) * 3 * (size_t)sample_bytes);
+    if (!picture->grey || (keeps_rgb && !picture->rgb))
         return FAIL(cause, false, CAUSE_NO_MEMORY);
     return true;
 }
@@ -99,7 +104,7 @@ void builder_put_row(image_builder *builder, int y, const uint8_t *samples) {
     if (builder->content == IMAGE_DATA && builder->channels == 3)
         builder->has_colour |= channels_differ(picture, samples);
     if (picture->rgb)
-        put_rgb_row(builder, picture->rgb + 3 * start, samples);
+        put_rgb_row(picture, 3 * start, samples);
 }
 
 void builder_end(image_builder *builder) {

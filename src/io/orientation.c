@@ -70,7 +70,8 @@ bool turn_upright(image *picture, int orientation) {
     }
     picture->grey = turn_plane(&stored, stored.grey, (size_t)stored.sample_bytes, orientation);
     if (stored.rgb)
-        picture->rgb = turn_plane(&stored, stored.rgb, 3, orientation);
+        picture->rgb =
+            turn_plane(&stored, stored.rgb, 3 * (size_t)stored.sample_bytes, orientation);
     bool done = picture->grey && (picture->rgb || !stored.rgb);
     image_free(&stored);
     return done;

@@ -42,18 +42,23 @@ static bool read_views(const char *left_path, const char *right_path, image_cont
     return left_done && (right.done || FAIL(error, false, "%s", right.error.message));
 }
 
-static bool widen(image *view) {
-    if (view->sample_bytes == 2)
-        return true;
-    uint16_t *wide = realloc(view->grey, image_pixels(view) * sizeof *wide);
+static bool widen_samples(void **samples, size_t count) {
+    uint16_t *wide = realloc(*samples, count * sizeof *wide);
     if (!wide)
         return false;
     const uint8_t *narrow = (const uint8_t *)wide;
-    for (size_t i = image_pixels(view); i-- > 0;)
+    for (size_t i = count; i-- > 0;)
         wide[i] = (uint16_t)(257 * narrow[i]);
-    view->grey = wide;
-    view->sample_bytes = 2;
+    *samples = wide;
     return true;
+}
+
+static bool widen(image *view) {
+    if (view->sample_bytes == 2)
+        return true;
+    view->sample_bytes = 2;
+    return widen_samples(&view->grey, image_pixels(view)) &&
+           (!view->rgb || widen_samples(&view->rgb, image_rgb_samples(view)));
 }
 
 /* The fewest bits, from 8, that hold all samples of the 16-bit views except hot pixels. */
@@ -81,9 +86,8 @@ static double brightness(const image *view) {
     return (double)sum;
 }
 
-static void brighten(image *view, int shift) {
-    uint16_t *samples = view->grey;
-    for (size_t i = 0, count = image_pixels(view); i < count; i++) {
+static void brighten(uint16_t *samples, size_t count, int shift) {
+    for (size_t i = 0; i < count; i++) {
         uint32_t value = (uint32_t)samples[i] << shift;
         samples[i] = (uint16_t)(value < UINT16_MAX ? value : UINT16_MAX);
     }
@@ -95,8 +99,11 @@ static void align_views(image_pair *pair) {
     if (left == 0 || right == 0)
         return;
     int stops = (int)fmin(round(fabs(log2(left / right))), MAX_ALIGNMENT_SHIFT);
-    if (stops >= MIN_ALIGNMENT_SHIFT)
-        brighten(left < right ? &pair->left : &pair->right, stops);
+    if (stops < MIN_ALIGNMENT_SHIFT)
+        return;
+    image *darker = left < right ? &pair->left : &pair->right;
+    brighten(darker->grey, image_pixels(darker), stops);
+    brighten(darker->rgb, image_rgb_samples(darker), stops);
 }
 
 void pair_find_bits(image_pair *pair) {
@@ -155,14 +162,14 @@ static bool split_views(const char *path, image_pair *pair, stereo_error *error)
                      .height = left->height,
                      .sample_bytes = left->sample_bytes,
                      .grey = malloc(row_bytes * (size_t)left->height),
-                     .rgb = left->rgb ? malloc(3 * image_pixels(left)) : NULL};
+                     .rgb = left->rgb ? malloc(3 * row_bytes * (size_t)left->height) : NULL};
     if (!right->grey || (left->rgb && !right->rgb))
         return FAIL(error, false, NO_MEMORY);
     pack_half(right->grey, left->grey, 1, row_bytes, left->height);
     pack_half(left->grey, left->grey, 0, row_bytes, left->height);
     if (left->rgb) {
-        pack_half(right->rgb, left->rgb, 1, 3 * (size_t)left->width, left->height);
-        pack_half(left->rgb, left->rgb, 0, 3 * (size_t)left->width, left->height);
+        pack_half(right->rgb, left->rgb, 1, 3 * row_bytes, left->height);
+        pack_half(left->rgb, left->rgb, 0, 3 * row_bytes, left->height);
     }
     return true;
 }

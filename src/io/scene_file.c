@@ -59,7 +59,7 @@ static bool write_vertices(FILE *stream, const point_map *map, const image *colo
         for (; pixel < total && count < VERTICES_PER_WRITE; pixel++) {
             memcpy(vertices[count], map->points + 3 * pixel, POINT_BYTES);
             if (colours->rgb)
-                memcpy(vertices[count] + POINT_BYTES, colours->rgb + 3 * pixel, 3);
+                memcpy(vertices[count] + POINT_BYTES, (const uint8_t *)colours->rgb + 3 * pixel, 3);
             else
                 memset(vertices[count] + POINT_BYTES, ((const uint8_t *)colours->grey)[pixel], 3);
             count += isfinite(depth_at(map, pixel)) != 0;
@@ -92,7 +92,8 @@ static void copy_grey(const raster *self, int y, void *row) {
 
 static void copy_rgb(const raster *self, int y, void *row) {
     const image *picture = self->source;
-    memcpy(row, picture->rgb + 3 * (size_t)y * self->width, 3 * (size_t)self->width);
+    memcpy(row, (const uint8_t *)picture->rgb + 3 * (size_t)y * self->width,
+           3 * (size_t)self->width);
 }
 
 bool picture_write(output_file *file, const image *picture, stereo_error *error) {

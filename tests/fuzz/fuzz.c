@@ -31,8 +31,7 @@ void require_whole_image(const image *picture) {
     REQUIRE(picture->width >= 1 && picture->width <= STEREO_MAX_SIDE);
     REQUIRE(picture->height >= 1 && picture->height <= STEREO_MAX_SIDE);
     read_all(picture->grey, image_pixels(picture) * (size_t)picture->sample_bytes);
-    if (picture->rgb)
-        read_all(picture->rgb, image_pixels(picture) * 3);
+    read_all(picture->rgb, image_rgb_samples(picture) * (size_t)picture->sample_bytes);
 }
 
 void fuzz_decoder(image_decoder *decode, const uint8_t *data, size_t size) {

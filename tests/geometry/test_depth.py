@@ -165,6 +165,19 @@ class Files(CommandTest):
         self.assertIn(f"element vertex {report['points']}\n".encode(), header)
         self.assertEqual(len(body), 15 * report["points"])
 
+    def test_deep_images_keep_their_colours(self):
+        left, right = (view.astype(np.uint16) for view in shifted_pair(5, channels=(3,)))
+        self.write(
+            "calib.txt", b"cam0=[90 0 48 0 90 24 0 0 1]\ncam1=[90 0 48 0 90 24 0 0 1]\nbaseline=9"
+        )
+        options = (*CPU, "--calib", "calib.txt", "--rectified-left", "saved.png")
+        for files in (
+            ("--side-by-side", self.write("pair.png", np.hstack([left, right]) << 4)),
+            self.write_pair(left << 2, right.astype(np.uint8)),
+        ):
+            self.stereo(*options, *files, "map.pfm")
+            np.testing.assert_array_equal(read_image(self.folder / "saved.png")[..., ::-1], left)
+
     def shifted(self, shift, *options):
         """The depth of a pair at one disparity, away from its edges, and the run's warnings."""
         pair = self.write_pair(*shifted_pair(shift))

@@ -45,7 +45,7 @@ static void maxval_is_white(void **state) {
     picture = read_text("P2#a\n2#b\n1 1023  512 1023");
     assert_int_equal(picture.sample_bytes, 2);
     assert_memory_equal(picture.grey, ((uint16_t[]){32800, 65535}), 4);
-    assert_memory_equal(picture.rgb, ((uint8_t[]){128, 128, 128, 255, 255, 255}), 6);
+    assert_null(picture.rgb);
     image_free(&picture);
 }
 
@@ -87,9 +87,10 @@ static void cmyk_jpeg_gives_its_colour(void **state) {
         unsigned long length = make_ink_jpeg(stored, (uint8_t[]){0, 127, 255, 55}, &bytes);
         image picture;
         assert_true(read_bytes(bytes, length, &picture, NULL));
-        assert_in_range(picture.rgb[21], 198, 202);
-        assert_in_range(picture.rgb[22], 98, 102);
-        assert_in_range(picture.rgb[23], 0, 2);
+        const uint8_t *rgb = picture.rgb;
+        assert_in_range(rgb[21], 198, 202);
+        assert_in_range(rgb[22], 98, 102);
+        assert_in_range(rgb[23], 0, 2);
         image_free(&picture);
         free(bytes);
     }
@@ -109,7 +110,7 @@ static void cut_exif_is_upright(void **state) {
 
 static void turning_moves_colour_with_grey(void **state) {
     (void)state;
-    image picture = read_text("P2 3 2 255  1 2 3  4 5 6");
+    image picture = read_text("P3 3 2 255  1 1 1 2 2 2 3 3 3  4 4 4 5 5 5 6 6 6");
     assert_true(turn_upright(&picture, 6));
     assert_int_equal(picture.width, 2);
     assert_memory_equal(picture.grey, ((uint8_t[]){4, 1, 5, 2, 6, 3}), 6);
