@@ -78,12 +78,12 @@ static bool conclude_task(void *user, int number) {
         if (self->given->json) {
             progress_erase();
             job_print_json(&current->job);
-            fflush(stdout);
+            current->status = worse_of(current->status, flush_report());
         }
     }
     if (!current->skipped)
         show_progress(self, number + 1);
-    self->status = current->status > self->status ? current->status : self->status;
+    self->status = worse_of(self->status, current->status);
     forget_outputs(&current->job.files);
     return !is_hopeless(self);
 }

@@ -8,8 +8,7 @@ enum {
 };
 
 bool bench_succeeded(bench *run, exit_status status) {
-    if (status > run->status)
-        run->status = status;
+    run->status = worse_of(run->status, status);
     return status == EXIT_DONE;
 }
 

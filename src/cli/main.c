@@ -1,4 +1,3 @@
-#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -62,7 +61,5 @@ static exit_status run(int argc, char **argv) {
 
 int main(int argc, char **argv) {
     exit_status status = run(argc, argv);
-    if ((fflush(stdout) != 0 || ferror(stdout)) && status == EXIT_DONE)
-        return STOP(EXIT_FAILED, "cannot write the report to standard output: %s", strerror(errno));
-    return (int)status;
+    return (int)worse_of(status, flush_report());
 }

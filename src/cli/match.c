@@ -1,4 +1,6 @@
 /* The main job: stereo LEFT RIGHT OUT. */
+#include <signal.h>
+
 #include "cli/command.h"
 #include "cli/job.h"
 #include "cli/progress.h"
@@ -17,6 +19,7 @@ static exit_status run(const options *given, int operand_count, const char *cons
                     "usage: stereo [options] LEFT RIGHT OUT, or --side-by-side PAIR OUT; "
                     "stereo --help has examples",
                     inputs + 1, operand_count);
+    signal(SIGPIPE, SIG_IGN); /* which would leave temporary files behind */
     match_job job = {.given = given,
                      .diagnoses = given_or(given->diagnose, true),
                      .files = job_files_named(given, operands)};

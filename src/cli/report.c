@@ -1,6 +1,8 @@
 #include "cli/report.h"
 
+#include <errno.h>
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -44,4 +46,13 @@ void report(const char *kind, const char *format, ...) {
               stderr);
     }
     funlockfile(stderr);
+}
+
+exit_status flush_report(void) {
+    static bool failed;
+    if (!failed && (fflush(stdout) != 0 || ferror(stdout))) {
+        report("error", "cannot write the report to standard output: %s", strerror(errno));
+        failed = true;
+    }
+    return failed ? EXIT_FAILED : EXIT_DONE;
 }

@@ -22,6 +22,13 @@ void report_about(const char *name);
 /* For `return STOP(status, format, ...)`. A macro, so that analysers see the status. */
 #define STOP(status, ...) (report("error", __VA_ARGS__), (status))
 
+static inline exit_status worse_of(exit_status first, exit_status second) {
+    return first > second ? first : second;
+}
+
+/* Flushes stdout. A failure is reported the first time only. */
+exit_status flush_report(void);
+
 /* Reports a library call's failure, if it failed. */
 static inline exit_status exit_for(stereo_status status, const stereo_error *error) {
     if (status == STEREO_OK)

@@ -86,6 +86,8 @@ static const char *remedy_for(int code) {
     case EPERM:
     case EROFS:
         return "choose a place where you may write";
+    case EPIPE:
+        return "let its reader take all of it";
     case ENOMEM:
         return "use smaller images";
     default:

@@ -160,7 +160,7 @@ class Batch(CommandTest):
         os.close(reader)
         done = self.stereo(*BATCH, "--json", stdout=writer, status=1)
         os.close(writer)
-        self.assertIn("4 of 5 pairs are not done", done.stderr)
+        self.assertRegex(done.stderr, "^.*report.*Broken pipe\n.*4 of 5 pairs are not done.*\n$")
         self.assertEqual(list(self.files_in("out")), ["1.png"])
 
     def test_the_first_pair_is_diagnosed(self):
