@@ -1,4 +1,4 @@
-/* stereo bench: verified timings for each pair, preset, back end and kernel variant. */
+/* stereo bench: verified timings for each pair, method, preset, back end and kernel variant. */
 #include <stdlib.h>
 
 #include "cli/bench_run.h"
@@ -18,30 +18,34 @@ enum {
     OTHER_SIZE_DISPARITIES = 128
 };
 
-/* Wrong usage would only be reported again for each measurement. */
-static bool goes_on(const bench *run) {
-    return run->status != EXIT_USAGE;
-}
-
-static exit_status set_up(bench *run, const options *given) {
+/* A fault in the options, the calibration or the choice of device is reported once. */
+static void bench_parameters(bench *run, const options *given) {
     exit_status status = setup_from_options(given, &run->setup);
     run->setup.shelf = &run->shelf;
-    return status == EXIT_DONE ? setup_for_pair(given, &run->pair, &run->setup) : status;
+    if (status == EXIT_DONE)
+        status = setup_for_pair(given, &run->pair, &run->setup);
+    run->hopeless = !bench_succeeded(run, status);
+    for (int i = 0; i < run->backend_count && !run->hopeless; i++)
+        bench_backend(run, run->backends[i]);
+    if (given->tune)
+        bench_save_winner(run);
+    free(run->reference.values);
+    run->reference.values = NULL;
 }
 
-static void bench_pair(bench *run, options given) {
-    int only_preset = given.tune ? given_or(given.preset, STEREO_PRESET_STANDARD) : given.preset;
-    for (const keyword *preset = PRESET_NAMES; preset->word && goes_on(run); preset++) {
-        given.preset = preset->value;
-        if (given.preset != given_or(only_preset, given.preset) ||
-            !bench_succeeded(run, set_up(run, &given)))
-            continue;
-        for (int i = 0; i < run->backend_count && goes_on(run); i++)
-            bench_backend(run, run->backends[i]);
-        if (given.tune)
-            bench_save_winner(run);
-        free(run->reference.values);
-        run->reference.values = NULL;
+static bool allows(int given, int value) {
+    return given == UNSET || given == value;
+}
+
+static void bench_pair(bench *run, const options *given) {
+    options each = *given;
+    for (const keyword *method = METHOD_NAMES; method->word; method++) {
+        for (const keyword *preset = PRESET_NAMES; preset->word && !run->hopeless; preset++) {
+            each.method = method->value;
+            each.preset = preset->value;
+            if (allows(given->method, each.method) && allows(given->preset, each.preset))
+                bench_parameters(run, &each);
+        }
     }
     pair_free(&run->pair);
     camera_shelf_empty(&run->shelf);
@@ -54,7 +58,7 @@ static void bench_files(bench *run, const char *left, const char *right) {
         return;
     }
     pair_narrow(&run->pair);
-    bench_pair(run, run->given);
+    bench_pair(run, &run->given);
 }
 
 static void bench_workload(bench *run, workload load) {
@@ -63,9 +67,17 @@ static void bench_workload(bench *run, workload load) {
     if (synthesize_pair(load.size.width, load.size.height, given_or(given.min_disparity, 0),
                         range_is_estimated(&given) ? load.disparities : given.disparities,
                         &run->pair))
-        bench_pair(run, given);
+        bench_pair(run, &given);
     else
         bench_succeeded(run, STOP(EXIT_FAILED, "there is not enough memory; try a smaller --size"));
+}
+
+/* Beyond the first size, SGM and its reference can take minutes, so they must be asked for. */
+static void bench_workloads(bench *run) {
+    for (int i = 0; i < (run->given.tune ? 1 : WORKLOAD_COUNT) && !run->hopeless; i++) {
+        bench_workload(run, WORKLOADS[i]);
+        run->given.method = given_or(run->given.method, STEREO_METHOD_SAD);
+    }
 }
 
 static workload workload_of_size(extent size) {
@@ -105,14 +117,17 @@ static exit_status run_bench(const options *given, int operand_count, const char
                      !given->variant && (given->tune || !operand_count || given->backend == UNSET)};
     if (!bench_succeeded(&run, setup_from_options(given, &run.setup)))
         return run.status;
+    if (given->tune) {
+        run.given.method = (int)run.setup.params.method;
+        run.given.preset = (int)run.setup.preset;
+    }
     choose_backends(&run);
     if (operand_count)
         bench_files(&run, operands[0], operands[1]);
     else if (given->size.width)
         bench_workload(&run, workload_of_size(given->size));
     else
-        for (int i = 0; i < (given->tune ? 1 : WORKLOAD_COUNT) && goes_on(&run); i++)
-            bench_workload(&run, WORKLOADS[i]);
+        bench_workloads(&run);
     return run.status;
 }
 
@@ -120,15 +135,17 @@ const command BENCH_COMMAND = {
     .name = "bench",
     .operands = "[LEFT RIGHT]",
     .purpose = "time and verify the back ends",
-    .details = "Without files, times synthetic pairs of 1242x375x128, 1920x1080x128 and\n"
-               "3840x2160x256, with each preset, on each OpenCL kernel variant and on the CPU.\n"
-               "Options narrow that. Times are medians after warm-up: 'resident' with the images\n"
-               "and the result on the device, 'host' from host memory to host memory.\n"
-               "\n"
-               "Examples:\n"
-               "  stereo bench --tune\n"
-               "  stereo bench --size 1280x720 --disparities 96\n"
-               "  stereo bench --backend opencl --preset standard --json left.png right.png\n",
+    .details =
+        "Without files, times synthetic pairs of 1242x375x128, 1920x1080x128 and\n"
+        "3840x2160x256, with each preset, on each OpenCL kernel variant and on the CPU.\n"
+        "SGM is timed on the first, and with --method sgm on all. Options narrow that.\n"
+        "Times are medians after warm-up: 'resident' with the images and the result on\n"
+        "the device, 'host' from host memory to host memory.\n"
+        "\n"
+        "Examples:\n"
+        "  stereo bench --tune\n"
+        "  stereo bench --size 1280x720 --disparities 96\n"
+        "  stereo bench --backend opencl --method sad --preset standard left.png right.png\n",
     .option_groups = GROUP_GENERAL | GROUP_MATCHING | GROUP_BENCH,
     .run = run_bench,
 };

@@ -33,6 +33,7 @@ static bool bench_config(bench *run, const stereo_config *config, bench_result *
         status = measure(matcher, &run->pair, &run->reference, &result->times, &error);
     stereo_matcher_describe(matcher, &result->info);
     stereo_matcher_destroy(matcher);
+    run->hopeless |= status == STEREO_ERROR_ARGUMENT || status == STEREO_ERROR_NO_DEVICE;
     if (!bench_succeeded(run, exit_for(status, &error)) || !ran)
         return false;
 

@@ -18,6 +18,7 @@ typedef struct bench {
     int rows_printed;
     bench_result winner; /* has no runs until there is one */
     exit_status status;  /* a failed measurement does not stop the others */
+    bool hopeless;       /* unless they would all fail in the same way */
 } bench;
 
 /* Keeps the worst status. */

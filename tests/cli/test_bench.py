@@ -5,7 +5,8 @@ import os
 import numpy as np
 from command_test import CommandTest, main, shifted_pair
 
-SMALL = ["bench", "--size", "200x100", "--disparities", 16]
+PRESETS = ("raw", "standard", "dense")
+SMALL = ["bench", "--size", "200x100", "--disparities", 16, "--method", "sad"]
 
 
 class Bench(CommandTest):
@@ -29,13 +30,18 @@ class Bench(CommandTest):
         named = [report[key] for key in ("backend", "method", "preset", "width", "verified")]
         self.assertEqual(named, ["opencl", "sad", "raw", 96, True])
 
-    def test_table_has_a_row_for_each_preset(self):
-        machine, table = self.stereo(*SMALL, "--backend", "cpu").stdout.split("\n\n")
+    def test_table_has_a_row_for_each_method_and_preset(self):
+        tiny = ["--size", "8x8", "--disparities", 2, "--threads", 1]
+        machine, table = self.stereo("bench", *tiny, "--backend", "cpu").stdout.split("\n\n")
         self.assertIn(os.uname().machine, machine)
         self.assertEqual(
             [row.split()[1:6:2] for row in table.splitlines()[2:]],
-            [["200x100x16", "sad", preset] for preset in ("raw", "standard", "dense")],
+            [["8x8x2", method, preset] for method in ("sad", "sgm") for preset in PRESETS],
         )
+
+    def test_what_stops_every_measurement_is_said_once(self):
+        for option in ("--device=gone", "--calib=gone"):
+            self.assertEqual(self.stereo("bench", option, status=1).stderr.count("\n"), 1)
 
     def test_wrong_output_is_not_verified(self):
         faulty = {"program": os.environ["STEREO_FAULTY"], "status": 3}
