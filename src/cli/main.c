@@ -23,7 +23,6 @@ static exit_status print_help(const command *chosen) {
     for (const command *const *entry = COMMANDS; *entry; entry++)
         if (*entry == chosen || chosen == &MATCH_COMMAND)
             print_usage(*entry);
-    puts("\nOptions:");
     print_options(OPTION_TABLE, chosen->option_groups);
     printf("\n%s", chosen->details);
     return EXIT_DONE;

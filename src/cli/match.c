@@ -47,7 +47,6 @@ const command MATCH_COMMAND = {
         "  .png  16-bit, disparity x 256, 0 for invalid (KITTI); dark in a viewer\n"
         "  .pfm  floats, +infinity for invalid (Middlebury)\n"
         "  .tif  the same floats, for image editors and GIS tools\n"
-        "Single options override the preset, in any order.\n"
         "\n"
         "Examples:\n"
         "  stereo left.png right.png out.png --preview colour.png\n"

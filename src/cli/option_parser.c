@@ -205,9 +205,15 @@ const char *option_outside(const option_spec *table, const command_line *line, u
 }
 
 void print_options(const option_spec *table, unsigned groups) {
+    const char *pending_heading = NULL;
     for (const option_spec *spec = table; spec->name; spec++) {
+        if (spec->heading)
+            pending_heading = spec->heading;
         if (!(spec->groups & groups))
             continue;
+        if (pending_heading)
+            printf("\n%s:\n", pending_heading);
+        pending_heading = NULL;
         int column = printf("  --%s %s", spec->name, spec->placeholder);
         if (column >= HELP_COLUMN) {
             putchar('\n');

@@ -51,6 +51,7 @@ typedef struct option_spec {
     const char *help;
     const keyword *keywords;
     int lowest, highest; /* both 0: no numbers */
+    const char *heading; /* starts a section of the help */
 } option_spec;
 
 typedef struct command_line {

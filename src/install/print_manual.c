@@ -43,6 +43,8 @@ static void put_details(const command *shown) {
 }
 
 static void put_option(const option_spec *spec) {
+    if (spec->heading)
+        printf(".SS %s\n", spec->heading);
     fputs(".TP\n\\fB\\-\\-", stdout);
     put_in_font('B', spec->name);
     putchar(' ');

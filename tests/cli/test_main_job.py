@@ -160,14 +160,15 @@ class Reports(CommandTest):
 
     def test_help_and_version(self):
         self.assertRegex(self.stereo("--version").stdout, r"^stereo \d+\.\d+\.\d+\n$")
-        self.assertRegex(self.stereo("-h").stdout, "(?s)stereo bench.*--verify.*Examples")
-        self.assertRegex(self.stereo("bench", "--help").stdout, "--size WxH")
+        self.assertRegex(self.stereo("-h").stdout, "(?s)stereo bench.*Checks:.*--verify.*Examples")
+        self.assertRegex(self.stereo("bench", "--help").stdout, "Timing:\n  --size WxH")
+        self.assertNotIn("Cameras:", self.stereo("eval", "--help").stdout)
 
     def test_manual_has_every_option(self):
-        manual = (SAMPLE.parent / "docs/command.md").read_text()
-        words = "".join(
-            self.stereo(name, "--help").stdout for name in ("", "eval", "bench")
-        ).split()
+        pages = (SAMPLE.parent / f"docs/{page}.md" for page in ("command", "cameras", "video"))
+        manual = "".join(page.read_text() for page in pages)
+        commands = ("", "batch", "stream", "eval", "bench")
+        words = "".join(self.stereo(name, "--help").stdout for name in commands).split()
         for option in (word for word in words if word.startswith("--")):
             self.assertIn(f"`{option}", manual)
 
