@@ -8,6 +8,7 @@
 
 #define WIDEST_USUAL_BASELINE 2.0 /* metres */
 #define MOST_OFF_CENTRE 0.15      /* of the image's side, for a principal point */
+#define SHORTEST_FOCAL 0.125      /* of the longer side: a view of over 150 degrees */
 #define UNIT_REMEDY "give the files' unit, as in --calib-unit mm or --calib-unit 25mm"
 
 exit_status check_camera_options(const options *given) {
@@ -41,6 +42,15 @@ static calibration_file calibration_from_options(const options *given, int width
                               .has_size = true};
 }
 
+static exit_status check_focal(double focal, int width, int height) {
+    if (focal >= SHORTEST_FOCAL * fmax(width, height))
+        return EXIT_DONE;
+    return STOP(EXIT_FAILED,
+                "--focal %g is too short for %dx%d images; give it in pixels: the lens's "
+                "millimetres x %d / the sensor's width in millimetres",
+                focal, width, height, width);
+}
+
 /* Where the files state no size, the principal points hint at it. */
 static exit_status check_centres(const calibration_file *file, const char *path) {
     const stereo_calibration *values = &file->values;
@@ -61,7 +71,7 @@ static exit_status read_calibration(camera_shelf *shelf, const options *given,
                                     const stereo_config *config, calibration_file *file) {
     if (!given->calib[0]) {
         *file = calibration_from_options(given, config->width, config->height);
-        return EXIT_DONE;
+        return check_focal(given->focal, config->width, config->height);
     }
     const calibration_request request = {.paths = {given->calib[0], given->calib[1]},
                                          .width = config->width,

@@ -90,7 +90,7 @@ class Placing(CommandTest):
     def test_a_pipe_that_closes_early_leaves_no_temporary_file(self):
         pair = self.write_pair(*shifted_pair(5, 320, 100))  # more depths than a pipe holds
         os.mkfifo(self.folder / "pipe.pfm")
-        depth = ["--focal=9", "--baseline=1", "--depth=pipe.pfm"]
+        depth = ["--focal=90", "--baseline=1", "--depth=pipe.pfm"]
         with subprocess.Popen(["timeout", "60", "head", "-c1", "pipe.pfm"], cwd=self.folder):
             self.assert_refused(["--backend=cpu", *pair, "out.png", *depth], 1, "Broken pipe")
 

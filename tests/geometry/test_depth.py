@@ -190,6 +190,10 @@ class Files(CommandTest):
             depth, _ = self.shifted(8, "--focal=400", "--baseline", baseline, "--depth", "d.pfm")
             self.assertEqual(depth, [12.5])
 
+    def test_a_focal_length_in_millimetres_is_refused(self):
+        job = [*self.write_pair(*shifted_pair(5)), "map.pfm", "--focal=3.6", "--baseline=6cm"]
+        self.assert_refused(job, 1, "--focal 3.6", "in pixels")
+
     def test_nothing_at_or_beyond_infinity_has_a_depth(self):
         for shift in (0, -3):
             depth, _ = self.shifted(shift, "--focal=400", "--baseline=1", "--depth", "d.pfm")
