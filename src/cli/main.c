@@ -1,3 +1,4 @@
+#include <locale.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -59,6 +60,7 @@ static exit_status run(int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
+    setlocale(LC_CTYPE, "C.UTF-8"); /* JSON is UTF-8, whatever the user's locale */
     exit_status status = run(argc, argv);
     return (int)worse_of(status, flush_report());
 }

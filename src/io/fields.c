@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 #include <errno.h>
-#include <locale.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -22,7 +21,6 @@ enum {
 
 typedef struct scanner {
     field_list *list;
-    locale_t plain_numbers;
     stereo_error *cause;
 } scanner;
 
@@ -36,8 +34,8 @@ bool names_match(const char *first, const char *second) {
     for (;; first++, second++) {
         first = next_alphanumeric(first);
         second = next_alphanumeric(second);
-        /* Not tolower, which in Turkish does not pair I with i. */
-        if (!*first || !*second || (*first | 0x20) != (*second | 0x20))
+        if (!*first || !*second ||
+            tolower((unsigned char)*first) != tolower((unsigned char)*second))
             return !*first && !*second;
     }
 }
@@ -52,11 +50,11 @@ static bool add_field(scanner *self, const char *name, int line, field **added) 
     return true;
 }
 
-static void add_values(const scanner *self, field *target, const char *text) {
+static void add_values(field *target, const char *text) {
     while (*(text += strspn(text, SEPARATORS))) {
         const size_t length = strcspn(text, SEPARATORS);
         char *end;
-        const double number = strtod_l(text, &end, self->plain_numbers);
+        const double number = strtod(text, &end);
         if (end != text + length || !isfinite(number)) {
             if (!*target->word)
                 snprintf(target->word, sizeof target->word, "%.*s", (int)length, text);
@@ -90,7 +88,7 @@ static bool scan_assignments(scanner *self, char *text) {
             if (!add_field(self, key + strspn(key, " "), line, &current))
                 return false;
         }
-        add_values(self, current, value);
+        add_values(current, value);
         /* Only a matrix that is still open goes on in the next line. */
         if (strchr(value, ']') || (!continues && !strchr(value, '[')))
             current = NULL;
@@ -132,7 +130,7 @@ static bool take_node(scanner *self, const yaml_event_t *event, level *levels, i
         return false;
     if (scalar) {
         const char *tag = event->type == YAML_SCALAR_EVENT ? (char *)event->data.scalar.tag : NULL;
-        add_values(self, values, tag && strstr(tag, "binary") ? "base64" : scalar);
+        add_values(values, tag && strstr(tag, "binary") ? "base64" : scalar);
         return true;
     }
     if (++*depth == MAX_NESTING)
@@ -223,13 +221,11 @@ bool fields_read(const char *path, field_list *list, stereo_error *error) {
         return FAIL(error, false, "cannot read %s: %s; check the path and its permissions", path,
                     strerror(errno));
     stereo_error cause;
-    scanner self = {list, newlocale(LC_ALL_MASK, "C", NULL), &cause};
+    scanner self = {list, &cause};
     char *text = malloc(MAX_CALIBRATION_BYTES + 1);
     list->items = malloc(MAX_FIELDS * sizeof *list->items);
-    const bool done = text && list->items && self.plain_numbers ? scan_file(&self, file, text)
-                                                                : FAIL(&cause, false, NO_MEMORY);
-    if (self.plain_numbers)
-        freelocale(self.plain_numbers);
+    const bool done =
+        text && list->items ? scan_file(&self, file, text) : FAIL(&cause, false, NO_MEMORY);
     free(text);
     fclose(file);
     return done || FAIL(error, false, "cannot read %s as a calibration: %s", path, cause.message);

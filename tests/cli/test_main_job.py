@@ -133,8 +133,8 @@ class Reports(CommandTest):
             ('a "b" \\ %s\n\t\x01.png', None),
             ("gauche é 左 😀.png", None),
             (
-                os.fsdecode(b"caf\xe9 \xed\xa0\x80 \xc0\xaf.png"),
-                "caf\ufffd \ufffd\ufffd\ufffd \ufffd\ufffd.png",
+                os.fsdecode(b"caf\xe9 \xed\xa0\x80 \xc0\xaf \xf4\x90\x80\x80.png"),
+                "caf\ufffd \ufffd\ufffd\ufffd \ufffd\ufffd \ufffd\ufffd\ufffd\ufffd.png",
             ),
             ("--dashes.png", None),
         ):
