@@ -9,7 +9,8 @@ function(stereo_embed_kernels target)
   endforeach()
 endfunction()
 
-file(GLOB sources CONFIGURE_DEPENDS api/*.c core/*.c geometry/*.c opencl/*.c reference/*.c)
+file(GLOB sources CONFIGURE_DEPENDS
+  api/*.c core/*.c geometry/*.c inspect/*.c opencl/*.c reference/*.c)
 file(GLOB kernels CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/cl/*.cl)
 include(cpu/sources.cmake)
 

@@ -1,11 +1,11 @@
 /* The public ways to look at a pair before matching it. */
 #include "api/arguments.h"
 #include "core/arena.h"
-#include "core/diagnosis.h"
 #include "core/error.h"
 #include "core/narrow.h"
-#include "core/range.h"
 #include "cpu/rectifier.h"
+#include "inspect/diagnosis.h"
+#include "inspect/range.h"
 
 static stereo_status rectify_pair(const stereo_rig *rig, const stereo_frame *frame, arena *memory,
                                   grey_pair *pair, stereo_error *error) {

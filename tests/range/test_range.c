@@ -1,5 +1,5 @@
 /* The range estimator, on random-dot scenes whose disparities are known. */
-#include "core/range.h"
+#include "inspect/range.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

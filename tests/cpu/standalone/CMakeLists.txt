@@ -13,7 +13,7 @@ include_directories(${root}/src ${root}/src/include ${root}/tests)
 
 include(${root}/src/cpu/sources.cmake)
 file(GLOB sources ${root}/src/api/*.c ${root}/src/core/*.c ${root}/src/geometry/*.c
-                  ${root}/src/reference/*.c)
+                  ${root}/src/inspect/*.c ${root}/src/reference/*.c)
 add_library(matching STATIC ${sources} ${cpu_sources})
 
 file(GLOB others ${root}/src/opencl/*.c)

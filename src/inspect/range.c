@@ -2,10 +2,10 @@
  * left edge, whose true partners are out of view, and so are negative. The near end therefore
  * follows even a few matches that stand a closer look, while the far end leaves 0 only for a
  * sizeable share of them. */
-#include "core/range.h"
+#include "inspect/range.h"
 
 #include "core/integer.h"
-#include "core/nearest.h"
+#include "inspect/nearest.h"
 
 #include <stdbool.h>
 #include <stdlib.h>

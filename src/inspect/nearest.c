@@ -1,12 +1,12 @@
 /* The coarse matches beyond the known range are looked at in the full-size images, nearest first.
  * A false one mostly comes from a repeating pattern, and so has a rival within the known range. */
-#include "core/nearest.h"
+#include "inspect/nearest.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 #include "core/integer.h"
-#include "core/patch.h"
+#include "inspect/patch.h"
 
 enum {
     CONFIRMED = 2,     /* the belief in a match that fits well and has no rival */

@@ -1,7 +1,7 @@
 /* Both images are shrunk to at most MAX_WIDTH columns and reduced to their horizontal gradients.
  * Every BAND_STEP-th row is then block-matched. The inner loops run along x on 8- and 16-bit
  * values, so that compilers vectorise them. */
-#include "core/coarse.h"
+#include "inspect/coarse.h"
 
 #include "core/error.h"
 #include "core/integer.h"

@@ -1,10 +1,10 @@
 /* Corners of the left view found again in the right one, in any row. */
-#ifndef STEREO_CORE_CORNERS_H
-#define STEREO_CORE_CORNERS_H
+#ifndef STEREO_INSPECT_CORNERS_H
+#define STEREO_INSPECT_CORNERS_H
 
 #include <stdbool.h>
 
-#include "core/coarse.h"
+#include "inspect/coarse.h"
 
 #define MAX_CORNER_MATCHES 512
 

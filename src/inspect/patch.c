@@ -1,4 +1,4 @@
-#include "core/patch.h"
+#include "inspect/patch.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Sparse, trustworthy matches between shrunken copies of a pair, found without knowing the range.
  */
-#ifndef STEREO_CORE_COARSE_H
-#define STEREO_CORE_COARSE_H
+#ifndef STEREO_INSPECT_COARSE_H
+#define STEREO_INSPECT_COARSE_H
 
 #include <stdbool.h>
 

@@ -1,6 +1,6 @@
 /* Both views are shrunk to about SHRUNK_PIXELS. The strongest corner in each cell of the left one
  * is then compared with every corner of the right one, by the patches around them. */
-#include "core/corners.h"
+#include "inspect/corners.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* Telling from the images why a pair will not match well. */
-#ifndef STEREO_CORE_DIAGNOSIS_H
-#define STEREO_CORE_DIAGNOSIS_H
+#ifndef STEREO_INSPECT_DIAGNOSIS_H
+#define STEREO_INSPECT_DIAGNOSIS_H
 
-#include "core/coarse.h"
+#include "inspect/coarse.h"
 
 /* Takes any size from 1x1. */
 stereo_status diagnose_pair(const grey_pair *pair, stereo_diagnosis *diagnosis,

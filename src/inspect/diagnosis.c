@@ -1,15 +1,15 @@
 /* A sample of the matched corners is located to a fraction of a pixel. In a sound pair they keep
  * their row and move left. */
-#include "core/diagnosis.h"
+#include "inspect/diagnosis.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/corners.h"
 #include "core/error.h"
 #include "core/integer.h"
-#include "core/patch.h"
+#include "inspect/corners.h"
+#include "inspect/patch.h"
 
 enum {
     SAMPLE_SIZE = 64,

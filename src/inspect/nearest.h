@@ -1,8 +1,8 @@
 /* Finding the nearest thing in a scene, however small, without believing a false match. */
-#ifndef STEREO_CORE_NEAREST_H
-#define STEREO_CORE_NEAREST_H
+#ifndef STEREO_INSPECT_NEAREST_H
+#define STEREO_INSPECT_NEAREST_H
 
-#include "core/coarse.h"
+#include "inspect/coarse.h"
 
 /* The largest disparity that stands a closer look. The scene is known to reach from `farthest` to
  * `known`, which is the least result. Reorders the matches. */

@@ -1,10 +1,10 @@
 /* Comparing small squares of the full-size images. */
-#ifndef STEREO_CORE_PATCH_H
-#define STEREO_CORE_PATCH_H
+#ifndef STEREO_INSPECT_PATCH_H
+#define STEREO_INSPECT_PATCH_H
 
 #include <stdbool.h>
 
-#include "core/coarse.h"
+#include "inspect/coarse.h"
 
 enum {
     PATCH_SIDE = 16,

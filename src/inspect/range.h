@@ -1,8 +1,8 @@
 /* Choosing the disparities to search from a coarse look at a pair. */
-#ifndef STEREO_CORE_RANGE_H
-#define STEREO_CORE_RANGE_H
+#ifndef STEREO_INSPECT_RANGE_H
+#define STEREO_INSPECT_RANGE_H
 
-#include "core/coarse.h"
+#include "inspect/coarse.h"
 
 /* Takes any size from 1x1. The count is a multiple of
  * 16 and the range lies within the limits of stereo.h. It starts at 0, unless there is clear
