@@ -1,9 +1,10 @@
-/* Selection from costs that arrive one disparity at a time, for BAND pixels in a vector's lanes.
+/* Selection from costs that arrive one disparity at a time, for RIBBON_ROWS pixels in a vector's
+ * lanes.
  *
  * A contest keeps two vectors, or six if REFINED, which the uniqueness test and the sub-pixel fit
  * need. Costs have 16 bits, or 32 if WIDE. */
 
-#define BAND 8
+#define RIBBON_ROWS 8
 
 #if WIDE
 typedef uint cost_t;

@@ -14,7 +14,7 @@ static void vote(void *context, int probe_row, int worker) {
                          &self->alignment);
 }
 
-static void align_band(void *context, span rows, int worker) {
+static void align_slice(void *context, span rows, int worker) {
     (void)worker;
     const cpu_pipeline *self = context;
     for (int y = rows.begin; y < rows.end; y++)
@@ -25,7 +25,7 @@ static void align_band(void *context, span rows, int worker) {
 static void run(cpu_pipeline *self) {
     pool_run(self->pool, probe_grid_for(self->size.width, self->size.height).rows, vote, self);
     reference_align_count(self->size, &self->alignment);
-    pool_run_bands(self->pool, self->size.height, align_band, self);
+    pool_run_slices(self->pool, self->size.height, align_slice, self);
     self->aligned_frame = *self->frame;
     self->aligned_frame.right = self->aligned;
     self->aligned_frame.right_stride = self->size.width;

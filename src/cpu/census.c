@@ -1,4 +1,4 @@
-/* Census descriptors of both views. A band keeps the rows that its tests reach in a ring. */
+/* Census descriptors of both views. A slice keeps the rows that its tests reach in a ring. */
 #include "cpu/pipeline.h"
 
 static size_t ring_stride(const cpu_pipeline *self) {
@@ -57,14 +57,14 @@ static void describe_view(const cpu_pipeline *self, bool is_left, span rows, uin
     }
 }
 
-static void describe_band(void *context, span rows, int worker) {
+static void describe_slice(void *context, span rows, int worker) {
     const cpu_pipeline *self = context;
     describe_view(self, true, rows, scratch_of(self->census_rows, worker));
     describe_view(self, false, rows, scratch_of(self->census_rows, worker));
 }
 
 static void run(cpu_pipeline *self) {
-    pool_run_bands(self->pool, self->size.height, describe_band, self);
+    pool_run_slices(self->pool, self->size.height, describe_slice, self);
 }
 
 const cpu_stage CPU_CENSUS = {"census", prepare, run};

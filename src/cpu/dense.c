@@ -18,13 +18,13 @@ static int16_t *spare_map(const cpu_pipeline *self) {
     return self->current == first ? first + (size_t)self->size.width * self->size.height : first;
 }
 
-static void run_pass(cpu_pipeline *self, pool_band_task *task, int spacing) {
+static void run_pass(cpu_pipeline *self, pool_slice_task *task, int spacing) {
     pass job = {self, spacing, spare_map(self)};
-    pool_run_bands(self->pool, self->size.height, task, &job);
+    pool_run_slices(self->pool, self->size.height, task, &job);
     self->current = job.out;
 }
 
-static void fill_band(void *context, span rows, int worker) {
+static void fill_slice(void *context, span rows, int worker) {
     (void)worker;
     const pass *job = context;
     const cpu_pipeline *self = job->pipeline;
@@ -39,10 +39,10 @@ static void fill_band(void *context, span rows, int worker) {
 }
 
 static void run_fill(cpu_pipeline *self) {
-    run_pass(self, fill_band, 0);
+    run_pass(self, fill_slice, 0);
 }
 
-static void median_band(void *context, span rows, int worker) {
+static void median_slice(void *context, span rows, int worker) {
     (void)worker;
     const pass *job = context;
     const cpu_pipeline *self = job->pipeline;
@@ -53,10 +53,10 @@ static void median_band(void *context, span rows, int worker) {
 
 static void run_median(cpu_pipeline *self) {
     for (int spacing = MEDIAN_FIRST_SPACING; spacing; spacing /= 2)
-        run_pass(self, median_band, spacing);
+        run_pass(self, median_slice, spacing);
 }
 
-static void confidence_band(void *context, span rows, int worker) {
+static void confidence_slice(void *context, span rows, int worker) {
     (void)worker;
     const cpu_pipeline *self = context;
     for (int y = rows.begin; y < rows.end; y++)
@@ -65,7 +65,7 @@ static void confidence_band(void *context, span rows, int worker) {
 }
 
 static void run_confidence(cpu_pipeline *self) {
-    pool_run_bands(self->pool, self->size.height, confidence_band, self);
+    pool_run_slices(self->pool, self->size.height, confidence_slice, self);
 }
 
 const cpu_stage CPU_FILL = {"fill", NULL, run_fill};

@@ -3,7 +3,7 @@
 
 #include "cpu/pipeline.h"
 
-static void write_band(void *context, span rows, int worker) {
+static void write_slice(void *context, span rows, int worker) {
     (void)worker;
     const cpu_pipeline *self = context;
     const int width = self->size.width;
@@ -18,7 +18,7 @@ static void write_band(void *context, span rows, int worker) {
 }
 
 static void run(cpu_pipeline *self) {
-    pool_run_bands(self->pool, self->size.height, write_band, self);
+    pool_run_slices(self->pool, self->size.height, write_slice, self);
 }
 
 const cpu_stage CPU_OUTPUT = {"output", NULL, run};

@@ -12,8 +12,8 @@
 enum {
     /* Stages follow each other within microseconds, and waking a sleeper takes tens of them. */
     SPINS_BEFORE_SLEEP = 2000,
-    BANDS_PER_THREAD = 3, /* so that a slow core holds nobody up for long */
-    MIN_BAND_ROWS = 4
+    SLICES_PER_THREAD = 3, /* so that a slow core holds nobody up for long */
+    MIN_SLICE_ROWS = 4
 };
 
 typedef struct helper {
@@ -136,23 +136,23 @@ void pool_run(thread_pool *self, int count, pool_task *task, void *context) {
     await(self, is_finished, &self->finished);
 }
 
-typedef struct banded_job {
-    pool_band_task *task;
+typedef struct sliced_job {
+    pool_slice_task *task;
     void *context;
     int height, rows;
-} banded_job;
+} sliced_job;
 
-static void run_band(void *context, int index, int worker) {
-    const banded_job *job = context;
+static void run_slice(void *context, int index, int worker) {
+    const sliced_job *job = context;
     const int top = index * job->rows;
     job->task(job->context, (span){top, min_int(top + job->rows, job->height)}, worker);
 }
 
-int pool_band_rows(const thread_pool *self, int height) {
-    return max_int(divide_up(height, BANDS_PER_THREAD * self->threads), MIN_BAND_ROWS);
+int pool_slice_rows(const thread_pool *self, int height) {
+    return max_int(divide_up(height, SLICES_PER_THREAD * self->threads), MIN_SLICE_ROWS);
 }
 
-void pool_run_bands(thread_pool *self, int height, pool_band_task *task, void *context) {
-    banded_job job = {task, context, height, pool_band_rows(self, height)};
-    pool_run(self, divide_up(height, job.rows), run_band, &job);
+void pool_run_slices(thread_pool *self, int height, pool_slice_task *task, void *context) {
+    sliced_job job = {task, context, height, pool_slice_rows(self, height)};
+    pool_run(self, divide_up(height, job.rows), run_slice, &job);
 }

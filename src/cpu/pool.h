@@ -12,7 +12,7 @@ typedef struct span {
     int begin, end;
 } span;
 
-typedef void pool_band_task(void *context, span rows, int worker);
+typedef void pool_slice_task(void *context, span rows, int worker);
 
 /* `threads` if it is positive, else the cores that the process may use. */
 int threads_or_cores(int threads);
@@ -26,10 +26,10 @@ void pool_destroy(thread_pool *self);
 /* Starts tasks 0 to count - 1 in that order, and returns when all are done. */
 void pool_run(thread_pool *self, int count, pool_task *task, void *context);
 
-/* Cuts the rows into bands, a few for each thread, and runs the task on each. */
-void pool_run_bands(thread_pool *self, int height, pool_band_task *task, void *context);
+/* Cuts the rows into slices, a few for each thread, and runs the task on each. */
+void pool_run_slices(thread_pool *self, int height, pool_slice_task *task, void *context);
 
-/* The height of every band but the last. */
-int pool_band_rows(const thread_pool *self, int height);
+/* The height of every slice but the last. */
+int pool_slice_rows(const thread_pool *self, int height);
 
 #endif

@@ -17,7 +17,7 @@ static void prepare(cpu_pipeline *self) {
     self->unmirrored_row = cpu_take_scratch(self, self->size.width);
 }
 
-static void filter_band(void *context, span rows, int worker) {
+static void filter_slice(void *context, span rows, int worker) {
     const cpu_pipeline *self = context;
     const int cap = self->params.prefilter_cap;
     uint8_t *unmirrored = scratch_of(self->unmirrored_row, worker);
@@ -33,7 +33,7 @@ static void filter_band(void *context, span rows, int worker) {
 }
 
 static void run(cpu_pipeline *self) {
-    pool_run_bands(self->pool, self->size.height, filter_band, self);
+    pool_run_slices(self->pool, self->size.height, filter_slice, self);
 }
 
 const cpu_stage CPU_PREFILTER = {"prefilter", prepare, run};

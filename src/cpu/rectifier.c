@@ -38,7 +38,7 @@ void rectify_view(const mesh *view, raw_image raw, uint8_t *out, size_t stride) 
                  stride);
 }
 
-static void rectify_band(void *context, span cell_rows, int worker) {
+static void rectify_slice(void *context, span cell_rows, int worker) {
     (void)worker;
     const rectifier *self = context;
     for (int i = 0; i < 2; i++) {
@@ -71,7 +71,7 @@ static inline void transpose(const char *from, size_t from_stride, char *to, siz
                    sample_bytes);
 }
 
-static void finish_band(void *context, span rows, int worker) {
+static void finish_slice(void *context, span rows, int worker) {
     (void)worker;
     const rectifier *self = context;
     const stereo_frame *inner = &self->current->inner, *given = &self->current->given;
@@ -90,10 +90,10 @@ static void finish_band(void *context, span rows, int worker) {
                   (char *)given->confidence, given->confidence_stride, 1, width, rows);
 }
 
-static void run_bands(rectifier *self, int slot, int count, pool_band_task *task) {
+static void run_slices(rectifier *self, int slot, int count, pool_slice_task *task) {
     self->current = &self->slots[slot];
     if (self->inner->pool)
-        pool_run_bands(self->inner->pool, count, task, self);
+        pool_run_slices(self->inner->pool, count, task, self);
     else
         task(self, (span){0, count}, 0);
 }
@@ -115,7 +115,7 @@ static stereo_status submit(backend *base, int index, const stereo_frame *frame,
         slot->inner.confidence = slot->turned_confidence;
         slot->inner.confidence_stride = view->width;
     }
-    run_bands(self, index, view->rows - 1, rectify_band);
+    run_slices(self, index, view->rows - 1, rectify_slice);
     return self->inner->submit(self->inner, index, &slot->inner, error);
 }
 
@@ -124,7 +124,7 @@ static stereo_status wait(backend *base, int slot, stereo_error *error) {
     backend *inner = self->inner;
     const stereo_status status = inner->wait ? inner->wait(inner, slot, error) : STEREO_OK;
     if (!status)
-        run_bands(self, slot, self->rig->views[0].height, finish_band);
+        run_slices(self, slot, self->rig->views[0].height, finish_slice);
     return status;
 }
 

@@ -1,5 +1,5 @@
-/* The speckle filter: bands find their regions side by side, one thread joins them at the seams,
- * and the bands erase the small ones. */
+/* The speckle filter: slices find their regions side by side, one thread joins them at the seams,
+ * and the slices erase the small ones. */
 #include "cpu/pipeline.h"
 
 static void prepare(cpu_pipeline *self) {
@@ -14,10 +14,10 @@ static void prepare(cpu_pipeline *self) {
         .parents = (int32_t *)self->map.cost}; /* the costs have served, so they lend their room */
 }
 
-static void label_band(void *context, span rows, int worker) {
+static void label_slice(void *context, span rows, int worker) {
     (void)worker;
     const cpu_pipeline *self = context;
-    /* A band has no more runs than pixels. */
+    /* A slice has no more runs than pixels. */
     int32_t next_run = rows.begin * self->runs.width;
     for (int y = rows.begin; y < rows.end; y++) {
         next_run = self->kernels->find_runs(&self->runs, y, next_run);
@@ -26,7 +26,7 @@ static void label_band(void *context, span rows, int worker) {
     }
 }
 
-static void erase_band(void *context, span rows, int worker) {
+static void erase_slice(void *context, span rows, int worker) {
     (void)worker;
     const cpu_pipeline *self = context;
     for (int y = rows.begin; y < rows.end; y++)
@@ -35,11 +35,11 @@ static void erase_band(void *context, span rows, int worker) {
 
 static void run(cpu_pipeline *self) {
     thread_pool *pool = self->pool;
-    const int height = self->size.height, band_rows = pool_band_rows(pool, height);
-    pool_run_bands(pool, height, label_band, self);
-    for (int seam = band_rows; seam < height; seam += band_rows)
+    const int height = self->size.height, slice_rows = pool_slice_rows(pool, height);
+    pool_run_slices(pool, height, label_slice, self);
+    for (int seam = slice_rows; seam < height; seam += slice_rows)
         self->kernels->join_runs(&self->runs, seam);
-    pool_run_bands(pool, height, erase_band, self);
+    pool_run_slices(pool, height, erase_slice, self);
 }
 
 const cpu_stage CPU_SPECKLE = {"speckle", prepare, run};

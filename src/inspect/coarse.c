@@ -1,6 +1,6 @@
 /* Both images are shrunk to at most MAX_WIDTH columns and reduced to their horizontal gradients.
- * Every BAND_STEP-th row is then block-matched. The inner loops run along x on 8- and 16-bit
- * values, so that compilers vectorise them. */
+ * Every SCAN_STEP-th row is then block-matched, as one scan. The inner loops run along x on 8- and
+ * 16-bit values, so that compilers vectorise them. */
 #include "inspect/coarse.h"
 
 #include "core/error.h"
@@ -17,34 +17,34 @@ enum {
     MIN_HEIGHT = 32, /* wide, flat images keep this many rows if they have them */
     RADIUS = 3,
     WINDOW = 2 * RADIUS + 1,
-    BAND_STEP = 3,
-    MAX_BANDS = MAX_HEIGHT / BAND_STEP + 1,
+    SCAN_STEP = 3,
+    MAX_SCANS = MAX_HEIGHT / SCAN_STEP + 1,
     GRADIENT_LIMIT = 18, /* WINDOW differences of gradients add up within a byte */
     UNIQUENESS = 25,     /* percent by which the best rival must cost more */
     SUPPORT_COLUMNS = 5,
-    SUPPORT_BANDS = 2,
+    SUPPORT_SCANS = 2,
     SUPPORT_NEEDED = 8,
     NO_MATCH = INT16_MAX
 };
 
-/* The shrunken pair, and one disparity or NO_MATCH for each column of each band. */
+/* The shrunken pair, and one disparity or NO_MATCH for each column of each scan. */
 typedef struct coarse_grid {
     int step_x, step_y;
-    int width, height, bands;
+    int width, height, scans;
     int reach; /* the largest disparity searched, either way */
     uint8_t left[MAX_HEIGHT][PITCH], right[MAX_HEIGHT][PITCH];
-    int16_t disparity[MAX_BANDS][MAX_WIDTH];
+    int16_t disparity[MAX_SCANS][MAX_WIDTH];
     int16_t gradient[MAX_HEIGHT][MAX_WIDTH];
     uint16_t column_sums[STEREO_MAX_SIDE];
 } coarse_grid;
 
-/* One band's search so far, by left column. */
-typedef struct band_search {
+/* One scan's search so far, by left column. */
+typedef struct scan_search {
     int16_t best[MAX_WIDTH], disparity[MAX_WIDTH];
     int16_t rival[MAX_WIDTH];        /* the best cost that is not next to `disparity` */
     int16_t earlier_best[MAX_WIDTH]; /* `best` before the latest disparity */
     int16_t right_best[MAX_WIDTH];   /* by right column */
-} band_search;
+} scan_search;
 
 static void lay_out(coarse_grid *grid, int width, int height) {
     grid->step_x = divide_up(width, MAX_WIDTH);
@@ -52,7 +52,7 @@ static void lay_out(coarse_grid *grid, int width, int height) {
         max_int(min_int(grid->step_x, height / MIN_HEIGHT), divide_up(height, MAX_HEIGHT));
     grid->width = width / grid->step_x;
     grid->height = height / grid->step_y;
-    grid->bands = divide_up(grid->height, BAND_STEP);
+    grid->scans = divide_up(grid->height, SCAN_STEP);
     grid->reach = min_int(grid->width / 2, STEREO_DISPARITY_LIMIT / grid->step_x + 1);
 }
 
@@ -128,7 +128,7 @@ static int16_t cheaper(int16_t a, int16_t b) {
 }
 
 /* Enters one disparity for `count` windows, of which the first is centred on column `first`. */
-static void compete(band_search *restrict search, const int16_t *restrict sums, int first,
+static void compete(scan_search *restrict search, const int16_t *restrict sums, int first,
                     int count, int16_t disparity) {
     const int16_t previous = (int16_t)(disparity - 1);
     int16_t *restrict right_best = search->right_best + first - disparity;
@@ -149,24 +149,24 @@ static void compete(band_search *restrict search, const int16_t *restrict sums, 
     }
 }
 
-static bool is_convincing(const band_search *search, int x) {
+static bool is_convincing(const scan_search *search, int x) {
     const int best = search->best[x], rival = search->rival[x];
     return rival != INT16_MAX && rival * 100 > (best + WINDOW) * (100 + UNIQUENESS) &&
            search->right_best[x - search->disparity[x]] == best;
 }
 
-static int band_row(const coarse_grid *grid, int band) {
-    return min_int(band * BAND_STEP + BAND_STEP / 2, grid->height - 1);
+static int scan_row(const coarse_grid *grid, int scan) {
+    return min_int(scan * SCAN_STEP + SCAN_STEP / 2, grid->height - 1);
 }
 
-static void match_band(coarse_grid *grid, int band) {
+static void match_scan(coarse_grid *grid, int scan) {
     const uint8_t *left[WINDOW], *right[WINDOW];
     for (int row = 0; row < WINDOW; row++) {
-        const int y = clamp_int(band_row(grid, band) + row - RADIUS, 0, grid->height - 1);
+        const int y = clamp_int(scan_row(grid, scan) + row - RADIUS, 0, grid->height - 1);
         left[row] = grid->left[y];
         right[row] = grid->right[y];
     }
-    band_search search;
+    scan_search search;
     for (int x = 0; x < MAX_WIDTH; x++)
         search.best[x] = search.disparity[x] = search.rival[x] = search.earlier_best[x] =
             search.right_best[x] = INT16_MAX;
@@ -179,20 +179,20 @@ static void match_band(coarse_grid *grid, int band) {
         compete(&search, sums, first + RADIUS, overlap - 2 * RADIUS, (int16_t)disparity);
     }
     for (int x = 0; x < grid->width; x++)
-        grid->disparity[band][x] =
+        grid->disparity[scan][x] =
             (int16_t)(is_convincing(&search, x) ? search.disparity[x] : NO_MATCH);
 }
 
-/* Neighbours in one band share most of their window, and so their mistakes. Only other bands
+/* Neighbours in one scan share most of their window, and so their mistakes. Only other scans
  * count, unless the image has none. */
-static bool is_supported(const coarse_grid *grid, int band, int x) {
-    const int disparity = grid->disparity[band][x];
+static bool is_supported(const coarse_grid *grid, int scan, int x) {
+    const int disparity = grid->disparity[scan][x];
     const int first = max_int(x - SUPPORT_COLUMNS, 0);
     const int last = min_int(x + SUPPORT_COLUMNS, grid->width - 1);
-    const int last_band = min_int(band + SUPPORT_BANDS, grid->bands - 1);
+    const int last_scan = min_int(scan + SUPPORT_SCANS, grid->scans - 1);
     int support = 0;
-    for (int other = max_int(band - SUPPORT_BANDS, 0); other <= last_band; other++) {
-        if (other == band && grid->bands > 1)
+    for (int other = max_int(scan - SUPPORT_SCANS, 0); other <= last_scan; other++) {
+        if (other == scan && grid->scans > 1)
             continue;
         for (int column = first; column <= last; column++)
             support += abs(grid->disparity[other][column] - disparity) <= 1;
@@ -203,15 +203,15 @@ static bool is_supported(const coarse_grid *grid, int band, int x) {
 }
 
 static void collect(const coarse_grid *grid, coarse_matches *matches) {
-    for (int band = 0; band < grid->bands; band++)
+    for (int scan = 0; scan < grid->scans; scan++)
         for (int x = 0; x < grid->width; x++) {
-            if (grid->disparity[band][x] == NO_MATCH)
+            if (grid->disparity[scan][x] == NO_MATCH)
                 continue;
             const coarse_match match = {
                 .x = x * grid->step_x,
-                .y = band_row(grid, band) * grid->step_y + grid->step_y / 2,
-                .disparity = grid->disparity[band][x] * grid->step_x,
-                .supported = is_supported(grid, band, x),
+                .y = scan_row(grid, scan) * grid->step_y + grid->step_y / 2,
+                .disparity = grid->disparity[scan][x] * grid->step_x,
+                .supported = is_supported(grid, scan, x),
             };
             coarse_match *end = &matches->items[matches->count + matches->unsupported];
             *end = match;
@@ -226,7 +226,7 @@ static void collect(const coarse_grid *grid, coarse_matches *matches) {
 
 stereo_status match_coarsely(const grey_pair *pair, coarse_matches *matches, stereo_error *error) {
     coarse_grid *grid = calloc(1, sizeof *grid);
-    coarse_match *items = malloc(sizeof *items * MAX_BANDS * MAX_WIDTH);
+    coarse_match *items = malloc(sizeof *items * MAX_SCANS * MAX_WIDTH);
     if (!grid || !items) {
         free(grid);
         free(items);
@@ -236,11 +236,11 @@ stereo_status match_coarsely(const grey_pair *pair, coarse_matches *matches, ste
     }
     lay_out(grid, pair->width, pair->height);
     *matches =
-        (coarse_matches){.items = items, .tried = grid->width * grid->bands, .step = grid->step_x};
+        (coarse_matches){.items = items, .tried = grid->width * grid->scans, .step = grid->step_x};
     extract_texture(grid, pair->left, pair->left_stride, grid->left);
     extract_texture(grid, pair->right, pair->right_stride, grid->right);
-    for (int band = 0; band < grid->bands; band++)
-        match_band(grid, band);
+    for (int scan = 0; scan < grid->scans; scan++)
+        match_scan(grid, scan);
     collect(grid, matches);
     free(grid);
     return STEREO_OK;

@@ -19,7 +19,7 @@ static cl_program build_filters(gpu *target) {
         target->variant->barrier_free ? cl_source_speckle_vector : cl_source_speckle_tiled;
     const char *const sources[] = {cl_source_lr_check,
                                    cl_source_prefilter,
-                                   cl_source_bands,
+                                   cl_source_ribbons,
                                    cl_source_speckle,
                                    speckle_tiles,
                                    cl_source_output,

@@ -54,8 +54,8 @@ static int choose_tile_height(const workspace *work, sad_shape shape) {
     const int warps_wanted = work->gpu->device.info.compute_units * WARPS_PER_UNIT;
     const int warps_across =
         divide_up(work->width, shape.runs * shape.run) * divide_up(group_size(shape), WARP);
-    const int bands = max_int(1, warps_wanted / warps_across);
-    return min_int(divide_up(work->height, bands), MAX_TILE_HEIGHT);
+    const int tiles_down = max_int(1, warps_wanted / warps_across);
+    return min_int(divide_up(work->height, tiles_down), MAX_TILE_HEIGHT);
 }
 
 void sad_build(sad_stage *self, const workspace *work) {

@@ -3,7 +3,6 @@
 #define STEREO_OPENCL_SOURCES_H
 
 extern const char cl_source_align[];
-extern const char cl_source_bands[];
 extern const char cl_source_census[];
 extern const char cl_source_common[];
 extern const char cl_source_confidence[];
@@ -14,6 +13,7 @@ extern const char cl_source_output[];
 extern const char cl_source_prefilter[];
 extern const char cl_source_rectify[];
 extern const char cl_source_refine[];
+extern const char cl_source_ribbons[];
 extern const char cl_source_sad_tiled[];
 extern const char cl_source_sad_vector[];
 extern const char cl_source_select[];

@@ -45,12 +45,12 @@ void prefilter_build(prefilter_stage *self, const workspace *work);
 void prefilter_enqueue(const prefilter_stage *self, const workspace *work, gpu_image left,
                        gpu_image right);
 
-/* ---- bands.cl and sad_vector.cl, for barrier-free variants ---- */
+/* ---- ribbons.cl and sad_vector.cl, for barrier-free variants ---- */
 
 typedef struct sad_vector_stage {
-    kernel make_bands, match;
-    cl_mem bands;
-    int run, margin, band_count;
+    kernel make_ribbons, match;
+    cl_mem ribbons;
+    int run, margin, ribbon_count;
 } sad_vector_stage;
 
 void sad_vector_build(sad_vector_stage *self, const workspace *work);

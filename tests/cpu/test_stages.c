@@ -117,8 +117,8 @@ static void dense(void) {
     }
 }
 
-/* Noise under a wide tolerance makes tangled regions that wind through many bands. */
-static void speckles_across_bands(void) {
+/* Noise under a wide tolerance makes tangled regions that wind through many slices. */
+static void speckles_across_slices(void) {
     rng random = rng_for(4);
     stereo_params params = preset_params(STEREO_METHOD_SAD, STEREO_PRESET_RAW, 16);
     params.window = 1;
@@ -170,7 +170,7 @@ int main(int argc, char **argv) {
     extremes();
     semi_global();
     dense();
-    speckles_across_bands();
+    speckles_across_slices();
     rectification();
     printf("%d of %d checks failed\n", failures, checks);
     return failures > 0;

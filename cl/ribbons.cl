@@ -1,7 +1,7 @@
 /* Turns the prefilter's planes on their side, for sad_vector.cl.
  *
- * A band starts every 8 rows, and holds a vector for each column:
- *   bands[view][band][column]   16 pixels, downwards from row 8 x band - radius
+ * A ribbon starts every 8 rows, and holds a vector for each column:
+ *   ribbons[view][ribbon][column]   16 pixels, downwards from row 8 x ribbon - radius
  * Its columns are the plane's bytes, with a margin on either side. Whatever lies outside the image
  * repeats its edge, so matching clamps nothing.
  *
@@ -12,20 +12,20 @@ INLINE uint4 four_rows(global const uint *column, int plane_words, int top, int 
     return (uint4)(column[at.s0], column[at.s1], column[at.s2], column[at.s3]);
 }
 
-kernel void make_bands(global const uint *planes, int plane_words, int height, int radius,
-                       int margin_words, int band_count, global uchar16 *bands) {
-    const int word = get_global_id(0), band = get_global_id(1), view = get_global_id(2);
-    const int band_words = plane_words + 2 * margin_words, top = 8 * band - radius;
-    if (word >= band_words)
+kernel void make_ribbons(global const uint *planes, int plane_words, int height, int radius,
+                         int margin_words, int ribbon_count, global uchar16 *ribbons) {
+    const int word = get_global_id(0), ribbon = get_global_id(1), view = get_global_id(2);
+    const int ribbon_words = plane_words + 2 * margin_words, top = 8 * ribbon - radius;
+    if (word >= ribbon_words)
         return;
     planes += (size_t)view * height * plane_words + clamp(word - margin_words, 0, plane_words - 1);
     const uchar16 a = as_uchar16(four_rows(planes, plane_words, top, height));
     const uchar16 b = as_uchar16(four_rows(planes, plane_words, top + 4, height));
     const uchar16 c = as_uchar16(four_rows(planes, plane_words, top + 8, height));
     const uchar16 d = as_uchar16(four_rows(planes, plane_words, top + 12, height));
-    bands += 4 * ((size_t)(view * band_count + band) * band_words + word);
-    bands[0] = (uchar16)(a.s048c, b.s048c, c.s048c, d.s048c);
-    bands[1] = (uchar16)(a.s159d, b.s159d, c.s159d, d.s159d);
-    bands[2] = (uchar16)(a.s26ae, b.s26ae, c.s26ae, d.s26ae);
-    bands[3] = (uchar16)(a.s37bf, b.s37bf, c.s37bf, d.s37bf);
+    ribbons += 4 * ((size_t)(view * ribbon_count + ribbon) * ribbon_words + word);
+    ribbons[0] = (uchar16)(a.s048c, b.s048c, c.s048c, d.s048c);
+    ribbons[1] = (uchar16)(a.s159d, b.s159d, c.s159d, d.s159d);
+    ribbons[2] = (uchar16)(a.s26ae, b.s26ae, c.s26ae, d.s26ae);
+    ribbons[3] = (uchar16)(a.s37bf, b.s37bf, c.s37bf, d.s37bf);
 }
