@@ -25,7 +25,7 @@ stereo_status stereo_rig_create(const stereo_calibration *given, stereo_rig **ri
         return STEREO_ERROR_ARGUMENT;
     stereo_rig *self = calloc(1, sizeof *self);
     if (!self)
-        return FAIL(error, STEREO_ERROR_MEMORY, "out of memory");
+        return out_of_memory(error);
     const stereo_status status = rig_build(self, &calibration, error);
     if (status)
         stereo_rig_destroy(self);

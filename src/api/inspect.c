@@ -12,7 +12,7 @@ static stereo_status rectify_pair(const stereo_rig *rig, const stereo_frame *fra
     const int width = rig->views[0].width, height = rig->views[0].height;
     uint8_t *views[] = {arena_take(memory, height, width), arena_take(memory, height, width)};
     if (memory->failed)
-        return FAIL(error, STEREO_ERROR_MEMORY, "out of memory");
+        return out_of_memory(error);
     for (int i = 0; i < 2; i++)
         rectify_view(&rig->views[i], raw_image_of(rig, frame, i), views[i], width);
     *pair = (grey_pair){views[0], views[1], width, width, width, height};
@@ -31,7 +31,7 @@ static stereo_status accept_pair(const stereo_config *given_config, const stereo
         uint8_t *left = arena_take(memory, config.height, config.width);
         uint8_t *right = arena_take(memory, config.height, config.width);
         if (memory->failed)
-            return FAIL(error, STEREO_ERROR_MEMORY, "out of memory");
+            return out_of_memory(error);
         narrow_images(&config, &frame, left, right);
     }
     if (config.rig)

@@ -45,7 +45,7 @@ stereo_status matcher_create(const stereo_config *given_config, const stereo_par
         return STEREO_ERROR_ARGUMENT;
     stereo_matcher *self = calloc(1, sizeof *self);
     if (!self)
-        return FAIL(error, STEREO_ERROR_MEMORY, "out of memory");
+        return out_of_memory(error);
     self->config = config;
     self->params = params;
     self->queue = queue;
@@ -92,8 +92,7 @@ stereo_status stereo_matcher_buffer(stereo_matcher *self, size_t bytes, void **b
     if (self->backend->host_buffer && (*buffer = self->backend->host_buffer(self->backend, bytes)))
         return STEREO_OK;
     *buffer = arena_take(&self->buffers, bytes, 1);
-    return *buffer ? STEREO_OK
-                   : FAIL(error, STEREO_ERROR_MEMORY, "out of memory for %zu bytes", bytes);
+    return *buffer ? STEREO_OK : out_of_memory(error);
 }
 
 static stereo_status submit_or_fall_back(stereo_matcher *self, int slot, const stereo_frame *frame,

@@ -111,7 +111,7 @@ stereo_status bands_create(const backend_maker *maker, const stereo_config *conf
     const uint64_t saved_bytes = bands_bytes(config, params);
     bands *self = saved_bytes < PTRDIFF_MAX ? malloc(sizeof *self + (size_t)saved_bytes) : NULL;
     if (!self)
-        return FAIL(error, STEREO_ERROR_MEMORY, "out of memory");
+        return out_of_memory(error);
     const int reach = params_reach(params, config->confidence);
     *self = (bands){.base = {.submit = submit, .destroy = destroy},
                     .config = *config,

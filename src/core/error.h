@@ -11,4 +11,16 @@ void describe_failure(stereo_error *error, const char *format, ...)
 /* For `return FAIL(error, status, format, ...)`. A macro, so that analysers see the status. */
 #define FAIL(error, status, ...) (describe_failure(error, __VA_ARGS__), (status))
 
+static inline stereo_status out_of_memory(stereo_error *error) {
+    return FAIL(error, STEREO_ERROR_MEMORY, "out of memory; free some, or use smaller images");
+}
+
+/* For working memory, which a limit would have kept smaller. */
+static inline stereo_status out_of_working_memory(const stereo_config *config,
+                                                  stereo_error *error) {
+    return FAIL(error, STEREO_ERROR_MEMORY,
+                "out of memory for %dx%d images; set a memory limit, or shrink them", config->width,
+                config->height);
+}
+
 #endif

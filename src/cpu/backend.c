@@ -46,12 +46,11 @@ stereo_status cpu_backend_create(const stereo_config *config, const stereo_param
         return status;
     cpu_backend *self = malloc(sizeof *self);
     if (!self)
-        return FAIL(error, STEREO_ERROR_MEMORY, "out of memory");
+        return out_of_memory(error);
     self->base = (backend){.submit = submit, .destroy = destroy};
     if (!cpu_pipeline_create(&self->pipeline, config, params, kernels)) {
         destroy(&self->base);
-        return FAIL(error, STEREO_ERROR_MEMORY, "out of memory for %dx%d images", config->width,
-                    config->height);
+        return out_of_working_memory(config, error);
     }
     describe(&self->pipeline, &self->base.info);
     self->base.pool = self->pipeline.pool;

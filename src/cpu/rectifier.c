@@ -161,7 +161,7 @@ stereo_status rectifier_create(const backend_maker *maker, const stereo_config *
                                stereo_error *error) {
     rectifier *self = malloc(sizeof *self);
     if (!self)
-        return FAIL(error, STEREO_ERROR_MEMORY, "out of memory");
+        return out_of_memory(error);
     *self = (rectifier){.base = {.submit = submit, .wait = wait, .destroy = destroy},
                         .rig = config->rig,
                         .format = config->output,
@@ -176,7 +176,7 @@ stereo_status rectifier_create(const backend_maker *maker, const stereo_config *
     if (!status)
         take_slots(self, config);
     if (self->memory.failed)
-        status = FAIL(error, STEREO_ERROR_MEMORY, "out of memory for the rectified images");
+        status = out_of_memory(error);
     if (status) {
         destroy(&self->base);
         return status;

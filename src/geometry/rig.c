@@ -10,7 +10,7 @@ stereo_status rig_build(stereo_rig *self, stereo_calibration *calibration, stere
     for (int view = 0; view < 2; view++) {
         mesh *grid = &self->views[view];
         if (!mesh_build(grid, calibration, view ^ info->camera, info->vertical, &self->memory))
-            return FAIL(error, STEREO_ERROR_MEMORY, "out of memory for the rectification maps");
+            return out_of_memory(error);
         if (grid->is_empty)
             return FAIL(error, STEREO_ERROR_ARGUMENT,
                         "no pixel of a %dx%d image is left after rectification; use a calibration "

@@ -188,8 +188,7 @@ stereo_status diagnose_pair(const grey_pair *pair, stereo_diagnosis *diagnosis,
                             stereo_error *error) {
     corner_matches matches;
     if (!match_corners(pair, &matches))
-        return FAIL(error, STEREO_ERROR_MEMORY,
-                    "out of memory while diagnosing the pair; free some");
+        return out_of_memory(error);
     refine_sample(pair, &matches);
     keep_main_group(&matches, pair->height);
     *diagnosis = (stereo_diagnosis){.size = sizeof *diagnosis};

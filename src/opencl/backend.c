@@ -246,7 +246,7 @@ stereo_status opencl_backend_create(const stereo_config *config, const stereo_pa
         return status;
     opencl_backend *self = malloc(sizeof *self);
     if (!self)
-        return FAIL(error, STEREO_ERROR_MEMORY, "out of memory");
+        return out_of_memory(error);
     *self = (opencl_backend){
         .base = {.submit = submit, .wait = wait, .host_buffer = host_buffer, .destroy = destroy},
         .request = *request,

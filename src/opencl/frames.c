@@ -266,7 +266,7 @@ stereo_status frames_create(void *target, const stereo_config *config, const ste
                             backend **created, stereo_error *error) {
     frames *self = malloc(sizeof *self);
     if (!self)
-        return FAIL(error, STEREO_ERROR_MEMORY, "out of memory");
+        return out_of_memory(error);
     build(self, target, config, params);
     const stereo_status status = gpu_report(self->gpu, error);
     if (status) {

@@ -45,7 +45,7 @@ gpu_object *gpu_new_object(gpu *self, lifetime life) {
         return NULL;
     gpu_object *object = calloc(1, sizeof *object);
     if (!object) {
-        self->status = FAIL(&self->error, STEREO_ERROR_MEMORY, "out of memory");
+        self->status = out_of_memory(&self->error);
         return NULL;
     }
     object->life = life;

@@ -85,7 +85,7 @@ stereo_status known_answer_test(gpu *target, const stereo_config *config,
     near.min_disparity %= 8;
     exam *self = calloc(1, sizeof *self);
     if (!self)
-        return FAIL(error, STEREO_ERROR_MEMORY, "out of memory");
+        return out_of_memory(error);
     paint(self, &near);
 
     backend *candidate = NULL;

@@ -141,7 +141,7 @@ stereo_status reference_backend_create(const stereo_config *config, const stereo
                                        backend **created, stereo_error *error) {
     reference_backend *self = malloc(sizeof *self);
     if (!self)
-        return FAIL(error, STEREO_ERROR_MEMORY, "out of memory");
+        return out_of_memory(error);
     *self = (reference_backend){
         .base = {.submit = submit,
                  .destroy = destroy,
@@ -158,8 +158,7 @@ stereo_status reference_backend_create(const stereo_config *config, const stereo
     self->base.info.host_bytes = self->memory.bytes;
     if (self->memory.failed) {
         destroy(&self->base);
-        return FAIL(error, STEREO_ERROR_MEMORY, "out of memory for %dx%d images", config->width,
-                    config->height);
+        return out_of_working_memory(config, error);
     }
     *created = &self->base;
     return STEREO_OK;
