@@ -18,14 +18,21 @@ static uint32_t size_of_struct(const void *given) {
     return size;
 }
 
-stereo_status accept_struct(const char *name, const void *given, void *full, size_t full_size,
-                            stereo_error *error) {
-    memset(full, 0, full_size);
+stereo_status check_struct(const char *name, const void *given, stereo_error *error) {
     if (!given)
         return FAIL(error, STEREO_ERROR_ARGUMENT, "the %s is NULL", name);
     const size_t size = size_of_struct(given);
     if (size <= sizeof(void *) || size > MAX_STRUCT_BYTES)
         return FAIL(error, STEREO_ERROR_ARGUMENT, "set the %s's size field to its sizeof", name);
+    return STEREO_OK;
+}
+
+stereo_status accept_struct(const char *name, const void *given, void *full, size_t full_size,
+                            stereo_error *error) {
+    memset(full, 0, full_size);
+    if (check_struct(name, given, error))
+        return STEREO_ERROR_ARGUMENT;
+    const size_t size = size_of_struct(given);
     for (size_t i = full_size; i < size; i++)
         if (((const char *)given)[i])
             return FAIL(error, STEREO_ERROR_ARGUMENT,
@@ -48,14 +55,6 @@ stereo_status accept_params(const stereo_params *given, stereo_params *params,
     const stereo_status status =
         accept_struct("stereo_params", given, params, sizeof *params, error);
     return status ? status : params_check(params, error);
-}
-
-static stereo_status check_range(const char *name, int value, int low, int high,
-                                 stereo_error *error) {
-    if (value < low || value > high)
-        return FAIL(error, STEREO_ERROR_ARGUMENT, "%s is %d; use a value from %d to %d", name,
-                    value, low, high);
-    return STEREO_OK;
 }
 
 /* Drops a rig whose images need nothing done to them. */

@@ -4,7 +4,10 @@
 
 #include <stereo/stereo.h>
 
-/* Copies a struct that starts with its size. Fields that the caller's version lacks become zero. */
+/* Refuses NULL, and a size field that was never set. */
+stereo_status check_struct(const char *name, const void *given, stereo_error *error);
+
+/* Checks and copies such a struct. Fields that the caller's version lacks become zero. */
 stereo_status accept_struct(const char *name, const void *given, void *full, size_t full_size,
                             stereo_error *error);
 

@@ -13,9 +13,8 @@ stereo_status stereo_device_count(int *count, stereo_error *error) {
 }
 
 stereo_status stereo_device_describe(int index, stereo_device_info *info, stereo_error *error) {
-    if (!info || !info->size)
-        return FAIL(error, STEREO_ERROR_ARGUMENT,
-                    "set the stereo_device_info's size field to its sizeof");
+    if (check_struct("stereo_device_info", info, error))
+        return STEREO_ERROR_ARGUMENT;
     device_list list;
     const stereo_status status = device_list_all(&list, error);
     if (status)

@@ -8,9 +8,11 @@
 stereo_status stereo_opencl_matcher_create(const stereo_config *config, const stereo_params *params,
                                            cl_command_queue queue, stereo_matcher **matcher,
                                            stereo_error *error) {
-    if (!queue)
-        return FAIL(error, STEREO_ERROR_ARGUMENT, "the queue is NULL");
-    return matcher_create(config, params, queue, matcher, error);
+    if (queue)
+        return matcher_create(config, params, queue, matcher, error);
+    if (matcher)
+        *matcher = NULL;
+    return FAIL(error, STEREO_ERROR_ARGUMENT, "the queue is NULL");
 }
 
 cl_command_queue stereo_opencl_queue(const stereo_matcher *self) {

@@ -1,13 +1,11 @@
 /* The public ways to fill and check stereo_params. */
 #include "core/params.h"
 #include "api/arguments.h"
-#include "core/error.h"
 
 stereo_status stereo_params_preset(stereo_params *params, stereo_method method,
                                    stereo_preset preset, stereo_error *error) {
-    if (!params || params->size <= sizeof(void *))
-        return FAIL(error, STEREO_ERROR_ARGUMENT,
-                    "set the stereo_params' size field to its sizeof");
+    if (check_struct("stereo_params", params, error))
+        return STEREO_ERROR_ARGUMENT;
     stereo_params full;
     const stereo_status status = params_preset(&full, method, preset, error);
     if (!status)

@@ -62,9 +62,8 @@ stereo_status params_check(const stereo_params *params, stereo_error *error) {
         {"the fill switch", params->fill, 0, 1},
     };
     for (size_t i = 0; i < COUNT_OF(fields); i++)
-        if (fields[i].value < fields[i].low || fields[i].value > fields[i].high)
-            return FAIL(error, STEREO_ERROR_ARGUMENT, "%s is %d; use a value from %d to %d",
-                        fields[i].name, fields[i].value, fields[i].low, fields[i].high);
+        if (check_range(fields[i].name, fields[i].value, fields[i].low, fields[i].high, error))
+            return STEREO_ERROR_ARGUMENT;
     if (params->window % 2 == 0)
         return FAIL(error, STEREO_ERROR_ARGUMENT, "the window is %d; it must be odd, such as %d",
                     params->window, params->window + 1);

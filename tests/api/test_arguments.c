@@ -2,6 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <stereo/opencl.h>
+
 #include "core/integer.h"
 #include "support/compare.h"
 
@@ -58,6 +60,27 @@ static void senseless_values_are_named(void **state) {
     expect_refusal(&config, &params, "pixels");
     expect_refusal(NULL, &params, "NULL");
     expect_refusal(&(stereo_config){.width = 4, .height = 4}, &params, "size");
+}
+
+static void a_refusal_leaves_nothing_to_destroy(void **state) {
+    const stereo_config config = small_config();
+    const stereo_params params = preset_params(STEREO_METHOD_SAD, STEREO_PRESET_RAW, 4);
+    stereo_matcher *matcher = (stereo_matcher *)state;
+    assert_int_equal(stereo_opencl_matcher_create(&config, &params, NULL, &matcher, NULL),
+                     STEREO_ERROR_ARGUMENT);
+    assert_null(matcher);
+}
+
+static void senseless_sizes_are_refused_in_results_too(void **state) {
+    (void)state;
+    const uint32_t sizes[] = {0, 4, UINT32_MAX};
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        stereo_params params = {.size = sizes[i]};
+        stereo_device_info device = {.size = sizes[i]};
+        assert_int_equal(stereo_params_preset(&params, STEREO_METHOD_SAD, STEREO_PRESET_RAW, NULL),
+                         STEREO_ERROR_ARGUMENT);
+        assert_int_equal(stereo_device_describe(0, &device, NULL), STEREO_ERROR_ARGUMENT);
+    }
 }
 
 static void structs_of_other_versions(void **state) {
@@ -142,6 +165,8 @@ static void deep_samples_match_like_their_top_bits(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(senseless_values_are_named),
+        cmocka_unit_test(a_refusal_leaves_nothing_to_destroy),
+        cmocka_unit_test(senseless_sizes_are_refused_in_results_too),
         cmocka_unit_test(structs_of_other_versions),
         cmocka_unit_test(bad_frames_are_refused),
         cmocka_unit_test(deep_samples_match_like_their_top_bits),

@@ -185,6 +185,8 @@ STEREO_API stereo_status stereo_diagnose(const stereo_config *config, const ster
 
 typedef struct stereo_matcher stereo_matcher;
 
+/* The config's rig and user must outlive the matcher; the rest, strings included, need not. After a
+ * failure *matcher is NULL. */
 STEREO_API stereo_status stereo_matcher_create(const stereo_config *config,
                                                const stereo_params *params,
                                                stereo_matcher **matcher, stereo_error *error);
