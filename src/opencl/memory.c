@@ -4,7 +4,9 @@
 #include "opencl/gpu_object.h"
 
 uint64_t gpu_bytes_left(const gpu *self) {
-    const uint64_t total = self->device.info.global_memory;
+    /* Unified memory is the system's own, and Linux ends the process that fills it. */
+    const stereo_device_info *limits = &self->device.info;
+    const uint64_t total = limits->global_memory / (limits->unified_memory ? 2 : 1);
     const uint64_t budget = self->memory_limit ? min_u64(self->memory_limit, total) : total;
     return budget - min_u64(self->buffer_bytes, budget);
 }

@@ -1,6 +1,7 @@
 /* The plan for semi-global matching under a memory budget. */
 #include "core/integer.h"
 #include "core/path_strips.h"
+#include "opencl/frames.h"
 #include "support/compare.h"
 
 static void takes_the_fewest_strips_that_fit(void **state) {
@@ -30,10 +31,24 @@ static void names_the_least_budget_that_works(void **state) {
     }
 }
 
+static void strips_leave_half_of_unified_memory(void **state) {
+    (void)state;
+    const uint64_t memory = (uint64_t)4 << 30;
+    gpu board = {.device.info = {.unified_memory = 1,
+                                 .max_work_group = 256,
+                                 .global_memory = memory,
+                                 .max_allocation = memory}};
+    board.variant = variant_at(&board.device, 0);
+    const stereo_params params = preset_params(STEREO_METHOD_SGM, STEREO_PRESET_STANDARD, 256);
+    const stereo_config config = {.width = 3840, .height = 2160, .queue_depth = 1};
+    assert_in_range(frames_measure(&board, &config, &params), 1, memory / 2);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(takes_the_fewest_strips_that_fit),
         cmocka_unit_test(names_the_least_budget_that_works),
+        cmocka_unit_test(strips_leave_half_of_unified_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
