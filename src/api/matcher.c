@@ -21,16 +21,15 @@ static backend_order order_of(const stereo_matcher *self) {
     return (backend_order){&self->config, &self->params, self->queue, own_bytes(&self->config)};
 }
 
+/* Each image has its own, so that kernels on unified memory can work on it in place. */
 static stereo_status make_narrowing_buffers(stereo_matcher *self, stereo_error *error) {
-    const size_t bytes = 2 * pixel_count(&self->config);
-    for (int slot = 0; slot < self->config.queue_depth; slot++) {
+    stereo_status status = STEREO_OK;
+    for (int i = 0; i < 2 * self->config.queue_depth && !status; i++) {
         void *buffer = NULL;
-        const stereo_status status = stereo_matcher_buffer(self, bytes, &buffer, error);
-        if (status)
-            return status;
-        self->narrowed[slot] = buffer;
+        status = stereo_matcher_buffer(self, pixel_count(&self->config), &buffer, error);
+        self->narrowed[i / 2][i % 2] = buffer;
     }
-    return STEREO_OK;
+    return status;
 }
 
 stereo_status matcher_create(const stereo_config *given_config, const stereo_params *given_params,
@@ -119,9 +118,8 @@ stereo_status stereo_submit(stereo_matcher *self, const stereo_frame *given, ste
         return FAIL(error, STEREO_ERROR_QUEUE,
                     "the queue is full; call stereo_wait first, or raise queue_depth");
     const int slot = (self->oldest_slot + self->in_flight) % config->queue_depth;
-    uint8_t *narrowed = self->narrowed[slot];
-    if (narrowed)
-        narrow_images(config, &frame, narrowed, narrowed + pixel_count(config));
+    if (config->input_bits > 8)
+        narrow_images(config, &frame, self->narrowed[slot][0], self->narrowed[slot][1]);
     const stereo_status status = submit_or_fall_back(self, slot, &frame, error);
     self->in_flight += status == STEREO_OK;
     return status;

@@ -14,7 +14,7 @@ struct stereo_matcher {
     backend *backend;
     backend *abandoned; /* after a fall-back: the caller may still hold its host buffers */
     arena buffers;      /* for back ends that take plain memory */
-    uint8_t *narrowed[MAX_QUEUE_DEPTH]; /* each slot's two images, if the input is deep */
+    uint8_t *narrowed[MAX_QUEUE_DEPTH][2]; /* each slot's two images, if the input is deep */
     int oldest_slot, in_flight;
 };
 

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/integer.h"
 #include "fragile/emulation.h"
 
 static stereo_params sad(void) {
@@ -189,6 +190,24 @@ static void unified_memory_needs_no_copies(void **state) {
     free_pair(pair);
 }
 
+static void deep_images_need_no_copies_either(void **state) {
+    (void)state;
+    layer.model = layer_model("g610");
+    const stereo_params params = sad();
+    static const uint16_t image[70][150];
+    const test_pair size = {.width = COUNT_OF(image[0]), .height = COUNT_OF(image)};
+    stereo_config config = emulated_config(STEREO_BACKEND_AUTO, size);
+    config.input_bits = 12;
+    stereo_matcher *matcher = create_matcher(config, &params, size);
+    stereo_frame frame = {.size = sizeof frame, .left = image, .right = image};
+    assert_int_equal(stereo_matcher_buffer(matcher, sizeof image, &frame.disparity, NULL),
+                     STEREO_OK);
+    layer.tally.copied_bytes = 0;
+    assert_int_equal(stereo_match(matcher, &frame, NULL), STEREO_OK);
+    assert_int_equal(layer.tally.copied_bytes, 0);
+    stereo_matcher_destroy(matcher);
+}
+
 static void a_host_buffer_too_many_is_plain_memory(void **state) {
     (void)state;
     layer.model = layer_model("g610");
@@ -220,6 +239,7 @@ int main(void) {
         EMULATED_TEST(memory_that_is_short),
         EMULATED_TEST(launches_fit_a_watchdog),
         EMULATED_TEST(unified_memory_needs_no_copies),
+        EMULATED_TEST(deep_images_need_no_copies_either),
         EMULATED_TEST(a_host_buffer_too_many_is_plain_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL) != 0;
