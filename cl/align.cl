@@ -47,21 +47,21 @@ INLINE uint row_cost(uint4 a, uint4 b) {
 
 /* The grid is (columns of probes x PROBE_LANES) x shifts x rows of probes. */
 kernel void align_probes(global const uchar *strips, int width, int columns, int lowest,
-                         int highest, global ushort *costs) {
+                         int highest, int least_span, global ushort *costs) {
     const int column = get_global_id(0) / PROBE_LANES, lane = get_global_id(0) % PROBE_LANES;
     const int shift = get_global_id(1), row = get_global_id(2);
     if (column >= columns)
         return;
     const int x = middle_of(column, columns, width) - PROBE_WIDTH / 2;
-    const int first = max(lowest, x + PROBE_WIDTH - width) + lane, last = min(highest, x);
+    const int first = max(lowest, x + PROBE_WIDTH - width), last = min(highest, x);
     uint least = USHRT_MAX;
-    if (first <= last) {
+    if (last - first >= least_span) {
         global const uchar *left = strips + row * STRIP_ROWS * width + x;
         global const uchar *right = left + (PROBE_HEIGHT + shift) * width;
         uint4 own[PROBE_HEIGHT];
         UNROLLED_FOR (int j = 0; j < PROBE_HEIGHT; j++)
             own[j] = window_row(left + j * width);
-        for (int d = first; d <= last; d += PROBE_LANES) {
+        for (int d = first + lane; d <= last; d += PROBE_LANES) {
             uint halves = 0;
             UNROLLED_FOR (int j = 0; j < PROBE_HEIGHT; j++)
                 halves += row_cost(own[j], window_row(right + j * width - d));

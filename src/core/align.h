@@ -31,4 +31,10 @@ static inline probe_grid probe_grid_for(int width, int height) {
                         clamp_int(height / PROBE_HEIGHT, 1, MAX_PROBES_ACROSS)};
 }
 
+/* Near a side, a probe's true match may be out of view. It votes only if the disparities that fit
+ * there span at least this. */
+static inline int least_probe_span(int width, int disparities) {
+    return min_int(disparities, width / 4) / 2;
+}
+
 #endif

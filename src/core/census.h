@@ -24,10 +24,10 @@ enum {
     BRIGHTER(1, -2) BRIGHTER(-1, 2) BRIGHTER(1, 0) BRIGHTER(-1, 0)                                 \
     BRIGHTER(1, 1) BRIGHTER(-1, -1) BRIGHTER(1, 2) BRIGHTER(-1, -2)                                \
     BRIGHTER(2, -2) BRIGHTER(-2, 2) BRIGHTER(2, 2) BRIGHTER(-2, -2)                                \
-    STEEPER(1, 1) STEEPER(-1, -1) STEEPER(2, 1) STEEPER(-2, -1)                                    \
+    STEEPER(0, -2) STEEPER(0, 2) STEEPER(1, 1) STEEPER(-1, -1)                                     \
     STEEPER(3, 0) STEEPER(-3, 0) STEEPER(3, 1) STEEPER(-3, -1)                                     \
-    ABOVE(0, -1, 5) ABOVE(0, 1, -6) ABOVE(0, 0, 3) ABOVE(0, 0, -4)                                 \
-    ABOVE(0, 0, 6) ABOVE(0, 0, -7) ABOVE(1, -2, 1) ABOVE(-1, 2, -2)
+    ABOVE(0, -1, 5) ABOVE(0, 1, -6) ABOVE(0, 0, 6) ABOVE(0, 0, -7)                                 \
+    ABOVE(0, 0, 30) ABOVE(0, 0, -31) ABOVE(1, -2, 1) ABOVE(-1, 2, -2)
 /* clang-format on */
 
 #endif

@@ -5,7 +5,7 @@
 
 enum {
     FILL_STEP = 32, /* the ends of a hole in one surface differ by at most this, */
-    FILL_SLOPE = 3, /* and this for each pixel between them */
+    FILL_SLOPE = 2, /* and this for each pixel between them */
 
     MEDIAN_FIRST_SPACING = 4, /* halved after each pass, down to 1 */
     MEDIAN_LIKENESS = 32,     /* a tap's weight, less its difference in intensity */

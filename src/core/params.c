@@ -8,12 +8,15 @@ static void add_standard(stereo_params *params) {
     const bool sgm = params->method == STEREO_METHOD_SGM;
     params->prefilter_cap = sgm ? 0 : 31;
     params->subpixel = 1;
-    params->uniqueness = sgm ? 6 : 4;
+    params->uniqueness = sgm ? 5 : 4;
     params->lr_tolerance = 1;
     params->speckle_size = sgm ? 70 : 100;
 }
 
+/* The median removes noise, so matching may be bolder. */
 static void add_dense(stereo_params *params) {
+    params->p1 = 17;
+    params->p2 = 75;
     params->align_rows = 1;
     params->fill = 1;
     params->uniqueness = 2;

@@ -5,7 +5,7 @@
 
 /* The intensity steps that halve the penalties. */
 enum {
-    P1_HALVING_STEP = 32,
+    P1_HALVING_STEP = 45,
     P2_HALVING_STEP = 8
 };
 

@@ -36,6 +36,7 @@ void align_build(align_stage *self, gpu *target, const stereo_config *config,
         .height = config->height,
         .lowest = params->min_disparity,
         .highest = params->min_disparity + params->disparities - 1,
+        .least_span = least_probe_span(config->width, params->disparities),
         .make_gradients = gpu_kernel(target, program, "align_gradients", 128),
         .probe = gpu_kernel(target, program, "align_probes", 64),
         .priors = gpu_kernel(target, program, "align_priors", 32),
@@ -61,7 +62,8 @@ gpu_image align_enqueue(const align_stage *self, gpu *target, gpu_image left, gp
     GPU_LAUNCH(target, self->probe,
                ((grid){(size_t)probes.columns * PROBE_LANES, PROBE_SHIFTS, probes.rows}),
                MEM_ARG(self->strips), INT_ARG(width), INT_ARG(probes.columns),
-               INT_ARG(self->lowest), INT_ARG(self->highest), MEM_ARG(self->costs));
+               INT_ARG(self->lowest), INT_ARG(self->highest), INT_ARG(self->least_span),
+               MEM_ARG(self->costs));
     GPU_LAUNCH(target, self->priors, ((grid){OFFSETS, NODES, 1}), MEM_ARG(self->tallies));
     GPU_LAUNCH(target, self->vote, ((grid){probes.columns, probes.rows, NODES}),
                MEM_ARG(self->costs), INT_ARG(probes.columns), INT_ARG(probes.rows),

@@ -6,7 +6,7 @@
 
 typedef struct align_stage {
     int width, height; /* 0: the stage does nothing */
-    int lowest, highest;
+    int lowest, highest, least_span;
     kernel make_gradients, probe, priors, vote, count, resample;
     cl_mem strips, costs, tallies, nodes, aligned;
 } align_stage;

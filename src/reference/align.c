@@ -71,6 +71,7 @@ void reference_align_vote(const probe_loops *loops, extent size, const stereo_pa
                           row_alignment *found) {
     const probe_grid probes = probe_grid_for(size.width, size.height);
     const int top = middle_of(probe_row, probes.rows, size.height) - PROBE_HEIGHT / 2;
+    const int least_span = least_probe_span(size.width, params->disparities);
     uint8_t *right_strip = strips + (size_t)PROBE_HEIGHT * size.width;
     gradient_rows(loops, size, left, top, PROBE_HEIGHT, strips);
     gradient_rows(loops, size, right, top - PROBE_REACH, PROBE_STRIP_ROWS, right_strip);
@@ -81,7 +82,7 @@ void reference_align_vote(const probe_loops *loops, extent size, const stereo_pa
         const int first = max_int(params->min_disparity, x + PROBE_WIDTH - size.width);
         const int last = min_int(params->min_disparity + params->disparities - 1, x);
         int costs[PROBE_SHIFTS] = {0}; /* equal costs cast no vote */
-        for (int shift = 0; shift < PROBE_SHIFTS && first <= last; shift++) {
+        for (int shift = 0; shift < PROBE_SHIFTS && last - first >= least_span; shift++) {
             const uint8_t *row = right_strip + (size_t)shift * size.width;
             costs[shift] =
                 loops->lowest_cost(strips + x, row + (x - last), last - first + 1, size.width);

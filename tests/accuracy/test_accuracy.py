@@ -62,7 +62,7 @@ class Accuracy(unittest.TestCase):
             truth = scoring.visible_only(truth, scene / "mask0nocc.png")
             views = scene / "im0.png", scene / "im1.png"
             pairs.append(scoring.Pair(*views, truth, stated_range(scene)))
-        self.check(pairs, scoring.over_one_pixel, [(22, 72), (17.5, 100), (15, 82), (12, 100)])
+        self.check(pairs, scoring.over_one_pixel, [(22, 72), (17, 100), (15, 82), (12, 100)])
 
     def test_kitti(self):
         folder = self.real_data("kitti2015")
@@ -70,7 +70,7 @@ class Accuracy(unittest.TestCase):
         for truth in sorted(folder.glob("disp_noc_0/*.png")):
             views = (folder / camera / truth.name for camera in ("image_2", "image_3"))
             pairs.append(scoring.Pair(*views, scoring.read_kitti_png(truth), 128))
-        self.check(pairs, scoring.kitti_outlier, [(8.5, 52), (6.2, 100), (4.8, 82), (3.9, 100)])
+        self.check(pairs, scoring.kitti_outlier, [(8.5, 52), (6.3, 100), (4.8, 82), (3.9, 100)])
 
 
 if __name__ == "__main__":

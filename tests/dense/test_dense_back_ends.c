@@ -1,21 +1,16 @@
-/* The dense preset and confidence equal the reference, on the CPU and on every kernel variant. */
+/* The dense preset and confidence equal the reference, on the CPU and on OpenCL, where every
+ * variant shares their kernels. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/integer.h"
+#include "support/compare.h"
 #include "support/rigs.h"
-#include "support/variants.h"
 
-static stereo_config cpu_config(void) {
-    return (stereo_config){.backend = STEREO_BACKEND_CPU, .threads = 3};
-}
-
-static stereo_config (*config_under_test)(void) = cpu_config;
+static stereo_backend under_test;
 
 static stereo_config rating_config(void) {
-    stereo_config config = config_under_test();
-    config.confidence = 1;
-    return config;
+    return (stereo_config){.backend = under_test, .threads = 3, .confidence = 1};
 }
 
 /* The ranges are those of other tests, whose compiled kernels then serve here too. */
@@ -73,7 +68,7 @@ static void under_a_memory_limit(void **state) {
     rng random = rng_for(4);
     stereo_params params = dense(STEREO_METHOD_SGM);
     const test_pair pair = make_pair(&random, 60, 300, SCENERY_SURFACES, &params);
-    if (rating_config().backend == STEREO_BACKEND_OPENCL) /* the CPU's strips are short anyway */
+    if (under_test == STEREO_BACKEND_OPENCL) /* the CPU's strips are short anyway */
         expect_reference_in_strips(rating_config(), &params, pair, 60);
     params = dense(STEREO_METHOD_SAD);
     params.align_rows = 0; /* which needs the whole frame */
@@ -137,8 +132,12 @@ int main(void) {
         cmocka_unit_test(through_a_rig),
         cmocka_unit_test(in_the_matchers_own_buffers),
     };
-    if (cmocka_run_group_tests(tests, NULL, NULL))
+    under_test = STEREO_BACKEND_CPU;
+    if (cmocka_run_group_tests_name("cpu", tests, NULL, NULL))
         return 1;
-    config_under_test = variant_config;
-    return run_for_each_variant(tests, COUNT_OF(tests));
+    int devices = 0;
+    if (stereo_device_count(&devices, NULL))
+        return 77;
+    under_test = STEREO_BACKEND_OPENCL;
+    return cmocka_run_group_tests_name("opencl", tests, NULL, NULL) != 0;
 }

@@ -20,7 +20,7 @@ static void holes_take_a_line_or_the_farther_end(void **state) {
         {{HOLE, HOLE, 5, HOLE, HOLE, 14, HOLE}, {5, 5, 5, 8, 11, 14, 14}},
         {{-3, HOLE, HOLE, -8, 0, 0, 0}, {-3, -4, -6, -8, 0, 0, 0}},
         /* The steepest line, and the least step. */
-        {{-41, HOLE, HOLE, 0, HOLE, HOLE, -42}, {-41, -27, -13, 0, -42, -42, -42}},
+        {{-38, HOLE, HOLE, 0, HOLE, HOLE, -39}, {-38, -25, -12, 0, -39, -39, -39}},
         /* Disparity 4 is out of view at x = 3, and just in view at x = 4. */
         {{0, 0, 0, 0, HOLE, HOLE, 64}, {0, 0, 0, 0, 64, 64, 64}},
         {{0, 0, 0, 0, 0, HOLE, 64}, {0, 0, 0, 0, 0, 0, 64}},

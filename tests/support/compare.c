@@ -41,7 +41,7 @@ int16_t *match_pair(stereo_config config, const stereo_params *params, test_pair
     uint8_t *out = malloc(stride * pair.height);
     const size_t ratings_stride = pair.width + pair.right_stride % 3;
     uint8_t *ratings = malloc(ratings_stride * pair.height);
-    int16_t *map = malloc(sizeof *map * pair.width * pair.height * (1 + config.confidence));
+    int16_t *map = calloc((size_t)pair.width * pair.height, (1 + config.confidence) * sizeof *map);
     if (!out || !ratings || !map)
         abort();
 
