@@ -1,6 +1,7 @@
 #include "cli/job_files.h"
 
 #include "io/preview.h"
+#include "io/raster.h"
 
 static bool map_format_known(const char *path) {
     return disparity_format_of(path) != DISPARITY_FORMAT_UNKNOWN;

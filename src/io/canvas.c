@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "core/integer.h"
+#include "io/raster.h"
 
 enum {
     MAX_SIDE = 8192,
@@ -67,16 +68,17 @@ static void write_bytes(void *stream, void *bytes, int count) {
     fwrite(bytes, 1, (size_t)count, stream);
 }
 
-static bool encode(const output_file *file, const canvas *picture) {
-    if (path_has_ending(file->path, ".png"))
-        return stbi_write_png_to_func(write_bytes, file->stream, picture->width, picture->height, 3,
-                                      picture->pixels, 0);
-    return stbi_write_jpg_to_func(write_bytes, file->stream, picture->width, picture->height, 3,
-                                  picture->pixels, JPEG_QUALITY);
+static bool write_jpeg(const output_file *file, const image *picture, stereo_error *error) {
+    bool encoded = stbi_write_jpg_to_func(write_bytes, file->stream, picture->width,
+                                          picture->height, 3, picture->rgb, JPEG_QUALITY);
+    return (encoded && !ferror(file->stream)) || output_failure(file, error);
 }
 
 bool canvas_finish(canvas *picture, output_file *file, stereo_error *error) {
-    bool done = (encode(file, picture) && !ferror(file->stream)) || output_failure(file, error);
+    const image whole = {
+        .width = picture->width, .height = picture->height, .rgb = picture->pixels};
+    bool done = path_has_ending(file->path, ".png") ? picture_write(file, &whole, error)
+                                                    : write_jpeg(file, &whole, error);
     free(picture->pixels);
     return done;
 }

@@ -1,5 +1,6 @@
 #include <png.h>
 #include <stdlib.h>
+#include <string.h>
 #include <zlib.h>
 
 #include "io/raster.h"
@@ -50,4 +51,16 @@ bool write_png(output_file *file, const raster *rows, png_samples samples, stere
     png_destroy_write_struct(&png, &info);
     free(row);
     return done;
+}
+
+static void copy_row(const raster *self, int y, void *row) {
+    const image *picture = self->source;
+    const uint8_t *samples = picture->rgb ? picture->rgb : picture->grey;
+    size_t row_bytes = (size_t)self->width * (picture->rgb ? 3 : 1);
+    memcpy(row, samples + (size_t)y * row_bytes, row_bytes);
+}
+
+bool picture_write(output_file *file, const image *picture, stereo_error *error) {
+    const raster rows = {picture->width, picture->height, picture, .fill_row = copy_row};
+    return write_png(file, &rows, picture->rgb ? SAMPLES_RGB8 : SAMPLES_GREY8, error);
 }

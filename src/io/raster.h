@@ -2,6 +2,7 @@
 #ifndef STEREO_IO_RASTER_H
 #define STEREO_IO_RASTER_H
 
+#include "io/image.h"
 #include "io/output.h"
 
 typedef struct raster raster;
@@ -28,5 +29,8 @@ static inline void put_png_sample(uint8_t *row, int x, int value) {
 }
 
 bool write_png(output_file *file, const raster *rows, png_samples samples, stereo_error *error);
+
+/* A PNG of an 8-bit picture: in colour if it has RGB, else grey. */
+bool picture_write(output_file *file, const image *picture, stereo_error *error);
 
 #endif

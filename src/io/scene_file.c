@@ -84,21 +84,3 @@ bool cloud_write(output_file *file, const point_map *map, const image *colours,
     return (header > 0 && write_vertices(file->stream, map, colours)) ||
            output_failure(file, error);
 }
-
-static void copy_grey(const raster *self, int y, void *row) {
-    const image *picture = self->source;
-    memcpy(row, (const uint8_t *)picture->grey + (size_t)y * self->width, self->width);
-}
-
-static void copy_rgb(const raster *self, int y, void *row) {
-    const image *picture = self->source;
-    memcpy(row, (const uint8_t *)picture->rgb + 3 * (size_t)y * self->width,
-           3 * (size_t)self->width);
-}
-
-bool picture_write(output_file *file, const image *picture, stereo_error *error) {
-    const bool colour = picture->rgb != NULL;
-    const raster rows = {picture->width, picture->height, picture,
-                         .fill_row = colour ? copy_rgb : copy_grey};
-    return write_png(file, &rows, colour ? SAMPLES_RGB8 : SAMPLES_GREY8, error);
-}

@@ -1,4 +1,4 @@
-/* Writing what a calibration adds to a map: depth, a point cloud and the rectified images. */
+/* Writing what a calibration adds to a map: depth and a point cloud. */
 #ifndef STEREO_IO_SCENE_FILE_H
 #define STEREO_IO_SCENE_FILE_H
 
@@ -25,8 +25,5 @@ bool depth_write(output_file *file, const point_map *map, stereo_error *error);
 /* A binary PLY of the finite points, in reading order. `colours` has the map's size. */
 bool cloud_write(output_file *file, const point_map *map, const image *colours,
                  stereo_error *error);
-
-/* A PNG of an 8-bit picture: in colour if it has RGB, else grey. */
-bool picture_write(output_file *file, const image *picture, stereo_error *error);
 
 #endif
