@@ -158,7 +158,8 @@ static exit_status add_cameras(camera_shelf *shelf, const options *given,
         return STOP(EXIT_FAILED, "cannot use %s: %s", file.format ? given->calib[0] : "--focal",
                     error.message);
     }
-    if (self->info.baseline > WIDEST_USUAL_BASELINE && (self->unit_assumed || given->baseline))
+    if (self->info.baseline > WIDEST_USUAL_BASELINE &&
+        (self->unit_assumed || given->baseline || given->calib_unit))
         WARN("the baseline is taken as %g metres, which is unusually wide; if that is wrong, %s",
              self->info.baseline,
              given->baseline ? "give its unit, as in --baseline 60mm" : UNIT_REMEDY);

@@ -194,6 +194,12 @@ class Files(CommandTest):
         job = [*self.write_pair(*shifted_pair(5)), "map.pfm", "--focal=3.6", "--baseline=6cm"]
         self.assert_refused(job, 1, "--focal 3.6", "in pixels")
 
+    def test_a_length_without_its_unit_gets_a_warning(self):
+        job = (*CPU, SAMPLE / "left.png", SAMPLE / "right.png", "map.pfm", "--disparities=1")
+        for option in ("--calib-unit=25", "--baseline=60"):
+            done = self.stereo(*job, "--diagnose=off", "--calib", SAMPLE / "calib.txt", option)
+            self.assertIn("unusually wide", done.stderr)
+
     def test_nothing_at_or_beyond_infinity_has_a_depth(self):
         for shift in (0, -3):
             depth, _ = self.shifted(shift, "--focal=400", "--baseline=1", "--depth", "d.pfm")
