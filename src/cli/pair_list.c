@@ -23,7 +23,7 @@ static int is_image(const struct dirent *entry) {
                                           ".bmp", ".pgm", ".ppm",  ".pnm"};
     for (size_t i = 0; i < sizeof endings / sizeof *endings; i++)
         if (path_has_ending(entry->d_name, endings[i]))
-            return entry->d_name[0] != '.';
+            return entry->d_name[0] != '.' && entry->d_type != DT_DIR;
     return false;
 }
 

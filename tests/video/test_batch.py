@@ -95,6 +95,7 @@ class Batch(CommandTest):
         (self.folder / "left/3.png").unlink()
         self.write("right/4.png", shifted_pair(1, 50)[1])
         self.write("left/5.jpg", b"")
+        (self.folder / "left/folder.png").mkdir()
         done = self.stereo(*BATCH, status=1)
         for words in "left/1.png: the file is truncated", "right/3.png has no partner in left":
             self.assertIn(words, done.stderr)
