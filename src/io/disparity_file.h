@@ -34,6 +34,7 @@ bool disparity_write(output_file *file, const disparity_map *map, stereo_error *
 
 #define KITTI_SCALE 256
 #define FORMULA_KEYWORD "Disparity"
+#define DEPTH_KEYWORD "Depth"
 
 /* In a PNG, disparity = value / scale + offset, and value 0 is invalid. */
 typedef struct png_encoding {

@@ -14,8 +14,9 @@ static bool holds_floats(const image *stored) {
 static bool choose_encoding(const disparity_source *source, const image *stored,
                             png_encoding *encoding, stereo_error *error) {
     if (*stored->formula && !png_encoding_parse(stored->formula, encoding))
-        return FAIL(error, false, "cannot understand the formula in %s; write the map again",
-                    source->path);
+        return FAIL(error, false,
+                    "%s says '%s', which is no formula for disparity; give a disparity map",
+                    source->path, stored->formula);
     if (*stored->formula || holds_floats(stored)) {
         if (holds_floats(stored))
             *encoding = (png_encoding){.scale = 1, .formula = FLOAT_FORMULA};

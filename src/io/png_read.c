@@ -53,7 +53,7 @@ static bool read_header(png_reader *reader, image_builder *builder) {
 static void find_formula(const png_reader *reader, image *picture) {
     png_textp texts;
     for (int i = png_get_text(reader->png, reader->info, &texts, NULL); i-- > 0;)
-        if (strcmp(texts[i].key, FORMULA_KEYWORD) == 0)
+        if (strcmp(texts[i].key, FORMULA_KEYWORD) == 0 || strcmp(texts[i].key, DEPTH_KEYWORD) == 0)
             snprintf(picture->formula, sizeof picture->formula, "%s", texts[i].text);
 }
 

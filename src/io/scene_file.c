@@ -44,9 +44,9 @@ static void fill_millimetres(const raster *self, int y, void *row) {
 bool depth_write(output_file *file, const point_map *map, stereo_error *error) {
     const disparity_format format = disparity_format_of(file->path);
     const bool png = format == DISPARITY_FORMAT_PNG;
-    const raster rows = {map->width, map->height,
-                         map,        png ? fill_millimetres : fill_metres,
-                         "Depth",    png ? DEPTH_PNG_FORMULA : DEPTH_FORMULA};
+    const raster rows = {map->width,    map->height,
+                         map,           png ? fill_millimetres : fill_metres,
+                         DEPTH_KEYWORD, png ? DEPTH_PNG_FORMULA : DEPTH_FORMULA};
     if (png)
         return write_png(file, &rows, SAMPLES_GREY16, error);
     return (format == DISPARITY_FORMAT_PFM ? write_pfm : write_tiff)(file, &rows, error);

@@ -176,6 +176,7 @@ class Files(EvalTest):
             (png_bytes(ones.astype(np.uint8)), "--truth-scale"),
             (png_bytes(np.dstack([ones, ones, 2 * ones])), "colour picture"),
             (stating(b"disparity = value / 0 + 0; value 0 is invalid"), "formula"),
+            (png_bytes(ones, chunks=png_chunk(b"tEXt", b"Depth\0millimetres")), "millimetres"),
             (np.ones((6, 6)), "6x6"),
             (np.ones((2, 4)), "4x2"),
             (np.ones((1, 1)), "1x1"),
