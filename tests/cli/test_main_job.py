@@ -1,6 +1,7 @@
 """Options, warnings and reports of stereo LEFT RIGHT OUT."""
 
 import os
+import re
 
 import numpy as np
 from command_test import SAMPLE, CommandTest, main, read_image, shifted_pair
@@ -163,6 +164,18 @@ class Reports(CommandTest):
         self.assertRegex(self.stereo("-h").stdout, "(?s)stereo bench.*Checks:.*--verify.*Examples")
         self.assertRegex(self.stereo("bench", "--help").stdout, "Timing:\n  --size WxH")
         self.assertNotIn("Cameras:", self.stereo("eval", "--help").stdout)
+
+    def test_manual_has_the_presets_values(self):
+        manual = (SAMPLE.parent / "docs/command.md").read_text()
+        rows = re.findall(r"(?m)^\| `(--\S+) .*` \| (.+) \| (.+) \| (.+) \| (.+) \|$", manual)
+        self.assertGreater(len(rows), 10)
+        views = (read_image(SAMPLE / f"{side}.png")[150:250, :200] for side in ("left", "right"))
+        pair = self.write_pair(*views)
+        for column, preset in enumerate(("raw", "standard", "dense"), 2):
+            for place, method in ((0, "sad"), (-1, "sgm")):
+                job = (*pair, "--method", method, "--preset", preset, "--disparities", 48)
+                stated = (f"{row[0]}={row[column].split(', ')[place]}" for row in rows)
+                np.testing.assert_array_equal(self.match(*job, *stated), self.match(*job), str(job))
 
     def test_manual_has_every_option(self):
         pages = (SAMPLE.parent / f"docs/{page}.md" for page in ("command", "cameras", "video"))
