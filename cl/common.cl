@@ -19,8 +19,8 @@
 /* get_group_id(0) would start again in each piece of a launch that the host has cut. */
 #define GROUP_X ((uint)get_global_id(0) / (uint)get_local_size(0))
 
-INLINE uint word_of(uint4 quad, int i) {
-    return i == 0 ? quad.s0 : i == 1 ? quad.s1 : i == 2 ? quad.s2 : quad.s3;
+INLINE uint word_of(uint4 words, int i) {
+    return i == 0 ? words.s0 : i == 1 ? words.s1 : i == 2 ? words.s2 : words.s3;
 }
 
 /* Writes pixel x of a row in the caller's format. */
