@@ -5,14 +5,7 @@
 
 #include <stdbool.h>
 
-#include <stereo/stereo.h>
-
-/* Two 8-bit grey images; strides are in bytes. */
-typedef struct grey_pair {
-    const uint8_t *left, *right;
-    size_t left_stride, right_stride;
-    int width, height;
-} grey_pair;
+#include "inspect/grey_pair.h"
 
 /* In pixels of the full-size left image. */
 typedef struct coarse_match {

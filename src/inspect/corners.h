@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "inspect/coarse.h"
+#include "inspect/grey_pair.h"
 
 #define MAX_CORNER_MATCHES 512
 

@@ -2,7 +2,7 @@
 #ifndef STEREO_INSPECT_DIAGNOSIS_H
 #define STEREO_INSPECT_DIAGNOSIS_H
 
-#include "inspect/coarse.h"
+#include "inspect/grey_pair.h"
 
 /* Takes any size from 1x1. */
 stereo_status diagnose_pair(const grey_pair *pair, stereo_diagnosis *diagnosis,

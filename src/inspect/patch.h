@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "inspect/coarse.h"
+#include "inspect/grey_pair.h"
 
 enum {
     PATCH_SIDE = 16,

@@ -18,9 +18,10 @@ stereo_status opencl_backend_create(const stereo_config *config, const stereo_pa
 
 gpu *opencl_backend_gpu(backend *base);
 
-/* Matches a frame that is on the device already. */
-bool opencl_backend_takes_buffers(const backend *self);
+/* False if the host has a part in each frame, cutting it into bands or rectifying it. */
+bool opencl_backend_takes_buffers(const backend *base);
 
+/* Matches a frame that is on the device already. */
 stereo_status opencl_backend_enqueue(backend *base, const stereo_opencl_frame *frame,
                                      stereo_error *error);
 

@@ -253,7 +253,7 @@ static void build(frames *self, gpu *target, const stereo_config *config,
     pipeline_build(&self->pipeline, target, &sparse, params);
 }
 
-uint64_t frames_measure(void *target, const stereo_config *config, const stereo_params *params) {
+uint64_t frames_measure(gpu *target, const stereo_config *config, const stereo_params *params) {
     gpu dry = gpu_dry_run(target);
     frames plan;
     build(&plan, &dry, config, params);
@@ -262,7 +262,7 @@ uint64_t frames_measure(void *target, const stereo_config *config, const stereo_
     return fits ? dry.buffer_bytes : BEYOND_DEVICE;
 }
 
-stereo_status frames_create(void *target, const stereo_config *config, const stereo_params *params,
+stereo_status frames_create(gpu *target, const stereo_config *config, const stereo_params *params,
                             backend **created, stereo_error *error) {
     frames *self = malloc(sizeof *self);
     if (!self)

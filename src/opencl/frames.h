@@ -5,10 +5,10 @@
 #include "core/backend.h"
 #include "opencl/gpu.h"
 
-/* The two functions of a backend_maker, whose user is the gpu. Its buffers outlive the back end,
- * until gpu_clear. */
-uint64_t frames_measure(void *target, const stereo_config *config, const stereo_params *params);
-stereo_status frames_create(void *target, const stereo_config *config, const stereo_params *params,
+/* Measure and create, as core/backend.h has them. The buffers outlive the back end, until
+ * gpu_clear. */
+uint64_t frames_measure(gpu *target, const stereo_config *config, const stereo_params *params);
+stereo_status frames_create(gpu *target, const stereo_config *config, const stereo_params *params,
                             backend **created, stereo_error *error);
 
 /* Matches a frame that is on the device already. */

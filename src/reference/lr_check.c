@@ -5,11 +5,6 @@
 
 #include "reference/reference.h"
 
-/* The nearest whole disparity; halves round up. */
-static int whole(int16_t disparity) {
-    return (disparity + STEREO_FIXED_SCALE / 2) >> 4;
-}
-
 static void check_row(int width, int tolerance, int16_t *disparity, const uint32_t *cost,
                       int *claimants) {
     for (int x = 0; x < width; x++)
@@ -18,14 +13,14 @@ static void check_row(int width, int tolerance, int16_t *disparity, const uint32
     for (int x = 0; x < width; x++) {
         if (disparity[x] == STEREO_FIXED_INVALID)
             continue;
-        int *claimant = &claimants[x - whole(disparity[x])];
+        int *claimant = &claimants[x - whole_disparity(disparity[x])];
         if (*claimant < 0 || cost[x] < cost[*claimant])
             *claimant = x;
     }
     /* Two claimants' disparities differ by the distance between them. */
     for (int x = 0; x < width; x++)
         if (disparity[x] != STEREO_FIXED_INVALID &&
-            abs(claimants[x - whole(disparity[x])] - x) > tolerance)
+            abs(claimants[x - whole_disparity(disparity[x])] - x) > tolerance)
             disparity[x] = STEREO_FIXED_INVALID;
 }
 

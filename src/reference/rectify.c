@@ -8,7 +8,7 @@
 
 #include <math.h>
 
-#include "core/integer.h"
+#include "reference/reference.h"
 
 uint8_t reference_sample(const mesh *view, raw_image raw, int x, int y) {
     const mesh_point place = mesh_source(view, x, y);
@@ -34,8 +34,8 @@ void reference_rectify_cell(const mesh *view, raw_image raw, int left, int top, 
 
 /* The `dense` filters may point beyond the right view, which counts as its edge. */
 static bool is_seen(row_runs left, row_runs right, int width, int x, int disparity) {
-    const int whole = (disparity + STEREO_FIXED_SCALE / 2) >> 4;
-    return is_inside(left, x) && is_inside(right, clamp_int(x - whole, 0, width - 1));
+    const int partner = clamp_int(x - whole_disparity(disparity), 0, width - 1);
+    return is_inside(left, x) && is_inside(right, partner);
 }
 
 void reference_mask(const stereo_rig *rig, stereo_output format, const stereo_frame *frame, int y,

@@ -34,6 +34,11 @@ static inline int clamped_pixel(extent size, grey_image image, int x, int y) {
     return pixel_at(image, clamp_int(x, 0, size.width - 1), clamp_int(y, 0, size.height - 1));
 }
 
+/* The nearest whole disparity; halves round up. */
+static inline int whole_disparity(int disparity) {
+    return (disparity + STEREO_FIXED_SCALE / 2) >> 4;
+}
+
 /* What selection leaves for the later stages, one entry a pixel. */
 typedef struct winners {
     int16_t *disparity;

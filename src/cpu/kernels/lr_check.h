@@ -16,10 +16,6 @@ enum {
     CLAIM_BIAS = STEREO_DISPARITY_LIMIT + 1
 };
 
-INLINE int whole_disparity(int disparity) {
-    return (disparity + STEREO_FIXED_SCALE / 2) >> 4;
-}
-
 INLINE int claimed_column(int x, uint32_t claim) {
     return x - ((int)(claim & CLAIM_MASK) - CLAIM_BIAS);
 }
