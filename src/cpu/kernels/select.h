@@ -17,8 +17,8 @@ enum {
     NO_COST = 1 << 20, /* more than any cost, by more than any uniqueness margin */
     INDEX_BITS = 11,
     BATCH = LANES16,
-    /* Pixels that share a loop over the disparities: as many as the registers hold. */
-    ABREAST = VECTOR_REGISTERS / 8
+    /* Pixels that share a loop over the disparities: enough to hide the latency. */
+    ABREAST = 4
 };
 
 /* Arbitrary for a pixel without competitors. */
@@ -44,33 +44,39 @@ typedef struct lane_leaders {
     u16v lowest[BATCH], second[BATCH], index[BATCH];
 } lane_leaders;
 
-INLINE void find_leaders(batch in, int first, bool with_rival, lane_leaders *out) {
-    const uint16_t *costs = (const uint16_t *)in.costs + first * in.stride;
-    const span leftmost = competitors(in.x + first, in.width, in.params);
-    const span rightmost = competitors(in.x + first + ABREAST - 1, in.width, in.params);
-    const u16v none = splat16(NO_NARROW_COST);
-    u16v lowest[ABREAST], second[ABREAST], leader[ABREAST];
-    for (int k = 0; k < ABREAST; k++)
-        lowest[k] = second[k] = none, leader[k] = splat16(0);
+/* The costs of a pixel from index i on, with NO_NARROW_COST for those that do not compete. */
+INLINE u16v competing_costs(batch in, int pixel, int i, u16v index, bool at_edge) {
+    const u16v costs = load16((const uint16_t *)in.costs + pixel * in.stride + i);
+    if (!at_edge)
+        return costs;
+    const span range = competitors(in.x + pixel, in.width, in.params);
+    return if_at_most16(index - (uint16_t)range.begin, splat16(range.end - 1 - range.begin), costs,
+                        splat16(NO_NARROW_COST));
+}
 
-    const int start = leftmost.begin & -LANES16;
-    u16v index = lane_numbers16() + (uint16_t)start;
-    for (int i = start; i < rightmost.end; i += LANES16, index += LANES16) {
-        u16v cost[ABREAST];
-        for (int k = 0; k < ABREAST; k++)
-            cost[k] = load16(costs + k * in.stride + i);
-        if (i < rightmost.begin || i + LANES16 > leftmost.end)
-            for (int k = 0; k < ABREAST; k++) {
-                const span range = competitors(in.x + first + k, in.width, in.params);
-                cost[k] = if_at_most16(index - (uint16_t)range.begin,
-                                       splat16(range.end - 1 - range.begin), cost[k], none);
-            }
+/* Goes from the last vector to the first. Away from the edges, only the last has lanes to strike
+ * out, and it needs no comparing. */
+INLINE void find_leaders(batch in, int first, bool with_rival, bool at_edge, lane_leaders *out) {
+    const int end =
+        at_edge ? max_int(competitors(in.x + first + ABREAST - 1, in.width, in.params).end, 1)
+                : in.params->disparities;
+    int i = (end - 1) & -LANES16;
+    u16v index = lane_numbers16() + (uint16_t)i;
+    const u16v beyond = (u16v)((i16v)index >= (int16_t)end);
+    u16v lowest[ABREAST], second[ABREAST], leader[ABREAST];
+    for (int k = 0; k < ABREAST; k++) {
+        lowest[k] = competing_costs(in, first + k, i, index, at_edge) | beyond;
+        second[k] = splat16(NO_NARROW_COST);
+        leader[k] = index;
+    }
+    while ((i -= LANES16) >= 0) {
+        index -= LANES16;
         for (int k = 0; k < ABREAST; k++) {
+            const u16v cost = competing_costs(in, first + k, i, index, at_edge);
             if (with_rival)
-                second[k] = min16(second[k], max16(lowest[k], cost[k]));
-            cost[k] = min16(lowest[k], cost[k]);
-            leader[k] = if_equal16(cost[k], lowest[k], leader[k], index);
-            lowest[k] = cost[k];
+                second[k] = min16(second[k], max16(lowest[k], cost));
+            lowest[k] = min16(lowest[k], cost);
+            leader[k] = if_equal16(cost, lowest[k], index, leader[k]);
         }
     }
     for (int k = 0; k < ABREAST; k++) {
@@ -82,18 +88,25 @@ INLINE void find_leaders(batch in, int first, bool with_rival, lane_leaders *out
 
 INLINE void pick_narrow(batch in, bool with_rival, picks *out) {
     lane_leaders leaders;
-    for (int first = 0; first < BATCH; first += ABREAST)
-        find_leaders(in, first, with_rival, &leaders);
+    if (competitors(in.x, in.width, in.params).end < in.params->disparities ||
+        competitors(in.x + BATCH - 1, in.width, in.params).begin > 0)
+        for (int first = 0; first < BATCH; first += ABREAST)
+            find_leaders(in, first, with_rival, true, &leaders);
+    else
+        for (int first = 0; first < BATCH; first += ABREAST)
+            find_leaders(in, first, with_rival, false, &leaders);
 
     u16v candidates[BATCH];
     uint16_t cost[BATCH], best[BATCH], rival[BATCH] = {0};
     store16(cost, lowest_of_each(leaders.lowest));
-    ROLLED_FOR (p, BATCH)
+#pragma GCC unroll 32
+    for (int p = 0; p < BATCH; p++)
         candidates[p] =
             if_equal16(leaders.lowest[p], splat16(cost[p]), leaders.index[p], splat16(UINT16_MAX));
     store16(best, lowest_of_each(candidates));
     if (with_rival) {
-        ROLLED_FOR (p, BATCH)
+#pragma GCC unroll 32
+        for (int p = 0; p < BATCH; p++)
             candidates[p] = if_at_most16(leaders.index[p] - best[p] + 1, splat16(2),
                                          leaders.second[p], leaders.lowest[p]);
         store16(rival, lowest_of_each(candidates));
