@@ -10,31 +10,32 @@
  *   3. It slides the window along its run and writes the costs to local memory, a row to a pixel.
  *   4. A work-item takes a pixel and selects its disparity (select.cl).
  *
- * RANGE is the number of disparities, rounded up to a multiple of 16 and of SPAN. */
+ * RANGE is the number of disparities, rounded up to a multiple of 16 and of SPAN. GROUP_SIZE
+ * fills whole warps: work-items beyond the SUMMERS share only steps 1 and 4. */
 
 #define RADIUS (WINDOW / 2)
 #define TILE_WIDTH (RUNS * RUN)
 #define ITEMS_PER_RUN (RANGE / SPAN)
-#define GROUP_SIZE (RUNS * ITEMS_PER_RUN)
+#define SUMMERS (RUNS * ITEMS_PER_RUN)
 #define COLUMNS (RUN + WINDOW - 1)
 #define PAIRS (SPAN / 2)
 
-/* Staging moves quads of four words. */
-#define QUADS(words) (((words) + 3) / 4)
-#define LEFT_QUADS QUADS(TILE_WIDTH + WINDOW - 1)
-#define RIGHT_QUADS QUADS(TILE_WIDTH + WINDOW - 1 + RANGE - 2)
-#define ROUNDS(quads) (((quads) + GROUP_SIZE - 1) / GROUP_SIZE)
+/* Staging moves quartets of four words. */
+#define QUARTETS(words) (((words) + 3) / 4)
+#define LEFT_QUARTETS QUARTETS(TILE_WIDTH + WINDOW - 1)
+#define RIGHT_QUARTETS QUARTETS(TILE_WIDTH + WINDOW - 1 + RANGE - 2)
+#define ROUNDS(quartets) (((quartets) + GROUP_SIZE - 1) / GROUP_SIZE)
 
 /* A work-item's share of two rows: read from the planes a step ahead, to hide the latency. */
 typedef struct fetched_rows {
-    uint2 left[ROUNDS(LEFT_QUADS)];   /* entering, leaving */
-    uint4 right[ROUNDS(RIGHT_QUADS)]; /* the same, then both for the next four pixels */
+    uint2 left[ROUNDS(LEFT_QUARTETS)];   /* entering, leaving */
+    uint4 right[ROUNDS(RIGHT_QUARTETS)]; /* the same, then both for the next four pixels */
 } fetched_rows;
 
 typedef struct tile_source {
     global const uint *planes;
     int plane_words, height;
-    int left_word, right_word; /* of the tile's first quads; may lie outside the row */
+    int left_word, right_word; /* of the tile's first quartets; may lie outside the row */
 } tile_source;
 
 INLINE void fetch_rows(fetched_rows *rows, tile_source source, int entering, int leaving) {
@@ -43,11 +44,11 @@ INLINE void fetch_rows(fetched_rows *rows, tile_source source, int entering, int
     const uint first = clamp(entering, 0, source.height - 1) * source.plane_words;
     const uint second = clamp(leaving, 0, source.height - 1) * source.plane_words;
     global const uint *planes = source.planes;
-    UNROLLED_FOR (int i = 0; i < ROUNDS(LEFT_QUADS); i++) {
+    UNROLLED_FOR (int i = 0; i < ROUNDS(LEFT_QUARTETS); i++) {
         const uint word = clamp(source.left_word + item + i * GROUP_SIZE, 0, last_word);
         rows->left[i] = (uint2)(planes[first + word], planes[second + word]);
     }
-    UNROLLED_FOR (int i = 0; i < ROUNDS(RIGHT_QUADS); i++) {
+    UNROLLED_FOR (int i = 0; i < ROUNDS(RIGHT_QUARTETS); i++) {
         const int unclamped = source.right_word + item + i * GROUP_SIZE;
         const uint word = right_plane + clamp(unclamped, 0, last_word);
         const uint next = right_plane + clamp(unclamped + 1, 0, last_word);
@@ -57,20 +58,20 @@ INLINE void fetch_rows(fetched_rows *rows, tile_source source, int entering, int
 }
 
 INLINE void stage_rows(const fetched_rows *rows, local uint4 *left, local uint4 *right) {
-    UNROLLED_FOR (int i = 0; i < ROUNDS(LEFT_QUADS); i++) {
-        const int quad = get_local_id(0) + i * GROUP_SIZE;
+    UNROLLED_FOR (int i = 0; i < ROUNDS(LEFT_QUARTETS); i++) {
+        const int quartet = get_local_id(0) + i * GROUP_SIZE;
         const uint2 in = rows->left[i];
-        if (quad < LEFT_QUADS)
-            left[quad] =
+        if (quartet < LEFT_QUARTETS)
+            left[quartet] =
                 (uint4)(pick_bytes(in.s0, in.s1, 0x4040), pick_bytes(in.s0, in.s1, 0x5151),
                         pick_bytes(in.s0, in.s1, 0x6262), pick_bytes(in.s0, in.s1, 0x7373));
     }
-    UNROLLED_FOR (int i = 0; i < ROUNDS(RIGHT_QUADS); i++) {
-        const int quad = get_local_id(0) + i * GROUP_SIZE;
+    UNROLLED_FOR (int i = 0; i < ROUNDS(RIGHT_QUARTETS); i++) {
+        const int quartet = get_local_id(0) + i * GROUP_SIZE;
         const uint4 in = rows->right[i];
         const uint third = pick_bytes(in.s0, in.s1, 0x6273);
-        if (quad < RIGHT_QUADS)
-            right[quad] =
+        if (quartet < RIGHT_QUARTETS)
+            right[quartet] =
                 (uint4)(pick_bytes(in.s0, in.s1, 0x4051), pick_bytes(in.s0, in.s1, 0x5162), third,
                         pick_bytes(pick_bytes(in.s2, in.s3, 0x4040), third, 0x5410));
     }
@@ -90,15 +91,16 @@ INLINE void update_columns(uint columns[COLUMNS][PAIRS], local const uint4 *left
     }
 }
 
-/* Writes the costs of the run's pixels at the four disparities from 4 x quad. */
-INLINE void slide_window(uint columns[COLUMNS][PAIRS], int pair, local cost_row *rows, int quad) {
+/* Writes the costs of the run's pixels at the four disparities from 4 x quartet. */
+INLINE void slide_window(uint columns[COLUMNS][PAIRS], int pair, local cost_row *rows,
+                         int quartet) {
 #if WIDE
 #define COLUMN(c) convert_uint4(as_ushort4((uint2)(columns[c][pair], columns[c][pair + 1])))
-#define COSTS(x) rows[x].chunk[quad]
+#define COSTS(x) rows[x].chunk[quartet]
     uint4 window = 0;
 #else
 #define COLUMN(c) (uint2)(columns[c][pair], columns[c][pair + 1])
-#define COSTS(x) rows[x].half_chunk[quad]
+#define COSTS(x) rows[x].half_chunk[quartet]
     uint2 window = 0;
 #endif
     UNROLLED_FOR (int c = 0; c < WINDOW; c++)
@@ -113,12 +115,13 @@ INLINE void slide_window(uint columns[COLUMNS][PAIRS], int pair, local cost_row 
 kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
 sad_tiled(global const uint *planes, int plane_words, int left_origin, int right_origin, int height,
           int tile_height, SELECTION_ARGUMENTS) {
-    local uint4 left[LEFT_QUADS], right[RIGHT_QUADS];
+    local uint4 left[LEFT_QUARTETS], right[RIGHT_QUARTETS];
     local cost_row costs[TILE_WIDTH];
 
     const selection wanted = SELECTION;
     const int item = get_local_id(0);
-    const int run = item / ITEMS_PER_RUN, span = item % ITEMS_PER_RUN;
+    const bool sums = GROUP_SIZE == SUMMERS || item < SUMMERS;
+    const int run = sums ? item / ITEMS_PER_RUN : 0, span = item % ITEMS_PER_RUN;
     const int tile_x = GROUP_X * TILE_WIDTH;
     const int top = get_global_id(1) * tile_height, bottom = min(top + tile_height, height);
     const tile_source source = {planes, plane_words, height, (tile_x - RADIUS + left_origin) >> 2,
@@ -139,9 +142,9 @@ sad_tiled(global const uint *planes, int plane_words, int left_origin, int right
         update_columns(columns, left + run * (RUN / 4),
                        right + run * (RUN / 4) + (ITEMS_PER_RUN - 1 - span) * (SPAN / 4),
                        clamp(top - y, -1, 1));
-        if (y >= top) {
-            UNROLLED_FOR (int quad = 0; quad < SPAN / 4; quad++)
-                slide_window(columns, 2 * quad, costs + run * RUN, span * (SPAN / 4) + quad);
+        if (y >= top && sums) {
+            UNROLLED_FOR (int quartet = 0; quartet < SPAN / 4; quartet++)
+                slide_window(columns, 2 * quartet, costs + run * RUN, span * (SPAN / 4) + quartet);
         }
         barrier(CLK_LOCAL_MEM_FENCE);
 

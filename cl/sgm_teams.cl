@@ -3,11 +3,11 @@
  * A work-item holds SPAN disparities of a line in registers, as 16-bit halves: for each four, an
  * even word (0, 2) and an odd word (1, 3), so that most neighbours are whole words.
  *
- * A team always takes a quad, four pixels side by side, which read almost the same right
+ * A team always takes a quartet, four pixels side by side, which read almost the same right
  * descriptors. Along a row they are four steps of one line, and otherwise one step of four lines.
  *
  * Steps depend on each other, so a line would wait for memory at every one. To share that wait, a
- * turn of a loop takes STEPS quads and fetches those of the next turn: compilers keep such loads
+ * turn of a loop takes STEPS quartets and fetches those of the next turn: compilers keep such loads
  * together, but scatter loads whose use is in sight. */
 
 #define FOURS (SPAN / 4)
@@ -16,10 +16,10 @@ typedef struct line {
     uint even[FOURS], odd[FOURS];
 } line;
 
-typedef struct quad {
+typedef struct quartet {
     uint4 left, right[FOURS + 1];
     uint2 penalties;
-} quad;
+} quartet;
 
 typedef struct member {
     local team_board *board;
@@ -50,8 +50,7 @@ INLINE void load_part(part *bytes, const member *self, global const uchar *costs
 
 #define PACKED(l, i) ((l)->even[i] + ((l)->odd[i] << 8))
 
-/* On NVIDIA, the stores are marked as streaming, so that they leave the descriptors in the cache.
- */
+/* Streaming stores leave the descriptors in the cache, which pays for small frames. */
 INLINE void store_line(const line *l, const member *self, global uchar *costs) {
     costs += self->first;
 #if NVIDIA && SPAN == 4
@@ -83,7 +82,7 @@ INLINE void join_team(member *self, local team_board *board, int disparities) {
     }
 }
 
-INLINE void fetch_quad(quad *q, const member *self, strip s, int path, int x, int row) {
+INLINE void fetch_quartet(quartet *q, const member *self, strip s, int path, int x, int row) {
     global const uint *right = right_at(s, x - self->first - SPAN, row);
     q->left = *(global const uint4 *)left_at(s, x, row);
     UNROLLED_FOR (int i = 0; i <= FOURS; i++)
@@ -91,8 +90,8 @@ INLINE void fetch_quad(quad *q, const member *self, strip s, int path, int x, in
     q->penalties = *(global const uint2 *)penalty_at(s, path, x, row);
 }
 
-/* The census cost of a pixel of the quad at the member's disparities i and i + 2. */
-INLINE uint match_costs(const quad *q, int pixel, int i) {
+/* The census cost of a pixel of the quartet at the member's disparities i and i + 2. */
+INLINE uint match_costs(const quartet *q, int pixel, int i) {
     const uint left = word_of(q->left, pixel);
     const int low = pixel + SPAN - i, high = low - 2;
     return join_halves(BIT_COUNT(left ^ word_of(q->right[low / 4], low % 4)),
@@ -110,7 +109,7 @@ INLINE team_news trade(const line *l, const member *self, int pixel) {
     return news;
 }
 
-INLINE void advance(line *l, const member *self, const quad *q, int pixel, team_news news) {
+INLINE void advance(line *l, const member *self, const quartet *q, int pixel, team_news news) {
     const uint penalties = pixel < 2 ? q->penalties.s0 : q->penalties.s1;
     const uint p1 = pick_bytes(penalties, 0, pixel % 2 ? 0x4242 : 0x4040);
     const uint jump = news.least + pick_bytes(penalties, 0, pixel % 2 ? 0x4343 : 0x4141);
@@ -136,16 +135,16 @@ INLINE void walk_right(const member *self, strip s, int team) {
     const int row = min(team, s.rows - 1);
     const bool stores = row == team && has_part(self);
     line l = self->unused;
-    quad quads[STEPS];
+    quartet quartets[STEPS];
     UNROLLED_FOR (int i = 0; i < STEPS; i++)
-        fetch_quad(&quads[i], self, s, RIGHT, 4 * i, row);
+        fetch_quartet(&quartets[i], self, s, RIGHT, 4 * i, row);
     ROLLED_FOR (int x = 0; x < s.pitch; x += 4 * STEPS) {
         const int next = min(x + 4 * STEPS, s.pitch - 4 * STEPS);
         global uchar *costs = costs_at(s, RIGHT, x, row);
         UNROLLED_FOR (int i = 0; i < 4 * STEPS; i++) {
-            advance(&l, self, &quads[i / 4], i % 4, trade(&l, self, i % 4));
+            advance(&l, self, &quartets[i / 4], i % 4, trade(&l, self, i % 4));
             if (i % 4 == 3)
-                fetch_quad(&quads[i / 4], self, s, RIGHT, next + i - 3, row);
+                fetch_quartet(&quartets[i / 4], self, s, RIGHT, next + i - 3, row);
             if (stores)
                 store_line(&l, self, costs + i * RANGE);
         }
@@ -161,24 +160,24 @@ INLINE void walk_vertically(const member *self, strip s, int path, int team) {
         part bytes;
         load_part(&bytes, self, costs_at(s, path, x + pixel, first_row - dy));
         UNROLLED_FOR (int i = 0; i < FOURS; i++) {
-            lines[pixel].even[i] = bytes.word[i] & 0x00ff00ff | self->unused.even[i];
+            lines[pixel].even[i] = (bytes.word[i] & 0x00ff00ff) | self->unused.even[i];
             lines[pixel].odd[i] = odd_bytes(bytes.word[i]) | self->unused.odd[i];
         }
     }
     global uchar *costs = costs_at(s, path, x, first_row);
     const int stride = dy * STORED_PATHS * s.pitch * RANGE;
 #define ROW(step) (first_row + min(step, s.rows - 1) * dy)
-    quad quads[STEPS];
+    quartet quartets[STEPS];
     UNROLLED_FOR (int i = 0; i < STEPS; i++)
-        fetch_quad(&quads[i], self, s, path, x, ROW(i));
+        fetch_quartet(&quartets[i], self, s, path, x, ROW(i));
     ROLLED_FOR (int done = 0; done < s.rows; done += STEPS) {
         UNROLLED_FOR (int i = 0; i < STEPS; i++, costs += stride) {
             team_news news[4];
             UNROLLED_FOR (int pixel = 0; pixel < 4; pixel++)
                 news[pixel] = trade(&lines[pixel], self, pixel);
             UNROLLED_FOR (int pixel = 0; pixel < 4; pixel++)
-                advance(&lines[pixel], self, &quads[i], pixel, news[pixel]);
-            fetch_quad(&quads[i], self, s, path, x, ROW(done + STEPS + i));
+                advance(&lines[pixel], self, &quartets[i], pixel, news[pixel]);
+            fetch_quartet(&quartets[i], self, s, path, x, ROW(done + STEPS + i));
             UNROLLED_FOR (int pixel = 0; pixel < 4; pixel++) {
                 if (stores && done + i < s.rows)
                     store_line(&lines[pixel], self, costs + pixel * RANGE);
@@ -196,7 +195,7 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void sgm_paths(ST
     member self;
     join_team(&self, &board, disparities);
     const int teams = GROUP_SIZE / TEAM;
-    const int group = uniform(GROUP_X), across = (pitch / 4 + teams - 1) / teams;
+    const int group = same_for_group(GROUP_X), across = (pitch / 4 + teams - 1) / teams;
     if (group < 2 * across)
         walk_vertically(&self, s, group < across ? UP : DOWN, group % across * teams + OWN_TEAM);
     else
@@ -206,13 +205,14 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void sgm_paths(ST
 /* ---- The last path. A team leaves the sums of BATCH pixels in local memory, and then each of its
  * first members selects for one of them. ---- */
 
-typedef struct full_quad {
-    quad own;
+typedef struct full_quartet {
+    quartet own;
     part others[4][STORED_PATHS];
-} full_quad;
+} full_quartet;
 
-INLINE void fetch_full_quad(full_quad *q, const member *self, strip s, int x, int offset, int row) {
-    fetch_quad(&q->own, self, s, LEFT, x + offset, row);
+INLINE void fetch_full_quartet(full_quartet *q, const member *self, strip s, int x, int offset,
+                               int row) {
+    fetch_quartet(&q->own, self, s, LEFT, x + offset, row);
     UNROLLED_FOR (int path = 0; path < STORED_PATHS; path++) {
         UNROLLED_FOR (int pixel = 0; pixel < 4; pixel++)
             load_part(&q->others[pixel][path], self,
@@ -242,19 +242,19 @@ sgm_select(STRIP_ARGUMENTS, SELECTION_ARGUMENTS) {
     const int place = get_local_id(0) % TEAM;
 
     line l = self.unused;
-    full_quad quads[STEPS];
+    full_quartet quartets[STEPS];
     UNROLLED_FOR (int i = 0; i < STEPS; i++)
-        fetch_full_quad(&quads[i], &self, s, pitch - 4 * STEPS, 4 * i, row);
+        fetch_full_quartet(&quartets[i], &self, s, pitch - 4 * STEPS, 4 * i, row);
     ROLLED_FOR (int x = pitch - 4 * STEPS; x >= 0; x -= 4 * STEPS) {
         const int next = max(x - 4 * STEPS, 0);
         local cost_row *own_sums = sums + (uint)x % BATCH;
         UNROLLED_FOR (int i = 4 * STEPS - 1; i >= 0; i--) {
-            full_quad *q = &quads[i / 4];
+            full_quartet *q = &quartets[i / 4];
             advance(&l, &self, &q->own, i % 4, trade(&l, &self, i % 4));
             if (has_part(&self))
                 write_sums(&l, q->others[i % 4], own_sums[i].half_chunk + self.first / 4);
             if (i % 4 == 0)
-                fetch_full_quad(q, &self, s, next, i, row);
+                fetch_full_quartet(q, &self, s, next, i, row);
         }
         if ((uint)x % BATCH == 0) {
             barrier(CLK_LOCAL_MEM_FENCE);

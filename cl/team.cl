@@ -22,7 +22,7 @@ typedef uint team_board;
 
 /* Tells the compiler that the whole group has this value, so that it need not guard each shuffle
  * against divergence. */
-INLINE int uniform(int value) {
+INLINE int same_for_group(int value) {
     SHUFFLE("idx", value, value, 0, 31);
     return value;
 }
@@ -54,7 +54,7 @@ typedef struct team_board {
     uint ends[2][GROUP_SIZE + 2];
 } team_board;
 
-INLINE int uniform(int value) {
+INLINE int same_for_group(int value) {
     return value;
 }
 

@@ -12,11 +12,11 @@ enum {
 };
 
 typedef struct sad_shape {
-    int range, span, run, runs;
+    int range, span, run, runs, group;
     bool wide;
 } sad_shape;
 
-static int group_size(sad_shape shape) {
+static int summers(sad_shape shape) {
     return shape.runs * (shape.range / shape.span);
 }
 
@@ -28,7 +28,7 @@ static uint64_t local_bytes(sad_shape shape, int window) {
 
 /* Of a thousand lanes in the group's warps, those that have work. */
 static int busy_lanes(sad_shape shape) {
-    return 1000 * group_size(shape) / round_up(group_size(shape), WARP);
+    return 1000 * summers(shape) / round_up(summers(shape), WARP);
 }
 
 static sad_shape choose_shape(const stereo_params *params, const stereo_device_info *limits) {
@@ -42,9 +42,10 @@ static sad_shape choose_shape(const stereo_params *params, const stereo_device_i
 
     /* Several runs fill the warps that one would leave part empty. */
     for (sad_shape wider = shape; ++wider.runs <= 8;)
-        if (group_size(wider) <= max_group && busy_lanes(wider) > busy_lanes(shape) + 100 &&
+        if (summers(wider) <= max_group && busy_lanes(wider) > busy_lanes(shape) + 100 &&
             local_bytes(wider, params->window) <= limits->local_memory)
             shape = wider;
+    shape.group = min_int(round_up(summers(shape), WARP), max_group);
     return shape;
 }
 
@@ -53,7 +54,7 @@ static sad_shape choose_shape(const stereo_params *params, const stereo_device_i
 static int choose_tile_height(const workspace *work, sad_shape shape) {
     const int warps_wanted = work->gpu->device.info.compute_units * WARPS_PER_UNIT;
     const int warps_across =
-        divide_up(work->width, shape.runs * shape.run) * divide_up(group_size(shape), WARP);
+        divide_up(work->width, shape.runs * shape.run) * divide_up(summers(shape), WARP);
     const int tiles_down = max_int(1, warps_wanted / warps_across);
     return min_int(divide_up(work->height, tiles_down), MAX_TILE_HEIGHT);
 }
@@ -65,11 +66,11 @@ void sad_build(sad_stage *self, const workspace *work) {
     const sad_shape shape = choose_shape(params, &work->gpu->device.info);
     cl_program program =
         gpu_program(work->gpu, sources,
-                    "-DWINDOW=%d -DRANGE=%d -DSPAN=%d -DRUN=%d -DRUNS=%d -DWIDE=%d -DSUBPIXEL=%d "
+                    "-DWINDOW=%d -DRANGE=%d -DSPAN=%d -DRUN=%d -DRUNS=%d -DGROUP_SIZE=%d -DWIDE=%d -DSUBPIXEL=%d "
                     "-DUNIQUENESS=%d -DLR_CHECK=%d",
-                    params->window, shape.range, shape.span, shape.run, shape.runs, shape.wide,
+                    params->window, shape.range, shape.span, shape.run, shape.runs, shape.group, shape.wide,
                     params->subpixel, params->uniqueness > 0, params->lr_tolerance >= 0);
-    self->kernel = gpu_kernel(work->gpu, program, "sad_tiled", group_size(shape));
+    self->kernel = gpu_kernel(work->gpu, program, "sad_tiled", shape.group);
     self->kernel.weight = MATCHING_WEIGHT;
     self->tile_width = shape.runs * shape.run;
     self->tile_height = choose_tile_height(work, shape);
