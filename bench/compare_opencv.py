@@ -145,6 +145,8 @@ def time_bm_opencl(work: Workload, device: str) -> Timing:
         matcher.compute(upload(work.left), upload(work.right), result).get()
 
     used = cv2.ocl.Device.getDefault().name()
+    if used != device:
+        raise NotComparable(f"OpenCV ran on {used}, and stereo on {device}")
     return Timing("OpenCV StereoBM", used, median_ms(resident), median_ms(host_to_host))
 
 
@@ -198,7 +200,8 @@ PEERS: dict[tuple[str, str], Callable[[Workload, str], Timing]] = {
 def time_ours(stereo: Path, flags: dict[str, object], work: Workload) -> Timing:
     given = [f"--{flag}={value}" for flag, value in flags.items() if value is not None]
     command = [str(stereo), "bench", "--json", *given, *map(str, work.files)]
-    done = subprocess.run(command, capture_output=True, text=True)
+    # An OpenCL loader may cut short the list of drivers in this process's own environment.
+    done = subprocess.run(command, capture_output=True, text=True, env=os.environ)
     if done.returncode:
         raise NotComparable(f"stereo bench ended with {done.returncode}: {done.stderr.strip()}")
     report = json.loads(done.stdout.splitlines()[0])
