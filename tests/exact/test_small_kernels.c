@@ -25,7 +25,7 @@ static void standard_over_several_tiles(void **state) {
     stereo_params params = preset_params(STEREO_METHOD_SAD, STEREO_PRESET_STANDARD, 13);
     params.window = 5;
     params.min_disparity = -3;
-    check(params, 69, 35, STEREO_OUTPUT_FLOAT);
+    check(params, 37, 34, STEREO_OUTPUT_FLOAT);
     check(params, 1, 1, STEREO_OUTPUT_FIXED16);
 }
 

@@ -19,3 +19,4 @@ stereo_add_python_test(boards ${emulated} STEREO_LAYER_DEVICE=g610)
 # The sanitizers hold freed memory back, so under them endurance would say nothing.
 set_tests_properties(endurance large_frames PROPERTIES LABELS slow)
 set_property(TEST endurance APPEND PROPERTY ENVIRONMENT STEREO_LAYER_DEVICE=beignet)
+set_tests_properties(small_devices lifetimes PROPERTIES COST 100)
