@@ -64,12 +64,13 @@ void sad_build(sad_stage *self, const workspace *work) {
                                           cl_source_sad_tiled, NULL};
     const stereo_params *params = &work->params;
     const sad_shape shape = choose_shape(params, &work->gpu->device.info);
-    cl_program program =
-        gpu_program(work->gpu, sources,
-                    "-DWINDOW=%d -DRANGE=%d -DSPAN=%d -DRUN=%d -DRUNS=%d -DGROUP_SIZE=%d -DWIDE=%d -DSUBPIXEL=%d "
-                    "-DUNIQUENESS=%d -DLR_CHECK=%d",
-                    params->window, shape.range, shape.span, shape.run, shape.runs, shape.group, shape.wide,
-                    params->subpixel, params->uniqueness > 0, params->lr_tolerance >= 0);
+    cl_program program = gpu_program(work->gpu, sources,
+                                     "-DWINDOW=%d -DRANGE=%d -DSPAN=%d -DRUN=%d -DRUNS=%d "
+                                     "-DGROUP_SIZE=%d -DWIDE=%d -DSUBPIXEL=%d "
+                                     "-DUNIQUENESS=%d -DLR_CHECK=%d",
+                                     params->window, shape.range, shape.span, shape.run, shape.runs,
+                                     shape.group, shape.wide, params->subpixel,
+                                     params->uniqueness > 0, params->lr_tolerance >= 0);
     self->kernel = gpu_kernel(work->gpu, program, "sad_tiled", shape.group);
     self->kernel.weight = MATCHING_WEIGHT;
     self->tile_width = shape.runs * shape.run;
