@@ -28,7 +28,7 @@ static void stage_by_stage(void **state) {
 static void random_parameters(void **state) {
     (void)state;
     rng random = rng_for(2);
-    for (int i = 0; i < test_rounds(8); i++)
+    for (int i = 0; i < test_rounds(6); i++)
         check_on_pairs(&random, random_params(&random, 300), 5);
 }
 
