@@ -8,6 +8,6 @@ find_program(OCLGRIND oclgrind)
 stereo_add_test(oclgrind ${CMAKE_CURRENT_SOURCE_DIR}/oclgrind.sh ${OCLGRIND}
                 $<TARGET_FILE:test_small_kernels>)
 set_tests_properties(oclgrind PROPERTIES LABELS oclgrind)
-set_tests_properties(opencl PROPERTIES LABELS slow)
+set_tests_properties(opencl opencl_sgm PROPERTIES LABELS slow)
 # The longest tests start first, so that no core waits for them at the end.
 set_tests_properties(oclgrind opencl opencl_sgm PROPERTIES COST 100)

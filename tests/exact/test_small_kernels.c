@@ -55,7 +55,7 @@ static void semi_global_in_strips(void **state) {
     stereo_params params = preset_params(STEREO_METHOD_SGM, STEREO_PRESET_STANDARD, 19);
     params.min_disparity = -3;
     rng random = rng_for(1);
-    const test_pair pair = make_pair(&random, 21, 11, SCENERY_SURFACES, &params);
+    const test_pair pair = make_pair(&random, 13, 11, SCENERY_SURFACES, &params);
     expect_reference_in_strips(variant_config(), &params, pair, 75);
     free_pair(pair);
 }

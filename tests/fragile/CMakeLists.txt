@@ -14,9 +14,11 @@ foreach(name small_devices large_frames lifetimes progress cache endurance)
   stereo_add_c_test(${name} emulation)
   set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT ${emulated})
 endforeach()
+stereo_add_test(longer_lifetimes test_lifetimes longer)
+set_property(TEST longer_lifetimes APPEND PROPERTY ENVIRONMENT ${emulated})
 stereo_add_python_test(boards ${emulated} STEREO_LAYER_DEVICE=g610)
 
 # The sanitizers hold freed memory back, so under them endurance would say nothing.
-set_tests_properties(endurance large_frames PROPERTIES LABELS slow)
+set_tests_properties(endurance large_frames longer_lifetimes PROPERTIES LABELS slow)
 set_property(TEST endurance APPEND PROPERTY ENVIRONMENT STEREO_LAYER_DEVICE=beignet)
-set_tests_properties(small_devices lifetimes PROPERTIES COST 100)
+set_tests_properties(small_devices lifetimes longer_lifetimes PROPERTIES COST 100)

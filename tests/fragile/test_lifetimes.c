@@ -145,14 +145,20 @@ static void a_failed_submit_waits_for_its_uploads(void **state) {
     destroy_in_flight(make_job(sad(), false), 8);
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
+/* With an argument, runs the longer jobs instead. Under ASan they take over a minute. */
+int main(int argc, char **argv) {
+    (void)argv;
+    const struct CMUnitTest brief[] = {
         EMULATED_TEST(destroying_waits_for_slow_transfers),
         EMULATED_TEST(a_failed_submit_waits_for_its_uploads),
-        EMULATED_TEST(each_call_fails_once),
         EMULATED_TEST(each_call_fails_once_in_place),
+    };
+    const struct CMUnitTest longer[] = {
+        EMULATED_TEST(each_call_fails_once),
         EMULATED_TEST(each_call_fails_once_in_sgm_strips),
         EMULATED_TEST(the_device_is_lost_at_each_call),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL) != 0;
+    if (argc > 1)
+        return cmocka_run_group_tests(longer, NULL, NULL) != 0;
+    return cmocka_run_group_tests(brief, NULL, NULL) != 0;
 }

@@ -35,6 +35,12 @@ static void expect_dirt(const uint8_t *row, size_t begin, size_t end) {
         assert_int_equal(row[i], DIRT);
 }
 
+static uint64_t working_bytes(const stereo_matcher *matcher) {
+    stereo_matcher_info info = {.size = sizeof info};
+    stereo_matcher_describe(matcher, &info);
+    return info.host_bytes + info.device_bytes;
+}
+
 int16_t *match_pair(stereo_config config, const stereo_params *params, test_pair pair) {
     const size_t sample_bytes = output_sample_bytes(config.output);
     const size_t stride = (pair.width + pair.left_stride % 3) * sample_bytes;
@@ -46,6 +52,8 @@ int16_t *match_pair(stereo_config config, const stereo_params *params, test_pair
         abort();
 
     stereo_matcher *matcher = create_matcher(config, params, pair);
+    if (config.memory_limit)
+        assert_in_range(working_bytes(matcher), 1, config.memory_limit);
     stereo_error error;
     stereo_frame frame = {.size = sizeof frame,
                           .disparity = out,
@@ -103,18 +111,11 @@ void expect_reference(stereo_config config, const stereo_params *params, test_pa
     free(expected);
 }
 
-static uint64_t working_bytes(stereo_config config, const stereo_params *params, test_pair pair) {
-    stereo_matcher *matcher = create_matcher(config, params, pair);
-    stereo_matcher_info info = {.size = sizeof info};
-    stereo_matcher_describe(matcher, &info);
-    stereo_matcher_destroy(matcher);
-    return info.host_bytes + info.device_bytes;
-}
-
 void expect_reference_in_strips(stereo_config config, const stereo_params *params, test_pair pair,
                                 int percent) {
-    config.memory_limit = working_bytes(config, params, pair) * percent / 100;
-    assert_in_range(working_bytes(config, params, pair), 1, config.memory_limit);
+    stereo_matcher *unlimited = create_matcher(config, params, pair);
+    config.memory_limit = working_bytes(unlimited) * percent / 100;
+    stereo_matcher_destroy(unlimited);
     expect_reference(config, params, pair);
 }
 
