@@ -5,10 +5,10 @@ set(cpu ${CMAKE_CURRENT_LIST_DIR})
 file(GLOB cpu_sources CONFIGURE_DEPENDS ${cpu}/*.c)
 
 # The kernels count on loop vectorisation, which a packager's -O2 leaves mostly off. With
-# sanitizers, optimising them takes minutes. No fuzz target runs them.
+# sanitizers, optimising them takes minutes. A fuzzer needs no coverage of them.
 set(tuning -ftree-vectorize)
 if(STEREO_SANITIZE MATCHES fuzzer)
-  set(tuning -O0 -g0 -fno-sanitize=all)
+  set(tuning -O0 -g1 -fno-sanitize=fuzzer-no-link)
 elseif(STEREO_SANITIZE)
   set(tuning -O1 -g1)
 endif()
