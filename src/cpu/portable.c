@@ -1,7 +1,6 @@
 /* The kernels for any processor. The compiler maps the vectors to what the baseline has, such as
  * SSE2, or to plain registers. */
 #define VECTOR_BYTES 16
-#define VECTOR_REGISTERS 16
 #define PLANE_BITS 8
 #include "cpu/vector.h"
 

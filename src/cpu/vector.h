@@ -1,6 +1,5 @@
-/* The vector layer. A file for one instruction set defines VECTOR_BYTES, VECTOR_REGISTERS and
- * PLANE_BITS, includes this, defines the functions that are only declared here, and then includes
- * cpu/kernels/table.h.
+/* The vector layer. A file for one instruction set defines VECTOR_BYTES and PLANE_BITS, includes
+ * this, defines the functions that are only declared here, and then includes cpu/kernels/table.h.
  *
  * Whatever C has an operator for comes from the compiler's vector extension. A comparison gives
  * all ones or all zeros in each lane. */

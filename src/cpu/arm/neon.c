@@ -2,7 +2,6 @@
 #include <arm_neon.h>
 
 #define VECTOR_BYTES 16
-#define VECTOR_REGISTERS (sizeof(void *) == 8 ? 32 : 16)
 #define PLANE_BITS 8
 #include "cpu/vector.h"
 

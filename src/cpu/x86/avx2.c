@@ -2,7 +2,6 @@
 #include <immintrin.h>
 
 #define VECTOR_BYTES 32
-#define VECTOR_REGISTERS 16
 #define PLANE_BITS 4
 #include "cpu/vector.h"
 #include "cpu/x86/lowest_byte.h"

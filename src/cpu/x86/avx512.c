@@ -2,7 +2,6 @@
 #include <immintrin.h>
 
 #define VECTOR_BYTES 64
-#define VECTOR_REGISTERS 32
 #define PLANE_BITS 8
 #include "cpu/vector.h"
 #include "cpu/x86/lowest_byte.h"
