@@ -32,8 +32,6 @@ static stereo_matcher_info describe(stereo_config config, const stereo_params *p
     stereo_matcher_info info = {.size = sizeof info};
     stereo_matcher_describe(matcher, &info);
     stereo_matcher_destroy(matcher);
-    if (config.memory_limit)
-        assert_in_range(info.host_bytes + info.device_bytes, 1, config.memory_limit);
     return info;
 }
 
@@ -52,7 +50,6 @@ static int check_limits(rng *random, stereo_backend backend, const stereo_params
 
     const int all = max_int((int)(unlimited.host_bytes + unlimited.device_bytes), least);
     config.memory_limit = rng_between(random, least, all);
-    describe(config, params, pair);
     expect_reference(config, params, pair);
     config.memory_limit = least;
     expect_reference(config, params, pair);

@@ -10,6 +10,12 @@ enum {
     DIRT = 0x5a
 };
 
+static uint64_t working_bytes(const stereo_matcher *matcher) {
+    stereo_matcher_info info = {.size = sizeof info};
+    stereo_matcher_describe(matcher, &info);
+    return info.host_bytes + info.device_bytes;
+}
+
 stereo_matcher *create_matcher(stereo_config config, const stereo_params *params, test_pair pair) {
     config.size = sizeof config;
     config.width = pair.width;
@@ -17,6 +23,8 @@ stereo_matcher *create_matcher(stereo_config config, const stereo_params *params
     stereo_matcher *matcher = NULL;
     stereo_error error;
     EXPECT_OK(stereo_matcher_create(&config, params, &matcher, &error), error);
+    if (config.memory_limit)
+        assert_in_range(working_bytes(matcher), 1, config.memory_limit);
     return matcher;
 }
 
@@ -35,12 +43,6 @@ static void expect_dirt(const uint8_t *row, size_t begin, size_t end) {
         assert_int_equal(row[i], DIRT);
 }
 
-static uint64_t working_bytes(const stereo_matcher *matcher) {
-    stereo_matcher_info info = {.size = sizeof info};
-    stereo_matcher_describe(matcher, &info);
-    return info.host_bytes + info.device_bytes;
-}
-
 int16_t *match_pair(stereo_config config, const stereo_params *params, test_pair pair) {
     const size_t sample_bytes = output_sample_bytes(config.output);
     const size_t stride = (pair.width + pair.left_stride % 3) * sample_bytes;
@@ -52,8 +54,6 @@ int16_t *match_pair(stereo_config config, const stereo_params *params, test_pair
         abort();
 
     stereo_matcher *matcher = create_matcher(config, params, pair);
-    if (config.memory_limit)
-        assert_in_range(working_bytes(matcher), 1, config.memory_limit);
     stereo_error error;
     stereo_frame frame = {.size = sizeof frame,
                           .disparity = out,

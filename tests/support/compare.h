@@ -18,7 +18,7 @@
             fail_msg("%s", (error).message);                                                       \
     } while (0)
 
-/* Sets the config's size field, width and height. */
+/* Sets the config's size field, width and height, and expects any memory limit to be kept. */
 stereo_matcher *create_matcher(stereo_config config, const stereo_params *params, test_pair pair);
 
 /* The packed fixed-point map, to be freed, whatever config.output is. The matcher first runs on
