@@ -37,6 +37,17 @@ static void range_wider_than_the_image(void **state) {
     check(params, 34, 3, STEREO_OUTPUT_FIXED16);
 }
 
+/* The tiled kernel rounds its group up to whole warps, so here some work-items make no sums. */
+static void range_that_leaves_work_items_over(void **state) {
+    (void)state;
+    rng random = rng_for(1);
+    const stereo_params params = preset_params(STEREO_METHOD_SAD, STEREO_PRESET_RAW, 100);
+    const stereo_config config = {.backend = STEREO_BACKEND_OPENCL, .variant = "portable"};
+    const test_pair pair = make_pair(&random, 34, 3, SCENERY_SURFACES, &params);
+    expect_reference(config, &params, pair);
+    free_pair(pair);
+}
+
 static void groups_of_one_under_the_tallest_window(void **state) {
     (void)state;
     rng random = rng_for(1);
@@ -86,6 +97,7 @@ int main(void) {
     };
     const struct CMUnitTest once[] = {
         cmocka_unit_test(dense_with_confidence),
+        cmocka_unit_test(range_that_leaves_work_items_over),
         cmocka_unit_test(groups_of_one_under_the_tallest_window),
     };
     const int status = run_for_each_variant(tests, COUNT_OF(tests));
