@@ -4,9 +4,9 @@
  * usage: codecs_alone [options] LEFT_DIR RIGHT_DIR OUT_DIR DISTINCT */
 #include <stdlib.h>
 
+#include "cli/commands/pair_list.h"
+#include "cli/commands/work_queue.h"
 #include "cli/matching.h"
-#include "cli/pair_list.h"
-#include "cli/workers.h"
 #include "core/clock.h"
 
 static options given;

@@ -10,7 +10,7 @@
 #include <time.h>
 
 #include "cpu/stage_check.h"
-#include "io/pair.h"
+#include "io/image/pair.h"
 
 enum {
     RUNS = 25

@@ -3,8 +3,8 @@
 #ifndef STEREO_BENCH_WORKBENCH_H
 #define STEREO_BENCH_WORKBENCH_H
 
-#include "io/image.h"
-#include "opencl/gpu.h"
+#include "io/image/image.h"
+#include "opencl/runtime/gpu.h"
 
 typedef struct workbench {
     image left, right;

@@ -9,9 +9,9 @@ function(stereo_embed_kernels target)
   endforeach()
 endfunction()
 
-file(GLOB sources CONFIGURE_DEPENDS
-  api/*.c core/*.c geometry/*.c inspect/*.c opencl/*.c reference/*.c)
-file(GLOB kernels CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/cl/*.cl)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS
+  api/*.c core/*.c geometry/*.c features/*.c opencl/*.c reference/*.c)
+file(GLOB_RECURSE kernels CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/cl/*.cl)
 include(cpu/sources.cmake)
 
 # stereo_static also offers the library's internals, for the tests and benchmarks.

@@ -4,7 +4,7 @@
 #include "core/notice.h"
 #include "cpu/host.h"
 #include "opencl/backend.h"
-#include "opencl/status.h"
+#include "opencl/runtime/status.h"
 
 static stereo_status device_of_queue(cl_command_queue queue, device *found, stereo_error *error) {
     cl_device_id id = NULL;

@@ -4,8 +4,8 @@
 #include "core/error.h"
 #include "core/narrow.h"
 #include "cpu/rectifier.h"
-#include "inspect/diagnosis.h"
-#include "inspect/range.h"
+#include "features/diagnosis.h"
+#include "features/range.h"
 
 static stereo_status rectify_pair(const stereo_rig *rig, const stereo_frame *frame, arena *memory,
                                   grey_pair *pair, stereo_error *error) {

@@ -3,7 +3,7 @@
 #include "api/matcher.h"
 #include "core/error.h"
 #include "opencl/backend.h"
-#include "opencl/status.h"
+#include "opencl/runtime/status.h"
 
 stereo_status stereo_opencl_matcher_create(const stereo_config *config, const stereo_params *params,
                                            cl_command_queue queue, stereo_matcher **matcher,

@@ -3,7 +3,7 @@
 #define STEREO_API_TUNING_H
 
 #include "core/cache.h"
-#include "opencl/device.h"
+#include "opencl/runtime/device.h"
 
 enum {
     PREFERS_CPU = -1

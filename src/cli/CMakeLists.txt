@@ -1,5 +1,5 @@
 # All but main is a library, which the tests and benchmarks link too.
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "/main\\.c$")
 add_library(stereo_cli STATIC ${sources})
 target_link_libraries(stereo_cli PUBLIC stereo_io stereo_static)

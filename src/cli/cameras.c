@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "io/calibration_file.h"
+#include "io/calibration/calibration_file.h"
 
 #define WIDEST_USUAL_BASELINE 2.0 /* metres */
 #define MOST_OFF_CENTRE 0.15      /* of the image's side, for a principal point */

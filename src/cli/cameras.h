@@ -6,8 +6,8 @@
 
 #include <stereo/geometry.h>
 
-#include "cli/json.h"
-#include "cli/options.h"
+#include "cli/options/options.h"
+#include "cli/report/json.h"
 
 /* For images of one size. Lengths are in metres. */
 typedef struct camera_pair {

@@ -2,8 +2,8 @@
 #ifndef STEREO_CLI_ERROR_PICTURE_H
 #define STEREO_CLI_ERROR_PICTURE_H
 
-#include "io/canvas.h"
-#include "io/disparity_read.h"
+#include "io/draw/canvas.h"
+#include "io/maps/disparity_read.h"
 
 /* The maps have one size. */
 bool error_picture_write(output_file *file, const float_map *estimate, const float_map *truth,

@@ -2,9 +2,9 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "cli/command.h"
-#include "cli/interrupt.h"
-#include "cli/json.h"
+#include "cli/commands/command.h"
+#include "cli/commands/interrupt.h"
+#include "cli/report/json.h"
 
 static const command *find_command(const command_line *line) {
     for (const command *const *entry = COMMANDS; line->operand_count && *entry; entry++)

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "cli/cache_folder.h"
+#include "cli/options/cache_folder.h"
 
 /* Searched when --min-disparity lies at or above all that the estimate found. */
 #define FEWEST_ESTIMATED_DISPARITIES 16

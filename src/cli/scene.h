@@ -3,9 +3,9 @@
 #define STEREO_CLI_SCENE_H
 
 #include "cli/cameras.h"
-#include "io/disparity_file.h"
-#include "io/pair.h"
-#include "io/scene_file.h"
+#include "io/image/pair.h"
+#include "io/maps/disparity_file.h"
+#include "io/maps/scene_file.h"
 
 /* Only what the options' outputs need is filled in. */
 typedef struct scene {

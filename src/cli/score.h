@@ -2,7 +2,7 @@
 #ifndef STEREO_CLI_SCORE_H
 #define STEREO_CLI_SCORE_H
 
-#include "io/disparity_read.h"
+#include "io/maps/disparity_read.h"
 
 /* The ways in which a pixel can be wrong: by over so many pixels, or as KITTI's outlier. */
 typedef enum criterion {

@@ -2,7 +2,7 @@
 #ifndef STEREO_CLI_SYNTHETIC_PAIR_H
 #define STEREO_CLI_SYNTHETIC_PAIR_H
 
-#include "io/pair.h"
+#include "io/image/pair.h"
 
 /* Paints slanted, textured surfaces that hide one another, some nearly blank, and adds sensor
  * noise. Their disparities lie within the given range. Fails only for lack of memory. */

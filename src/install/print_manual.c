@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "cli/command.h"
+#include "cli/commands/command.h"
 
 /* Escapes what roff would take for a request, an escape or typography. */
 static void put_text(const char *text, size_t length) {

@@ -3,7 +3,7 @@
 #define STEREO_OPENCL_BACKEND_H
 
 #include "core/backend.h"
-#include "opencl/gpu.h"
+#include "opencl/runtime/gpu.h"
 
 typedef struct opencl_request {
     device target;

@@ -7,10 +7,10 @@
 #include <stdlib.h>
 
 #include "core/clock.h"
-#include "opencl/align.h"
-#include "opencl/dense.h"
 #include "opencl/pipeline.h"
-#include "opencl/rectify.h"
+#include "opencl/stages/align.h"
+#include "opencl/stages/dense.h"
+#include "opencl/stages/rectify.h"
 
 enum {
     /* In pixels x disparities. No GPU's watchdog minds a smaller frame, and a device without one is

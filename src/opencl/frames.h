@@ -3,7 +3,7 @@
 #define STEREO_OPENCL_FRAMES_H
 
 #include "core/backend.h"
-#include "opencl/gpu.h"
+#include "opencl/runtime/gpu.h"
 
 /* Measure and create, as core/backend.h has them. The buffers outlive the back end, until
  * gpu_clear. */

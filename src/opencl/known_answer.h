@@ -2,7 +2,7 @@
 #ifndef STEREO_OPENCL_KNOWN_ANSWER_H
 #define STEREO_OPENCL_KNOWN_ANSWER_H
 
-#include "opencl/gpu.h"
+#include "opencl/runtime/gpu.h"
 
 /* Matches a small pair with the programs that these parameters need, and compares the map with the
  * reference's. Leaves its buffers for gpu_clear. */

@@ -1,6 +1,6 @@
 #include "opencl/pipeline.h"
 
-#include "opencl/sources.h"
+#include "opencl/runtime/sources.h"
 
 enum {
     OUTPUT_ROWS = 4,

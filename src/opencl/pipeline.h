@@ -2,7 +2,7 @@
 #ifndef STEREO_OPENCL_PIPELINE_H
 #define STEREO_OPENCL_PIPELINE_H
 
-#include "opencl/sgm.h"
+#include "opencl/stages/sgm.h"
 
 typedef struct pipeline {
     workspace work;

@@ -2,7 +2,7 @@
 #ifndef STEREO_OPENCL_VARIANT_H
 #define STEREO_OPENCL_VARIANT_H
 
-#include "opencl/device.h"
+#include "opencl/runtime/device.h"
 
 typedef struct variant {
     const char *name;

@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "io/decoder.h"
+#include "io/image/decoder.h"
 
 /* Each target defines this, and returns 0. */
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "fuzz.h"
-#include "io/calibration_file.h"
+#include "io/calibration/calibration_file.h"
 
 enum {
     WIDTH = 64,

@@ -1,5 +1,5 @@
 #include "fuzz.h"
-#include "io/orientation.h"
+#include "io/image/orientation.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     int orientation = exif_orientation(data, size);

@@ -1,5 +1,5 @@
 #include "fuzz.h"
-#include "io/y4m.h"
+#include "io/video/y4m.h"
 
 static y4m_result read_frames(y4m_reader *reader, stereo_error *error) {
     image_pair pair = {.left.grey = malloc(y4m_view_bytes(reader)),

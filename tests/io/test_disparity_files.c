@@ -6,7 +6,7 @@
 
 #include <cmocka.h>
 
-#include "io/preview.h"
+#include "io/draw/preview.h"
 
 static int16_t VALUES[] = {16, STEREO_FIXED_INVALID, 0, -40};
 static const disparity_map MAP = {

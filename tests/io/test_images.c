@@ -8,8 +8,8 @@
 #include <cmocka.h>
 #include <jpeglib.h>
 
-#include "io/image.h"
-#include "io/orientation.h"
+#include "io/image/image.h"
+#include "io/image/orientation.h"
 
 static bool read_bytes(const void *bytes, size_t length, image *picture, stereo_error *error) {
     char path[] = "image-XXXXXX";

@@ -1,5 +1,5 @@
 /* The range estimator, on random-dot scenes whose disparities are known. */
-#include "inspect/range.h"
+#include "features/range.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

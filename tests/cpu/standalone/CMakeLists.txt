@@ -12,11 +12,11 @@ add_compile_options(-Wall -Wextra -Wshadow -Wvla -Werror)
 include_directories(${root}/src ${root}/src/include ${root}/tests)
 
 include(${root}/src/cpu/sources.cmake)
-file(GLOB sources ${root}/src/api/*.c ${root}/src/core/*.c ${root}/src/geometry/*.c
-                  ${root}/src/inspect/*.c ${root}/src/reference/*.c)
+file(GLOB_RECURSE sources ${root}/src/api/*.c ${root}/src/core/*.c ${root}/src/geometry/*.c
+                  ${root}/src/features/*.c ${root}/src/reference/*.c)
 add_library(matching STATIC ${sources} ${cpu_sources})
 
-file(GLOB others ${root}/src/opencl/*.c)
+file(GLOB_RECURSE others ${root}/src/opencl/*.c)
 add_library(only_compiled OBJECT ${others})
 
 add_executable(test_stages ../test_stages.c ../stage_check.c ${root}/tests/support/cases.c

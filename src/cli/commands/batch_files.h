@@ -1,0 +1,17 @@
+/* Where a batch's outputs go. Its job_files name folders; each pair's name a file in each. */
+#ifndef STEREO_CLI_COMMANDS_BATCH_FILES_H
+#define STEREO_CLI_COMMANDS_BATCH_FILES_H
+
+#include "cli/commands/job_files.h"
+
+/* Refuses folders whose files would mix, then creates those of the outputs. */
+exit_status prepare_folders(const options *given, const job_files *folders);
+
+/* Sets and checks files->outputs. Call forget_outputs whatever the result. */
+exit_status name_outputs(const options *given, const job_files *folders, const char *stem,
+                         job_files *files);
+void forget_outputs(job_files *files);
+
+bool outputs_exist(const job_files *files);
+
+#endif

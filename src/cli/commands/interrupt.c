@@ -1,0 +1,41 @@
+/* A thread waits for the signals. Unlike a handler it may take locks, and OpenCL compilers that
+ * install handlers of their own cannot displace it. */
+#include "cli/commands/interrupt.h"
+
+#include <pthread.h>
+#include <signal.h>
+
+#include "io/output.h"
+
+static void *await_signal(void *signals) {
+    int received;
+    if (sigwait(signals, &received) != 0)
+        return NULL;
+    output_abandon_all();
+    signal(received, SIG_DFL);
+    pthread_sigmask(SIG_UNBLOCK, signals, NULL);
+    raise(received);
+    return NULL;
+}
+
+void clean_up_on_interrupt(void) {
+    static const int fatal[] = {SIGINT, SIGTERM, SIGHUP};
+    static sigset_t awaited;
+    sigemptyset(&awaited);
+    for (size_t i = 0; i < sizeof fatal / sizeof *fatal; i++) {
+        struct sigaction inherited;
+        sigaction(fatal[i], NULL, &inherited);
+        if (inherited.sa_handler != SIG_IGN) /* as under nohup */
+            sigaddset(&awaited, fatal[i]);
+    }
+    /* With SIGXFSZ blocked, a write past the file size limit fails and is reported. */
+    sigset_t blocked = awaited;
+    sigaddset(&blocked, SIGXFSZ);
+    pthread_sigmask(SIG_BLOCK, &blocked, NULL);
+
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, await_signal, &awaited) == 0)
+        pthread_detach(thread);
+    else
+        pthread_sigmask(SIG_UNBLOCK, &awaited, NULL);
+}

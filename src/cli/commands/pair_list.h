@@ -1,0 +1,40 @@
+/* The pairs in a batch's folders: images of the same name but for the ending, in natural order. */
+#ifndef STEREO_CLI_COMMANDS_PAIR_LIST_H
+#define STEREO_CLI_COMMANDS_PAIR_LIST_H
+
+#include <stdbool.h>
+
+#include "cli/report/report.h"
+
+typedef struct listed_file {
+    char *path, *stem;
+    int side; /* the index of its folder */
+} listed_file;
+
+typedef struct pair_list {
+    const char *const *folders; /* left and right, or one of side-by-side images */
+    int folder_count;
+    listed_file *files; /* sorted */
+    int file_count;
+    int *starts; /* each stem's first file, and then file_count */
+    int count;   /* of stems, whether or not their files make a pair */
+} pair_list;
+
+/* Hidden files, and those without an image's ending, are left out. Call pair_list_free whatever
+ * the result. */
+exit_status pair_list_read(pair_list *list, const char *const *folders, int folder_count);
+
+static inline const char *pair_list_stem(const pair_list *list, int index) {
+    return list->files[list->starts[index]].stem;
+}
+
+/* Reports a stem that has no file, or several, in a folder. */
+exit_status pair_list_paths(const pair_list *list, int index, const char **left,
+                            const char **right);
+
+void pair_list_free(pair_list *list);
+
+/* FOLDER/NAME or FOLDER/NAME.ENDING, for the caller to free; NULL for lack of memory. */
+char *path_in(const char *folder, const char *name, const char *ending);
+
+#endif

@@ -1,0 +1,232 @@
+/* stereo stream: side-by-side video on stdin, disparity video on stdout. */
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cli/commands/command.h"
+#include "cli/commands/frame_ring.h"
+#include "cli/diagnose.h"
+#include "cli/map_checks.h"
+#include "cli/matching.h"
+#include "core/clock.h"
+#include "io/video/y4m.h"
+
+#define EXAMPLE "ffmpeg -v error -i pair.mp4 -f yuv4mpegpipe - | stereo stream"
+
+typedef struct stream {
+    const options *given;
+    match_setup setup;
+    camera_shelf shelf;
+    stereo_diagnosis diagnosis; /* of the first frame */
+    stereo_matcher_info info;
+    conveyor conveyor;
+    image_pair pairs[CONVEYOR_SLOTS];
+    disparity_map maps[CONVEYOR_SLOTS];
+
+    y4m_reader reader;
+    y4m_result last_read;
+    stereo_error read_error;
+
+    FILE *output;
+    y4m_writer writer;
+    exit_status write_status;
+    bool output_closed;
+    int64_t frames;
+    double start_ms;
+} stream;
+
+static bool read_frame(void *user, int slot) {
+    stream *self = user;
+    self->last_read = y4m_read_frame(&self->reader, &self->pairs[slot], &self->read_error);
+    return self->last_read == Y4M_FRAME;
+}
+
+/* A reader that has seen enough closes the pipe, which is no failure. */
+static bool check_written(stream *self, bool written) {
+    self->output_closed = !written && errno == EPIPE;
+    if (!written && !self->output_closed)
+        self->write_status =
+            STOP(EXIT_FAILED, "cannot write the video: %s; check where it goes", strerror(errno));
+    return written;
+}
+
+static exit_status verify(const stream *self, int slot) {
+    map_difference difference;
+    exit_status status =
+        verify_map(&self->setup, &self->pairs[slot], &self->maps[slot], &difference);
+    return status == EXIT_DONE ? report_difference(&difference) : status;
+}
+
+static bool write_frame(void *user, int slot) {
+    stream *self = user;
+    if (!check_written(self, y4m_write_frame(&self->writer, &self->maps[slot])))
+        return false;
+    if (self->frames++ == 0) {
+        map_counts counts = count_pixels(&self->maps[slot]);
+        warn_of_short_range(self->given, &self->setup.params, &counts, &self->diagnosis);
+    }
+    if (self->given->verify)
+        self->write_status = verify(self, slot);
+    return self->write_status == EXIT_DONE;
+}
+
+static stereo_status make_slot(stream *self, int slot, stereo_error *error) {
+    image_pair *pair = &self->pairs[slot];
+    disparity_map *map = &self->maps[slot];
+    stereo_matcher *matcher = self->conveyor.matcher;
+    *map = map_for(&self->setup);
+    void *values = NULL;
+    size_t view_bytes = y4m_view_bytes(&self->reader);
+    stereo_status status = stereo_matcher_buffer(matcher, view_bytes, &pair->left.grey, error);
+    if (!status)
+        status = stereo_matcher_buffer(matcher, view_bytes, &pair->right.grey, error);
+    if (!status)
+        status = stereo_matcher_buffer(matcher, disparity_pixels(map) * sizeof *map->values,
+                                       &values, error);
+    map->values = values;
+    self->conveyor.frames[slot] = frame_of(pair, map->values);
+    return status;
+}
+
+static stereo_status make_matcher(stream *self, const image_pair *first, stereo_error *error) {
+    conveyor *plan = &self->conveyor;
+    *plan = (conveyor){.read = read_frame, .write = write_frame, .user = self};
+    self->pairs[0] = *first;
+    self->setup.config.queue_depth = CONVEYOR_QUEUE_DEPTH;
+    stereo_status status =
+        stereo_matcher_create(&self->setup.config, &self->setup.params, &plan->matcher, error);
+    for (int slot = 0; !status && slot < CONVEYOR_SLOTS; slot++)
+        status = make_slot(self, slot, error);
+    if (status)
+        return status;
+    memcpy(self->pairs[0].left.grey, first->left.grey, image_pixels(&first->left));
+    memcpy(self->pairs[0].right.grey, first->right.grey, image_pixels(&first->right));
+    self->info.size = sizeof self->info;
+    stereo_matcher_describe(plan->matcher, &self->info);
+    /* The CPU matches as a frame is submitted, so a deeper queue would only hold results back. */
+    plan->queue_depth = self->info.backend == STEREO_BACKEND_OPENCL ? CONVEYOR_QUEUE_DEPTH : 1;
+    return STEREO_OK;
+}
+
+/* The first frame settles the range, so it is read before there is a matcher to lend buffers. */
+static exit_status start(stream *self, image_pair *first) {
+    stereo_error error;
+    if (!y4m_read_header(&self->reader, stdin, &error))
+        return STOP(EXIT_FAILED, "%s", error.message);
+    first->left.grey = malloc(y4m_view_bytes(&self->reader));
+    first->right.grey = malloc(y4m_view_bytes(&self->reader));
+    if (!first->left.grey || !first->right.grey)
+        return STOP(EXIT_FAILED, "there is not enough memory for a frame; shrink the video");
+    y4m_result result = y4m_read_frame(&self->reader, first, &error);
+    if (result != Y4M_FRAME)
+        return STOP(EXIT_FAILED, "%s",
+                    result == Y4M_END ? "the video has no frames; check what made it"
+                                      : error.message);
+    exit_status status = setup_for_pair(self->given, first, &self->setup);
+    if (status == EXIT_DONE && given_or(self->given->diagnose, true))
+        status = diagnose(self->given, &self->setup, first, &self->diagnosis);
+    return status == EXIT_DONE ? exit_for(make_matcher(self, first, &error), &error) : status;
+}
+
+static void print_report(const stream *self) {
+    png_encoding encoding = png_encoding_for(self->maps);
+    double total_ms = now_ms() - self->start_ms, rate = 1000 * (double)self->frames / total_ms;
+    if (self->given->json) {
+        json_object object = {0};
+        json_setup(&object, &self->setup, &self->info);
+        json_boolean(&object, "range_estimated", range_is_estimated(self->given));
+        json_integer(&object, "frames", self->frames);
+        json_number(&object, "total_ms", total_ms);
+        json_integer(&object, "scale", encoding.scale);
+        json_integer(&object, "offset", encoding.offset);
+        json_string(&object, "formula", encoding.formula);
+        json_end(&object);
+        return;
+    }
+    printf("size      %dx%d\n", self->maps->width, self->maps->height);
+    print_range(self->given, &self->setup);
+    print_setup(&self->setup, &self->info);
+    printf("frames    %" PRId64 ", %.1f a second\n", self->frames, rate);
+    printf("output    %s\n", self->given->preview ? "colours, with a legend" : encoding.formula);
+}
+
+static exit_status convey(stream *self) {
+    png_encoding encoding = png_encoding_for(self->maps);
+    if (!self->given->preview && !encoding.is_kitti)
+        WARN("the range %d to %d does not fit KITTI's encoding; decode the video as %s",
+             self->maps->lowest, self->maps->highest, encoding.formula);
+    self->start_ms = now_ms();
+    exit_status status = EXIT_DONE;
+    if (check_written(self, y4m_write_header(&self->writer, self->output, &self->reader, self->maps,
+                                             self->given->preview != NULL)))
+        status = conveyor_run(&self->conveyor);
+    if (status != EXIT_DONE || self->write_status != EXIT_DONE || self->output_closed)
+        return status != EXIT_DONE ? status : self->write_status;
+    if (self->last_read == Y4M_FAILED)
+        return STOP(EXIT_FAILED, "%s", self->read_error.message);
+    print_report(self);
+    return EXIT_DONE;
+}
+
+/* The video gets stdout to itself: reports, and whatever a driver prints, go to stderr. */
+static exit_status open_streams(stream *self) {
+    if (isatty(STDIN_FILENO) || isatty(STDOUT_FILENO))
+        return STOP(EXIT_USAGE, "stream reads and writes video, not a terminal; use pipes or "
+                                "files, as in: " EXAMPLE " > out.y4m");
+    signal(SIGPIPE, SIG_IGN);
+    /* Frames are megabytes, and the defaults would move them a few kilobytes at a time. */
+    static char input_buffer[1 << 18];
+    setvbuf(stdin, input_buffer, _IOFBF, sizeof input_buffer);
+    fcntl(STDIN_FILENO, F_SETPIPE_SZ, 1 << 20);
+    fcntl(STDOUT_FILENO, F_SETPIPE_SZ, 1 << 20);
+    self->output = fdopen(dup(STDOUT_FILENO), "wb");
+    if (!self->output || dup2(STDERR_FILENO, STDOUT_FILENO) < 0)
+        return STOP(EXIT_FAILED, "cannot write to standard output: %s; open it", strerror(errno));
+    return EXIT_DONE;
+}
+
+static exit_status run(const options *given, int operand_count, const char *const *operands) {
+    if (operand_count)
+        return STOP(EXIT_USAGE, "stream takes no file name such as %s; use < and >, or pipes",
+                    operands[0]);
+    if (given->preview && strcmp(given->preview, "-") != 0)
+        return STOP(EXIT_USAGE, "stream writes to standard output only; use --preview -");
+    stream self = {.given = given, .shelf = CAMERA_SHELF_INITIALIZER};
+    image_pair first = {0};
+    exit_status status = setup_from_options(given, &self.setup);
+    self.setup.shelf = &self.shelf;
+    if (status == EXIT_DONE)
+        status = open_streams(&self);
+    if (status == EXIT_DONE)
+        status = start(&self, &first);
+    pair_free(&first);
+    if (status == EXIT_DONE)
+        status = convey(&self);
+    stereo_matcher_destroy(self.conveyor.matcher);
+    camera_shelf_empty(&self.shelf);
+    y4m_writer_free(&self.writer);
+    if (self.output)
+        fclose(self.output);
+    return status;
+}
+
+const command STREAM_COMMAND = {
+    .name = "stream",
+    .operands = "",
+    .purpose = "match side-by-side video in a pipe",
+    .details = "Reads YUV4MPEG2 on stdin and writes it to stdout: 16-bit grey with the values of\n"
+               "a disparity PNG, or colours with --preview -. All frames share one range; unless\n"
+               "it is given, it is estimated from the first. The summary goes to stderr.\n"
+               "\n"
+               "Examples:\n"
+               "  " EXAMPLE " |\n"
+               "      ffmpeg -i - -c:v ffv1 disparity.mkv\n"
+               "  " EXAMPLE " \\\n"
+               "      --disparities 96 --preview - | ffplay -\n",
+    .option_groups = GROUP_GENERAL | GROUP_MATCHING | GROUP_STREAM,
+    .run = run,
+};

@@ -1,0 +1,61 @@
+/* The options of all commands. */
+#ifndef STEREO_CLI_OPTIONS_OPTIONS_H
+#define STEREO_CLI_OPTIONS_OPTIONS_H
+
+#include "cli/options/option_parser.h"
+
+enum {
+    GROUP_GENERAL = 1 << 0,
+    GROUP_MATCHING = 1 << 1, /* the parameters, and where the work runs */
+    GROUP_ONE_PAIR = 1 << 2, /* also each pair of a batch */
+    GROUP_BENCH = 1 << 3,
+    GROUP_EVAL = 1 << 4,
+    GROUP_BATCH = 1 << 5,
+    GROUP_STREAM = 1 << 6
+};
+
+/* An int is UNSET, and anything else zero, unless its option was given. */
+typedef struct options {
+    int method, preset;
+    int disparities, min_disparity;
+    int window, prefilter_cap, p1, p2;
+    int subpixel, uniqueness, lr_tolerance, speckle_size, speckle_range;
+    int align_rows, fill;
+
+    int backend, threads, max_work_group;
+    const char *device, *variant;
+    uint64_t memory_limit;
+
+    const char *calib[2];
+    double calib_unit, focal, baseline;
+    int calib_camera;
+    bool fisheye;
+    const char *depth, *cloud, *rectified_left, *rectified_right;
+
+    bool side_by_side;
+    int diagnose;
+    bool verify;
+    const char *preview, *confidence;
+    int format;
+    bool resume;
+    shard shard;
+    extent size;
+    bool tune;
+
+    const char *mask, *error_picture;
+    int estimate_scale, truth_scale, clip;
+    bool round;
+
+    bool json, help, version;
+} options;
+
+#define DISPARITIES_AUTO 0
+
+extern const option_spec OPTION_TABLE[];
+extern const keyword METHOD_NAMES[], PRESET_NAMES[], BACKEND_NAMES[], FORMAT_NAMES[];
+
+static inline int given_or(int value, int fallback) {
+    return value == UNSET ? fallback : value;
+}
+
+#endif

@@ -1,0 +1,25 @@
+/* What stereo bench prints: a Markdown table under a description of the machine, or JSON. */
+#ifndef STEREO_CLI_REPORT_BENCH_REPORT_H
+#define STEREO_CLI_REPORT_BENCH_REPORT_H
+
+#include "cli/measure.h"
+
+typedef struct bench_result {
+    match_setup setup;
+    stereo_matcher_info info;
+    measurement times;
+    double valid_percent;
+} bench_result;
+
+static inline bool is_verified(const bench_result *result) {
+    return !result->times.host.difference.pixels && !result->times.resident.difference.pixels;
+}
+
+void print_table_head(const stereo_params *params);
+
+void print_result(const bench_result *result, bool as_json);
+
+/* Says what tuning has saved. */
+void print_winner(const bench_result *winner, bool as_json);
+
+#endif

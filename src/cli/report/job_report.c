@@ -1,0 +1,104 @@
+#include "cli/commands/job.h"
+
+#include "cli/diagnose.h"
+
+static bool writes_png(const match_job *job) {
+    return disparity_format_of(job->files.outputs[OUTPUT_MAP]) == DISPARITY_FORMAT_PNG;
+}
+
+static const char *decoding_rule(const match_job *job, const png_encoding *encoding) {
+    return writes_png(job) ? encoding->formula : FLOAT_FORMULA;
+}
+
+static bool writes_depth_png(const match_job *job) {
+    const char *path = job->files.outputs[OUTPUT_DEPTH];
+    return path && disparity_format_of(path) == DISPARITY_FORMAT_PNG;
+}
+
+static void json_scene(json_object *object, const match_job *job) {
+    const char *const *outputs = job->files.outputs;
+    json_string(object, "depth", outputs[OUTPUT_DEPTH]);
+    json_string(object, "cloud", outputs[OUTPUT_CLOUD]);
+    json_string(object, "rectified_left", outputs[OUTPUT_RECTIFIED_LEFT]);
+    json_string(object, "rectified_right", outputs[OUTPUT_RECTIFIED_RIGHT]);
+    if (outputs[OUTPUT_DEPTH] || outputs[OUTPUT_CLOUD])
+        json_integer(object, "points", (int64_t)job->scene.point_count);
+}
+
+static void print_scene(const match_job *job) {
+    const char *const *outputs = job->files.outputs;
+    if (outputs[OUTPUT_DEPTH])
+        printf("depth     %s (%s)\n", outputs[OUTPUT_DEPTH],
+               writes_depth_png(job) ? DEPTH_PNG_FORMULA : DEPTH_FORMULA);
+    if (outputs[OUTPUT_CLOUD])
+        printf("cloud     %s (%zu points, in metres)\n", outputs[OUTPUT_CLOUD],
+               job->scene.point_count);
+    for (int i = OUTPUT_RECTIFIED_LEFT; i <= OUTPUT_RECTIFIED_RIGHT; i++)
+        if (outputs[i])
+            printf("rectified %s\n", outputs[i]);
+}
+
+void job_print_json(const match_job *job) {
+    png_encoding encoding = png_encoding_for(&job->map);
+    json_object object = {0};
+    json_string(&object, "left", job->files.left);
+    json_string(&object, "right", job->files.right);
+    json_string(&object, "output", job->files.outputs[OUTPUT_MAP]);
+    json_string(&object, "preview", job->files.outputs[OUTPUT_PREVIEW]);
+    json_string(&object, "confidence", job->files.outputs[OUTPUT_CONFIDENCE]);
+    if (job->setup.cameras)
+        json_scene(&object, job);
+    json_setup(&object, &job->setup, &job->info);
+    json_boolean(&object, "range_estimated", range_is_estimated(job->given));
+    json_integer(&object, "input_bits", job->pair.bits);
+    json_diagnosis(&object, &job->diagnosis);
+    json_number(&object, "match_ms", job->match_ms);
+    json_number(&object, "total_ms", job->total_ms);
+    json_number(&object, "valid_percent", job->counts.valid_percent);
+    json_integer(&object, "scale", writes_png(job) ? encoding.scale : 1);
+    json_integer(&object, "offset", writes_png(job) ? encoding.offset : 0);
+    json_string(&object, "formula", decoding_rule(job, &encoding));
+    if (job->given->verify) {
+        json_boolean(&object, "verified", !job->difference.pixels);
+        json_integer(&object, "differing_pixels", (int64_t)job->difference.pixels);
+    }
+    if (job->difference.pixels) {
+        json_integer(&object, "first_difference_x", job->difference.x);
+        json_integer(&object, "first_difference_y", job->difference.y);
+    }
+    json_end(&object);
+}
+
+void job_print_summary(const match_job *job) {
+    const disparity_map *map = &job->map;
+    png_encoding encoding = png_encoding_for(map);
+    printf("size      %dx%d, %d-bit\n", map->width, map->height, job->pair.bits);
+    print_range(job->given, &job->setup);
+    print_setup(&job->setup, &job->info);
+    printf("time      %.1f ms in all, %.1f ms to set up and match\n", job->total_ms, job->match_ms);
+    printf("valid     %.1f%% of the pixels\n", job->counts.valid_percent);
+    if (job->given->verify)
+        printf("verify    %zu of %zu pixels differ from the reference\n", job->difference.pixels,
+               disparity_pixels(map));
+    printf("output    %s (%s)\n", job->files.outputs[OUTPUT_MAP], decoding_rule(job, &encoding));
+    if (job->files.outputs[OUTPUT_PREVIEW])
+        printf("preview   %s\n", job->files.outputs[OUTPUT_PREVIEW]);
+    if (job->files.outputs[OUTPUT_CONFIDENCE])
+        printf("confidence %s (higher is surer; 0 is invalid, below %d filled)\n",
+               job->files.outputs[OUTPUT_CONFIDENCE], STEREO_CONFIDENCE_MEASURED);
+    print_scene(job);
+}
+
+void job_print_warnings(const match_job *job) {
+    warn_of_short_range(job->given, &job->setup.params, &job->counts, &job->diagnosis);
+    png_encoding encoding = png_encoding_for(&job->map);
+    if (writes_png(job) && !encoding.is_kitti)
+        WARN("the range %d to %d does not fit KITTI's encoding, so %s has another scale or offset "
+             "(%s); decode it that way, or write a .pfm",
+             job->map.lowest, job->map.highest, job->files.outputs[OUTPUT_MAP], encoding.formula);
+    if (writes_depth_png(job) && job->scene.too_far_for_png)
+        WARN("%zu of %zu points lie beyond the %g metres that a PNG holds, and are invalid in %s; "
+             "write a .pfm to keep them",
+             job->scene.too_far_for_png, job->scene.point_count, DEPTH_PNG_LIMIT,
+             job->files.outputs[OUTPUT_DEPTH]);
+}

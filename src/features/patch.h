@@ -1,0 +1,32 @@
+/* Comparing small squares of the full-size images. */
+#ifndef STEREO_FEATURES_PATCH_H
+#define STEREO_FEATURES_PATCH_H
+
+#include <stdbool.h>
+
+#include "features/grey_pair.h"
+
+enum {
+    PATCH_SIDE = 16,
+    PATCH_SAMPLES = PATCH_SIDE * PATCH_SIDE
+};
+
+typedef enum view {
+    LEFT_VIEW,
+    RIGHT_VIEW
+} view;
+
+typedef struct patch {
+    const grey_pair *pair;
+    view source;
+    int spacing; /* of the samples, in pixels */
+    uint8_t samples[PATCH_SAMPLES];
+} patch;
+
+/* Fills the samples from around (x, y). Fails if they are not all inside the image. */
+bool take_patch(patch *square, int x, int y);
+
+/* With the other view around (x, y): from -1, also outside the image, to 1 for a perfect fit. */
+float correlate_patch(const patch *square, int x, int y);
+
+#endif

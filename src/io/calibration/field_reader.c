@@ -1,0 +1,123 @@
+#include "io/calibration/field_reader.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "core/error.h"
+
+static int word_length(const char *words) {
+    return (int)strcspn(words, " ");
+}
+
+static const char *next_word(const char *words) {
+    words += word_length(words);
+    return words + (*words == ' ');
+}
+
+/* The first of the names in the first of the forms. */
+static void compose(const char *forms, const char *names, char key[MAX_FIELD_NAME]) {
+    const char *after = strchr(forms, '*') + 1;
+    snprintf(key, MAX_FIELD_NAME, "%.*s%.*s%.*s", (int)(after - 1 - forms), forms,
+             word_length(names), names, word_length(after), after);
+}
+
+static bool same_values(const field *first, const field *second) {
+    bool same = first->count == second->count && strcmp(first->word, second->word) == 0;
+    for (int i = 0; i < MAX_FIELD_NUMBERS; i++)
+        same = same && first->numbers[i] == second->numbers[i];
+    return same;
+}
+
+static const field *find_key(field_reader reader, const char *key) {
+    const field *found = NULL;
+    for (const field_list *file = reader.files; file < reader.files + reader.file_count; file++) {
+        for (const field *item = file->items; item < file->items + file->count; item++) {
+            if (!names_match(item->name, key))
+                continue;
+            if (found && !same_values(found, item))
+                reject_field(reader, item, "appears a second time, with another value; keep one");
+            found = item;
+        }
+    }
+    return found;
+}
+
+const field *find_field(field_reader reader, const char *names) {
+    const field *found = NULL;
+    for (; *names && !found; names = next_word(names)) {
+        for (const char *form = reader.forms; *form && !found; form = next_word(form)) {
+            char key[MAX_FIELD_NAME];
+            compose(form, names, key);
+            found = find_key(reader, key);
+        }
+    }
+    return found;
+}
+
+static void report_missing(field_reader reader, const char *names) {
+    if (reader.outcome->failed)
+        return;
+    char key[MAX_FIELD_NAME];
+    compose(reader.forms, names, key);
+    const bool two = reader.file_count > 1;
+    reader.outcome->failed = true;
+    describe_failure(reader.outcome->error,
+                     "the key %s is missing from %s%s%s; add it, or give each of the rig's files "
+                     "with --calib",
+                     key, reader.files[0].path, two ? " and " : "",
+                     two ? reader.files[1].path : "");
+}
+
+/* The number of values that a matrix says it has, or else the number that it has. */
+static double declared_count(field_reader reader, const field *matrix) {
+    double count = 1;
+    for (const char *side = ".rows .cols"; *side; side = next_word(side)) {
+        char key[2 * MAX_FIELD_NAME];
+        snprintf(key, sizeof key, "%s%.*s", matrix->name, word_length(side), side);
+        const field *length = find_key(reader, key);
+        if (!length || length->count != 1)
+            return matrix->count;
+        count *= length->numbers[0];
+    }
+    return count;
+}
+
+const field *require_numbers(field_reader reader, const char *names) {
+    const field *found = find_field(reader, names);
+    if (!found)
+        report_missing(reader, names);
+    else if (*found->word)
+        reject_field(reader, found, "holds '%s', where plain numbers such as -0.25 belong",
+                     found->word);
+    else if (declared_count(reader, found) != found->count)
+        reject_field(reader, found,
+                     "has %d values, not the %g of its rows and cols; look for decimal commas",
+                     found->count, declared_count(reader, found));
+    return reader.outcome->failed ? NULL : found;
+}
+
+void read_numbers(field_reader reader, const char *names, int count, double *values) {
+    const field *found = require_numbers(reader, names);
+    if (found && found->count == count)
+        memcpy(values, found->numbers, (size_t)count * sizeof *values);
+    else if (found)
+        reject_field(reader, found, "has %d values and needs %d%s", found->count, count,
+                     found->count > count ? "; look for decimal commas" : "");
+}
+
+void reject_field(field_reader reader, const field *culprit, const char *format, ...) {
+    if (reader.outcome->failed)
+        return;
+    const field_list *file = reader.files;
+    if ((uintptr_t)culprit - (uintptr_t)file->items >= file->count * sizeof *culprit)
+        file++;
+    char complaint[256];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(complaint, sizeof complaint, format, arguments);
+    va_end(arguments);
+    reader.outcome->failed = true;
+    describe_failure(reader.outcome->error, "%s, line %d: %s %s", file->path, culprit->line,
+                     culprit->name, complaint);
+}

@@ -1,0 +1,15 @@
+/* Cameras store a picture as the sensor saw it, and note in Exif which way is up. */
+#ifndef STEREO_IO_IMAGE_ORIENTATION_H
+#define STEREO_IO_IMAGE_ORIENTATION_H
+
+#include "io/image/image.h"
+
+#define ORIENTATION_UPRIGHT 1
+
+/* The orientation, 1 to 8, in a JPEG APP1 segment; upright if it gives none. */
+int exif_orientation(const uint8_t *segment, size_t length);
+
+/* Turns the picture the way that viewers show it. Fails only for lack of memory. */
+bool turn_upright(image *picture, int orientation);
+
+#endif

@@ -1,0 +1,250 @@
+/* Grey and RGB samples are read at their full depth, a band of strips or tiles at a time. libtiff
+ * converts every other kind of picture, such as palette, YCbCr and CMYK, to 8-bit RGB. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/error.h"
+#include "core/integer.h"
+#include "io/image/decoder.h"
+#include "io/image/orientation.h"
+#include "io/image/tiff_stream.h"
+
+enum {
+    MAX_SAMPLES = 8,       /* in a pixel */
+    MAX_TILE_EXCESS = 4096 /* pixels by which a tile may be larger than the picture */
+};
+
+typedef struct tiff_reader {
+    tiff_stream stream;
+    TIFF *tiff;
+    image_builder *builder;
+    stereo_error *cause;
+
+    uint32_t width, height;
+    uint32_t block_width, block_height; /* of a strip or tile */
+    uint16_t bits, samples, format, photometric, planar, orientation;
+
+    uint8_t *block; /* as libtiff decodes it */
+    uint8_t *band;  /* a row of blocks, as the builder takes it */
+} tiff_reader;
+
+static bool fail_as_damaged(const tiff_reader *reader) {
+    if (feof(reader->stream.file))
+        return FAIL(reader->cause, false, CAUSE_TRUNCATED);
+    return FAIL(reader->cause, false,
+                "the TIFF data is damaged, truncated or unsupported (%s); save or copy it again",
+                reader->stream.complaint);
+}
+
+static void read_tags(tiff_reader *reader) {
+    TIFF *tiff = reader->tiff;
+    TIFFGetField(tiff, TIFFTAG_IMAGEWIDTH, &reader->width);
+    TIFFGetField(tiff, TIFFTAG_IMAGELENGTH, &reader->height);
+    TIFFGetFieldDefaulted(tiff, TIFFTAG_BITSPERSAMPLE, &reader->bits);
+    TIFFGetFieldDefaulted(tiff, TIFFTAG_SAMPLESPERPIXEL, &reader->samples);
+    TIFFGetFieldDefaulted(tiff, TIFFTAG_SAMPLEFORMAT, &reader->format);
+    TIFFGetFieldDefaulted(tiff, TIFFTAG_PLANARCONFIG, &reader->planar);
+    TIFFGetFieldDefaulted(tiff, TIFFTAG_ORIENTATION, &reader->orientation);
+    if (!TIFFGetField(tiff, TIFFTAG_PHOTOMETRIC, &reader->photometric))
+        reader->photometric = reader->samples < 3 ? PHOTOMETRIC_MINISBLACK : PHOTOMETRIC_RGB;
+    if (TIFFIsTiled(tiff)) {
+        TIFFGetField(tiff, TIFFTAG_TILEWIDTH, &reader->block_width);
+        TIFFGetField(tiff, TIFFTAG_TILELENGTH, &reader->block_height);
+    } else {
+        reader->block_width = reader->width;
+        TIFFGetFieldDefaulted(tiff, TIFFTAG_ROWSPERSTRIP, &reader->block_height);
+        if (reader->block_height > reader->height)
+            reader->block_height = reader->height;
+    }
+}
+
+static bool holds_floats(const tiff_reader *reader) {
+    return reader->format == SAMPLEFORMAT_IEEEFP && reader->bits == 32;
+}
+
+static bool check_tags(const tiff_reader *reader) {
+    bool is_unsigned = reader->format == SAMPLEFORMAT_UINT || reader->format == SAMPLEFORMAT_VOID;
+    if (!holds_floats(reader) && (!is_unsigned || reader->bits > 16))
+        return FAIL(reader->cause, false,
+                    "the TIFF has %s samples of %d bits; save it with unsigned ones of 8 or 16",
+                    is_unsigned ? "unsigned" : "signed or floating-point", reader->bits);
+    if (reader->samples > MAX_SAMPLES)
+        return FAIL(reader->cause, false, "the TIFF has %d channels; save it as grey or RGB",
+                    reader->samples);
+    if (reader->block_width > (uint64_t)reader->width + MAX_TILE_EXCESS ||
+        reader->block_height > (uint64_t)reader->height + MAX_TILE_EXCESS)
+        return FAIL(reader->cause, false, "the TIFF's tiles are too large; save it with strips");
+    return true;
+}
+
+/* libtiff gives a block that the file does not list the offset 0, and reads the header as pixels.
+ */
+static bool check_blocks(const tiff_reader *reader) {
+    TIFF *tiff = reader->tiff;
+    uint32_t count = TIFFIsTiled(tiff) ? TIFFNumberOfTiles(tiff) : TIFFNumberOfStrips(tiff);
+    for (uint32_t block = 0; block < count; block++)
+        if (TIFFGetStrileOffset(tiff, block) == 0)
+            return FAIL(reader->cause, false,
+                        "the TIFF data is damaged (parts are missing); save or copy it again");
+    return true;
+}
+
+/* The channels to take as they are stored, or 0 if libtiff has to convert them. */
+static int plain_channels(const tiff_reader *reader) {
+    if (reader->bits < 8)
+        return 0;
+    if (reader->photometric == PHOTOMETRIC_RGB && reader->samples >= 3)
+        return 3;
+    return reader->photometric == PHOTOMETRIC_MINISBLACK ||
+           reader->photometric == PHOTOMETRIC_MINISWHITE;
+}
+
+/* Samples of 9 to 15 bits are packed, most significant bit first. */
+static uint32_t sample_at(const uint8_t *row, size_t index, int bits) {
+    if (bits == 8)
+        return row[index];
+    if (bits == 16)
+        return ((const uint16_t *)row)[index];
+    size_t first = index * (size_t)bits, end = first + (size_t)bits;
+    uint32_t value = 0;
+    for (size_t byte = first / 8; 8 * byte < end; byte++)
+        value = value << 8 | row[byte];
+    return value >> (-end % 8) & ((1u << bits) - 1);
+}
+
+static void copy_sample(const tiff_reader *reader, const uint8_t *row, size_t index,
+                        uint8_t *target) {
+    if (holds_floats(reader)) {
+        memcpy(target, row + index * sizeof(float), sizeof(float));
+        return;
+    }
+    uint32_t value = sample_at(row, index, reader->bits);
+    if (reader->photometric == PHOTOMETRIC_MINISWHITE)
+        value ^= (1u << reader->bits) - 1;
+    if (reader->bits > 8)
+        *target++ = (uint8_t)(value >> 8);
+    *target = (uint8_t)value;
+}
+
+static bool has_planes(const tiff_reader *reader) {
+    return reader->planar == PLANARCONFIG_SEPARATE;
+}
+
+static size_t block_row_bytes(const tiff_reader *reader) {
+    size_t samples = (size_t)reader->block_width * (has_planes(reader) ? 1 : reader->samples);
+    return (samples * reader->bits + 7) / 8;
+}
+
+static size_t band_row_bytes(const tiff_reader *reader) {
+    return (size_t)reader->width *
+           (size_t)(reader->builder->channels * reader->builder->picture->sample_bytes);
+}
+
+static bool decode_block(tiff_reader *reader, int left, int top, int rows, int plane) {
+    TIFF *tiff = reader->tiff;
+    tmsize_t bytes = (tmsize_t)block_row_bytes(reader) * rows;
+    if (TIFFIsTiled(tiff))
+        return TIFFReadTile(tiff, reader->block, left, top, 0, plane) >= bytes;
+    return TIFFReadEncodedStrip(tiff, TIFFComputeStrip(tiff, top, plane), reader->block, bytes) ==
+           bytes;
+}
+
+/* Moves one channel of the block to its place in the band. */
+static void place_channel(tiff_reader *reader, int left, int rows, int channel) {
+    size_t columns = (size_t)min_int((int)reader->block_width, (int)reader->width - left);
+    size_t first = has_planes(reader) ? 0 : channel,
+           step = has_planes(reader) ? 1 : reader->samples;
+    size_t sample_bytes = reader->builder->picture->sample_bytes;
+    size_t pixel_bytes = sample_bytes * reader->builder->channels;
+    for (int y = 0; y < rows; y++) {
+        const uint8_t *row = reader->block + y * block_row_bytes(reader);
+        uint8_t *target =
+            reader->band + y * band_row_bytes(reader) + left * pixel_bytes + channel * sample_bytes;
+        for (size_t x = 0; x < columns; x++)
+            copy_sample(reader, row, first + x * step, target + x * pixel_bytes);
+    }
+}
+
+static bool read_band(tiff_reader *reader, int top) {
+    int rows = min_int((int)reader->block_height, (int)reader->height - top);
+    for (int left = 0; left < (int)reader->width; left += (int)reader->block_width) {
+        for (int channel = 0; channel < reader->builder->channels; channel++) {
+            if ((channel == 0 || has_planes(reader)) &&
+                !decode_block(reader, left, top, rows, channel))
+                return fail_as_damaged(reader);
+            place_channel(reader, left, rows, channel);
+        }
+    }
+    for (int y = 0; y < rows; y++)
+        builder_put_row(reader->builder, top + y, reader->band + y * band_row_bytes(reader));
+    return true;
+}
+
+static bool read_plain(tiff_reader *reader) {
+    TIFF *tiff = reader->tiff;
+    tmsize_t block_bytes = TIFFIsTiled(tiff) ? TIFFTileSize(tiff) : TIFFStripSize(tiff);
+    if (block_bytes <= 0 || (size_t)block_bytes / reader->block_height < block_row_bytes(reader))
+        return fail_as_damaged(reader);
+    reader->block = calloc(1, (size_t)block_bytes);
+    reader->band = calloc(reader->block_height, band_row_bytes(reader));
+    if (!reader->block || !reader->band)
+        return FAIL(reader->cause, false, CAUSE_NO_MEMORY);
+    for (int top = 0; top < (int)reader->height; top += (int)reader->block_height)
+        if (!read_band(reader, top))
+            return false;
+    return true;
+}
+
+static bool read_converted(tiff_reader *reader) {
+    uint32_t *pixels = calloc(image_pixels(reader->builder->picture), sizeof *pixels);
+    reader->block = (uint8_t *)pixels;
+    reader->band = malloc(band_row_bytes(reader));
+    if (!pixels || !reader->band)
+        return FAIL(reader->cause, false, CAUSE_NO_MEMORY);
+    /* Asking for the file's own orientation leaves the rows as they are stored. */
+    if (!TIFFReadRGBAImageOriented(reader->tiff, reader->width, reader->height, pixels,
+                                   reader->orientation, 1))
+        return fail_as_damaged(reader);
+    for (int y = 0; y < (int)reader->height; y++, pixels += reader->width) {
+        for (uint32_t i = 0; i < 3 * reader->width; i++)
+            reader->band[i] = (uint8_t)(pixels[i / 3] >> 8 * (i % 3)); /* red is lowest */
+        builder_put_row(reader->builder, y, reader->band);
+    }
+    return true;
+}
+
+static bool read_picture(tiff_reader *reader) {
+    read_tags(reader);
+    int channels = plain_channels(reader), sample_bytes = divide_up(reader->bits, 8);
+    if (!check_tags(reader) ||
+        !builder_begin(reader->builder, reader->width, reader->height, channels ? channels : 3,
+                       channels ? sample_bytes : 1, reader->cause) ||
+        !check_blocks(reader) || !(channels ? read_plain : read_converted)(reader))
+        return false;
+    builder_end(reader->builder);
+    return turn_upright(reader->builder->picture, reader->orientation) ||
+           FAIL(reader->cause, false, CAUSE_NO_MEMORY);
+}
+
+/* II or MM for the byte order, then 42, or 43 for BigTIFF. */
+static bool has_signature(FILE *file) {
+    uint8_t start[4] = {0};
+    bool read = fread(start, sizeof start, 1, file) == 1;
+    rewind(file);
+    int version = start[0] == 'I' ? start[3] << 8 | start[2] : start[2] << 8 | start[3];
+    return read && start[0] == start[1] && (version == 42 || version == 43);
+}
+
+bool decode_tiff(FILE *file, image_builder *builder, stereo_error *cause) {
+    if (!has_signature(file))
+        return FAIL(cause, false, CAUSE_UNKNOWN_FORMAT);
+    tiff_reader reader = {.stream.file = file, .builder = builder, .cause = cause};
+    reader.tiff = tiff_open(&reader.stream, "r");
+    if (!reader.tiff)
+        return fail_as_damaged(&reader);
+    bool done = read_picture(&reader);
+    TIFFClose(reader.tiff);
+    free(reader.block);
+    free(reader.band);
+    return done;
+}

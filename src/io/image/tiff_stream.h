@@ -1,0 +1,16 @@
+/* libtiff on a stdio stream, with its complaints kept instead of printed. */
+#ifndef STEREO_IO_IMAGE_TIFF_STREAM_H
+#define STEREO_IO_IMAGE_TIFF_STREAM_H
+
+#include <stdio.h>
+#include <tiffio.h>
+
+typedef struct tiff_stream {
+    FILE *file;          /* seekable */
+    char complaint[256]; /* libtiff's latest error */
+} tiff_stream;
+
+/* The mode is "r" or "w". TIFFClose leaves the file open. */
+TIFF *tiff_open(tiff_stream *stream, const char *mode);
+
+#endif
