@@ -68,6 +68,11 @@ typedef enum stereo_preset {
     STEREO_PRESET_DENSE = 2     /* the most accurate map, without holes */
 } stereo_preset;
 
+/* As min_disparity or disparities: a processor estimates it from the images. With a number of
+ * disparities, an automatic minimum is 0. A matcher needs both as numbers. */
+#define STEREO_AUTO INT32_MIN
+
+/* stereo/parameters.h sets these by name. */
 typedef struct stereo_params {
     uint32_t size;
     stereo_method method;
@@ -154,6 +159,14 @@ typedef struct stereo_frame {
     uint8_t *confidence; /* NULL unless the config asks for it */
     size_t confidence_stride;
 } stereo_frame;
+
+/* How a map differs from the reference's. */
+typedef struct stereo_difference {
+    uint32_t size;
+    size_t pixels;
+    int x, y;              /* the first of them, in reading order */
+    float found, expected; /* there; +infinity is invalid. Equal if only the confidence differs */
+} stereo_difference;
 
 /* Sets params->min_disparity and params->disparities from a coarse look at the frame's images.
  * The estimate depends on the images alone; frame->disparity is not used. */

@@ -1,0 +1,125 @@
+/* The processor: from a user's pixels to disparity, depth and points, with findings on the way.
+ *
+ * It makes every decision that can change a map: grey from colour, bit depth, camera order and the
+ * range. A matcher, below it, takes grey images of one size and decides nothing. The command is a
+ * user of this header, so the same input and parameters give the command's bytes. */
+#ifndef STEREO_PROCESSOR_H
+#define STEREO_PROCESSOR_H
+
+#include <stereo/geometry.h>
+#include <stereo/image.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* What a result holds beside the map; combine them with |. The last three need a calibration. */
+enum {
+    STEREO_WANT_CONFIDENCE = 1 << 0,
+    STEREO_WANT_DEPTH = 1 << 1,
+    STEREO_WANT_POINTS = 1 << 2, /* with rectified[0], for their colours */
+    STEREO_WANT_RECTIFIED = 1 << 3
+};
+
+/* Zero is the default of every field but `size`. */
+typedef struct stereo_processor_options {
+    uint32_t size;
+    /* Where the work runs, the map's format, and the callbacks; NULL for the defaults. Its width,
+     * height, confidence and rig are not used. An input_bits of 0 is decided from the samples. */
+    const stereo_config *config;
+    unsigned outputs; /* STEREO_WANT_... */
+    /* 1: the pairs are a video. They share one size, and the bit depth and the range are decided
+     * once, by the first frame that has the evidence. 0: each pair gets what it would get alone. */
+    int video;
+    int verify;                /* 1: also run the reference, and compare every pixel */
+    const char *option_prefix; /* goes before a parameter's name in messages, as "--" */
+} stereo_processor_options;
+
+typedef struct stereo_pair {
+    uint32_t size;
+    const stereo_image *left, *right; /* of one size; their formats may differ */
+    /* NULL if the views are rectified and no depth is wanted. A width and height of 0 are the
+     * images'. Pairs with equal calibrations share one rig. */
+    const stereo_calibration *calibration;
+    int skip_diagnosis; /* 1: save the time of looking for the usual reasons for a poor map */
+} stereo_pair;
+
+/* Something that the user should hear about. */
+typedef struct stereo_warning {
+    stereo_finding code;
+    const char *message; /* the cause and the remedy */
+} stereo_warning;
+
+/* The processor owns it and all that it points to, and adds fields at the end. Rows are packed.
+ * What was not asked for is NULL. */
+typedef struct stereo_result {
+    int width, height;
+    stereo_output output;
+    const void *disparity;
+    const uint8_t *confidence;
+    const float *depth, *points;      /* as from stereo_reproject */
+    const stereo_image *rectified[2]; /* the map's view, then the other; 8-bit RGB or grey */
+
+    const stereo_warning *warnings;
+    int warning_count;
+    const stereo_diagnosis *diagnosis; /* NULL if it was skipped */
+
+    /* What was decided. */
+    const stereo_params *params; /* with the range that was searched */
+    int input_bits;              /* the significant bits of a sample */
+    int input_low, input_high;   /* the sample values that became 0 and 255 */
+    const stereo_image *grey[2]; /* the 8-bit frame that the matcher took; it may be the pair's */
+    const stereo_rig *rig;       /* with the camera order settled; NULL without a calibration */
+    const stereo_matcher_info *matcher;
+
+    const stereo_difference *difference; /* with `verify` */
+    double match_ms;                     /* to set up the matcher and match */
+} stereo_result;
+
+/* Shares of a result's pixels, in percent. Without filling they are equal. */
+typedef struct stereo_coverage {
+    uint32_t size;
+    double valid, measured;
+} stereo_coverage;
+
+typedef struct stereo_processor stereo_processor;
+
+/* The range in `params` may be STEREO_AUTO. `options` may be NULL. Nothing but the config's `user`
+ * need outlive the call. No device is opened before the first pair. */
+STEREO_API stereo_status stereo_processor_create(const stereo_params *params,
+                                                 const stereo_processor_options *options,
+                                                 stereo_processor **processor, stereo_error *error);
+
+/* Frees its results too. NULL is ignored. */
+STEREO_API void stereo_processor_destroy(stereo_processor *processor);
+
+/* Forgets what earlier pairs decided and left behind, as after a cut in a video. The queue must be
+ * empty. */
+STEREO_API stereo_status stereo_processor_reset(stereo_processor *processor, stereo_error *error);
+
+/* Unless the pairs are a video, several threads may call this at once. They share the matchers. */
+STEREO_API stereo_status stereo_process(stereo_processor *processor, const stereo_pair *pair,
+                                        const stereo_result **result, stereo_error *error);
+
+/* Hands a result's memory back for a later pair, from any thread. NULL is ignored. */
+STEREO_API void stereo_result_release(const stereo_result *result);
+
+STEREO_API void stereo_result_coverage(const stereo_result *result, stereo_coverage *coverage);
+
+/* For video: stereo_process in two halves, with up to config->queue_depth pairs between them.
+ * Leave a pair's pixels alone until its result has come. Results come in order. */
+STEREO_API stereo_status stereo_processor_submit(stereo_processor *processor,
+                                                 const stereo_pair *pair, stereo_error *error);
+STEREO_API stereo_status stereo_processor_wait(stereo_processor *processor,
+                                               const stereo_result **result, stereo_error *error);
+
+/* For video, once a pair has been submitted: memory for images that reaches the device at full
+ * speed. It lives until the processor is destroyed. */
+STEREO_API stereo_status stereo_processor_buffer(stereo_processor *processor, size_t bytes,
+                                                 void **buffer, stereo_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
