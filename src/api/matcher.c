@@ -136,9 +136,21 @@ stereo_status stereo_wait(stereo_matcher *self, stereo_error *error) {
     return self->backend->wait ? self->backend->wait(self->backend, slot, error) : STEREO_OK;
 }
 
-stereo_status stereo_match(stereo_matcher *self, const stereo_frame *frame, stereo_error *error) {
-    if (self && self->in_flight)
+static stereo_status expect_idle(const stereo_matcher *self, stereo_error *error) {
+    if (!self)
+        return FAIL(error, STEREO_ERROR_ARGUMENT, "the matcher is NULL");
+    if (self->in_flight)
         return FAIL(error, STEREO_ERROR_QUEUE, "frames are in flight; stereo_wait for them first");
-    const stereo_status status = stereo_submit(self, frame, error);
+    return STEREO_OK;
+}
+
+stereo_status stereo_matcher_reset(stereo_matcher *self, stereo_error *error) {
+    return expect_idle(self, error);
+}
+
+stereo_status stereo_match(stereo_matcher *self, const stereo_frame *frame, stereo_error *error) {
+    stereo_status status = expect_idle(self, error);
+    if (!status)
+        status = stereo_submit(self, frame, error);
     return status ? status : stereo_wait(self, error);
 }

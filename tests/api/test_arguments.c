@@ -38,7 +38,7 @@ static void senseless_values_are_named(void **state) {
         {&params.window, 33, "window"},
         {&params.disparities, 0, "disparities"},
         {&params.min_disparity, 2040, "2055"},
-        {&params.min_disparity, INT32_MAX, "minimum"},
+        {&params.min_disparity, INT32_MAX, "min-disparity"},
         {&params.uniqueness, -1, "uniqueness"},
         {&params.p1, 96, "p1"},
         {&params.p2, 96, "p2"},

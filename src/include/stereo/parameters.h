@@ -1,7 +1,8 @@
 /* The parameters by name, for command lines, settings files and other languages.
  *
  * Names are the command's options without the dashes in front, such as "min-disparity"; `_` may
- * stand for `-`. Values are text, such as "9", "on" or "auto". */
+ * stand for `-`. Values are text, such as "9", "on" or "auto". The message for a wrong value begins
+ * with the parameter's name. */
 #ifndef STEREO_PARAMETERS_H
 #define STEREO_PARAMETERS_H
 
@@ -26,7 +27,7 @@ typedef struct stereo_setting {
 
 /* Fills everything after params->size as the command does from its options: the method and preset
  * first, then the single parameters, whatever their order. The last of a name counts. The range
- * is STEREO_AUTO unless it is set, and a p1 that is not set stays within p2. */
+ * is STEREO_AUTO unless it is set, and a p1 that is not set stays within p2. Checks the whole. */
 STEREO_API stereo_status stereo_params_parse(stereo_params *params, const stereo_setting *settings,
                                              int count, stereo_error *error);
 

@@ -235,6 +235,9 @@ STEREO_API stereo_status stereo_submit(stereo_matcher *matcher, const stereo_fra
 /* Blocks until the oldest queued frame is complete. */
 STEREO_API stereo_status stereo_wait(stereo_matcher *matcher, stereo_error *error);
 
+/* Forgets earlier frames, as after a cut in a video. The queue must be empty. */
+STEREO_API stereo_status stereo_matcher_reset(stereo_matcher *matcher, stereo_error *error);
+
 /* Host memory for images and results that reaches the matcher's device at full speed. It lives
  * until the matcher is destroyed, and does not count towards memory_limit. */
 STEREO_API stereo_status stereo_matcher_buffer(stereo_matcher *matcher, size_t bytes, void **buffer,

@@ -1,0 +1,152 @@
+/* The functions of stereo/parameters.h. */
+#include <stdlib.h>
+
+#include "api/arguments.h"
+#include "core/error.h"
+#include "core/integer.h"
+#include "core/params.h"
+
+static bool is_named(const param_spec *spec, const char *name) {
+    const char *own = spec->name;
+    while (*own && (*name == *own || (*name == '_' && *own == '-')))
+        own++, name++;
+    return !*own && !*name;
+}
+
+static stereo_status find(const char *name, const param_spec **spec, stereo_error *error) {
+    for (*spec = PARAM_TABLE; name && (*spec)->name; ++*spec)
+        if (is_named(*spec, name))
+            return STEREO_OK;
+    return FAIL(error, STEREO_ERROR_ARGUMENT, "there is no parameter '%s'", name ? name : "");
+}
+
+static stereo_status read_value(const param_spec *spec, const char *text, int *value,
+                                stereo_error *error) {
+    text = text ? text : "";
+    for (const stereo_keyword *keyword = spec->keywords; keyword && keyword->word; keyword++)
+        if (strcmp(text, keyword->word) == 0) {
+            *value = keyword->value;
+            return STEREO_OK;
+        }
+    if (spec->type != STEREO_PARAM_INTEGER)
+        return FAIL(error, STEREO_ERROR_ARGUMENT, "%s takes %s, not '%s'", spec->name,
+                    spec->placeholder, text);
+    char *rest;
+    const long number = strtol(text, &rest, 10);
+    if (rest == text || *rest || number < spec->lowest || number > spec->highest)
+        return FAIL(error, STEREO_ERROR_ARGUMENT,
+                    "%s takes a whole number from %d to %d%s%s, not '%s'", spec->name, spec->lowest,
+                    spec->highest, spec->keywords ? " or " : "",
+                    spec->keywords ? spec->keywords->word : "", text);
+    *value = (int)number;
+    return STEREO_OK;
+}
+
+static stereo_status read_setting(stereo_setting setting, const param_spec **spec, int *value,
+                                  stereo_error *error) {
+    return find(setting.name, spec, error) ? STEREO_ERROR_ARGUMENT
+                                           : read_value(*spec, setting.value, value, error);
+}
+
+/* A program built before a parameter existed has no room for it, and would lose its value. */
+static stereo_status return_params(const stereo_params *full, stereo_params *given,
+                                   stereo_error *error) {
+    for (const param_spec *spec = PARAM_TABLE; spec->name; spec++)
+        if (spec->offset >= given->size && params_load(full, spec))
+            return FAIL(error, STEREO_ERROR_ARGUMENT,
+                        "%s is newer than this program's stereo_params; rebuild it", spec->name);
+    return_struct(full, sizeof *full, given);
+    return STEREO_OK;
+}
+
+stereo_status stereo_params_set(stereo_params *params, const char *name, const char *text,
+                                stereo_error *error) {
+    stereo_params full;
+    const param_spec *spec;
+    int value;
+    if (accept_struct("stereo_params", params, &full, sizeof full, error) ||
+        read_setting((stereo_setting){name, text}, &spec, &value, error))
+        return STEREO_ERROR_ARGUMENT;
+    if (spec->type != STEREO_PARAM_PRESET)
+        params_store(&full, spec, value);
+    else if (check_range("method", (int)full.method, 0, METHOD_COUNT - 1, error))
+        return STEREO_ERROR_ARGUMENT;
+    else
+        params_apply_preset(&full, value);
+    return return_params(&full, params, error);
+}
+
+stereo_status stereo_params_get(const stereo_params *params, const char *name, double *value,
+                                stereo_error *error) {
+    stereo_params full;
+    const param_spec *spec;
+    if (accept_struct("stereo_params", params, &full, sizeof full, error) ||
+        find(name, &spec, error))
+        return STEREO_ERROR_ARGUMENT;
+    if (spec->type == STEREO_PARAM_PRESET)
+        return FAIL(error, STEREO_ERROR_ARGUMENT, "preset is not kept; get the single parameters");
+    if (!value)
+        return FAIL(error, STEREO_ERROR_ARGUMENT, "the place for the value is NULL");
+    *value = params_load(&full, spec);
+    return STEREO_OK;
+}
+
+/* Stores every setting but the preset, which it returns. */
+static stereo_status store_settings(stereo_params *params, const stereo_setting *settings,
+                                    int count, stereo_preset *preset, stereo_error *error) {
+    for (int i = 0; i < count; i++) {
+        const param_spec *spec;
+        int value;
+        if (read_setting(settings[i], &spec, &value, error))
+            return STEREO_ERROR_ARGUMENT;
+        if (spec->type == STEREO_PARAM_PRESET)
+            *preset = value;
+        else
+            params_store(params, spec, value);
+    }
+    return STEREO_OK;
+}
+
+stereo_status stereo_params_parse(stereo_params *params, const stereo_setting *settings, int count,
+                                  stereo_error *error) {
+    if (check_struct("stereo_params", params, error))
+        return STEREO_ERROR_ARGUMENT;
+    if (count && !settings)
+        return FAIL(error, STEREO_ERROR_ARGUMENT, "the settings are NULL");
+    stereo_params full = {
+        .size = sizeof full, .min_disparity = STEREO_AUTO, .disparities = STEREO_AUTO, .p1 = -1};
+    stereo_preset preset = STEREO_PRESET_STANDARD;
+    /* The first pass finds the method and the preset, and the second overrides the preset. */
+    if (store_settings(&full, settings, count, &preset, error))
+        return STEREO_ERROR_ARGUMENT;
+    const bool p1_is_set = full.p1 >= 0;
+    params_apply_preset(&full, preset);
+    store_settings(&full, settings, count, &preset, NULL);
+    if (!p1_is_set)
+        full.p1 = min_int(full.p1, full.p2);
+    return params_check_open_range(&full, error) ? STEREO_ERROR_ARGUMENT
+                                                 : return_params(&full, params, error);
+}
+
+stereo_status stereo_param_describe(int index, stereo_param_info *info, stereo_error *error) {
+    int count = 0;
+    while (PARAM_TABLE[count].name)
+        count++;
+    if (check_struct("stereo_param_info", info, error) ||
+        check_range("the parameter's index", index, 0, count - 1, error))
+        return STEREO_ERROR_ARGUMENT;
+    const param_spec *spec = &PARAM_TABLE[index];
+    const stereo_param_info full = {
+        .name = spec->name,
+        .placeholder = spec->placeholder,
+        .help = spec->help,
+        .type = spec->type,
+        .lowest = spec->lowest,
+        .highest = spec->highest,
+        .keywords = spec->keywords,
+        .methods = spec->only_for ? spec->only_for : (1u << METHOD_COUNT) - 1,
+        .in_presets = !spec->outside_presets,
+    };
+    return_struct(&full, sizeof full, info);
+    return STEREO_OK;
+}

@@ -1,0 +1,67 @@
+#include "core/param_table.h"
+
+static const stereo_keyword METHODS[] = {
+    {"sad", STEREO_METHOD_SAD}, {"sgm", STEREO_METHOD_SGM}, {0}};
+static const stereo_keyword PRESETS[] = {{"standard", STEREO_PRESET_STANDARD},
+                                         {"raw", STEREO_PRESET_RAW},
+                                         {"dense", STEREO_PRESET_DENSE},
+                                         {0}};
+static const stereo_keyword ON_OR_OFF[] = {{"on", 1}, {"off", 0}, {0}};
+static const stereo_keyword AUTO[] = {{"auto", STEREO_AUTO}, {0}};
+static const stereo_keyword OFF[] = {{"off", -1}, {0}};
+
+/* clang-format off */
+#define FIELD(field) .offset = offsetof(stereo_params, field)
+#define INTEGER(field, low, high) STEREO_PARAM_INTEGER, FIELD(field), .lowest = (low), .highest = (high)
+#define SWITCH(field) STEREO_PARAM_SWITCH, FIELD(field), .keywords = ON_OR_OFF
+#define ONLY(method) .only_for = 1u << STEREO_METHOD_##method
+/* A preset's values for SAD and for SGM. Those left out are 0. */
+#define IN(preset, sad, sgm) .values[STEREO_PRESET_##preset] = {sad, sgm}
+
+const param_spec PARAM_TABLE[] = {
+    {"method", "sad|sgm", "block matching (default), or semi-global",
+     STEREO_PARAM_CHOICE, FIELD(method), .keywords = METHODS, .outside_presets = 1},
+    {"preset", "raw|standard|dense", "bare, checked (default), or most accurate, no holes",
+     STEREO_PARAM_PRESET, .keywords = PRESETS, .outside_presets = 1},
+    {"disparities", "N|auto", "search M to M+N-1; default: estimated",
+     INTEGER(disparities, 1, STEREO_MAX_DISPARITIES), .keywords = AUTO, .outside_presets = 1},
+    {"min-disparity", "M", "may be negative; 0 when only N is given",
+     INTEGER(min_disparity, -STEREO_DISPARITY_LIMIT, STEREO_DISPARITY_LIMIT), .keywords = AUTO,
+     .outside_presets = 1},
+
+    {"window", "N", "sad: side of the matching window, odd",
+     INTEGER(window, 1, STEREO_MAX_WINDOW), ONLY(SAD),
+     IN(RAW, 9, 9), IN(STANDARD, 9, 9), IN(DENSE, 9, 9)},
+    {"prefilter-cap", "N", "sad: match gradients clipped to N; 0: intensities",
+     INTEGER(prefilter_cap, 0, 127), ONLY(SAD),
+     IN(STANDARD, 31, 0), IN(DENSE, 31, 0)},
+    /* In `dense` the median removes noise, so the penalties and the tests are lighter. */
+    {"p1", "N", "sgm: penalty for a change of disparity by 1",
+     INTEGER(p1, 0, STEREO_MAX_PENALTY), ONLY(SGM),
+     IN(RAW, 22, 22), IN(STANDARD, 22, 22), IN(DENSE, 17, 17)},
+    {"p2", "N", "sgm: penalty for a larger change",
+     INTEGER(p2, 0, STEREO_MAX_PENALTY), ONLY(SGM),
+     IN(RAW, 95, 95), IN(STANDARD, 95, 95), IN(DENSE, 75, 75)},
+    {"subpixel", "on|off", "refine to 1/16 pixel",
+     SWITCH(subpixel),
+     IN(STANDARD, 1, 1), IN(DENSE, 1, 1)},
+    {"uniqueness", "PERCENT", "margin over the best non-adjacent rival; 0: off",
+     INTEGER(uniqueness, 0, 100),
+     IN(STANDARD, 4, 5), IN(DENSE, 2, 2)},
+    {"lr-tolerance", "N|off", "pixels by which the two views may disagree",
+     INTEGER(lr_tolerance, 0, 255), .keywords = OFF,
+     IN(RAW, -1, -1), IN(STANDARD, 1, 1), IN(DENSE, 1, 1)},
+    {"speckle-size", "N", "drop regions of at most N pixels; 0: off",
+     INTEGER(speckle_size, 0, 1000000),
+     IN(STANDARD, 100, 70), IN(DENSE, 70, 70)},
+    {"speckle-range", "N", "largest step in disparity within a region",
+     INTEGER(speckle_range, 0, 255),
+     IN(RAW, 1, 1), IN(STANDARD, 1, 1), IN(DENSE, 1, 2)},
+    {"align-rows", "on|off", "first correct small vertical offsets between views",
+     SWITCH(align_rows),
+     IN(DENSE, 1, 1)},
+    {"fill", "on|off", "fill the holes, and refine the map along edges",
+     SWITCH(fill),
+     IN(DENSE, 1, 1)},
+    {0}};
+/* clang-format on */
