@@ -1,4 +1,5 @@
 /* The functions of stereo/geometry.h. */
+#include <math.h>
 #include <stdlib.h>
 
 #include "api/arguments.h"
@@ -7,9 +8,32 @@
 #include "cpu/rectifier.h"
 #include "geometry/reproject.h"
 
+#define SHORTEST_FOCAL 0.125 /* of the longer side: a view of over 150 degrees */
+
 /* The size of the raw images, in the form that the checks of arguments take. */
 static stereo_config shape_of(int width, int height) {
     return (stereo_config){.size = sizeof(stereo_config), .width = width, .height = height};
+}
+
+stereo_status stereo_calibration_from_focal(stereo_calibration *calibration, int width, int height,
+                                            double focal, double baseline, stereo_error *error) {
+    if (check_struct("stereo_calibration", calibration, error))
+        return STEREO_ERROR_ARGUMENT;
+    if (!(baseline > 0))
+        return FAIL(error, STEREO_ERROR_ARGUMENT, "the baseline must be a positive length");
+    if (!(focal >= SHORTEST_FOCAL * fmax(width, height)))
+        return FAIL(error, STEREO_ERROR_ARGUMENT,
+                    "the focal length is too short for %dx%d images; give it in pixels: the lens's "
+                    "millimetres x %d / the sensor's width in millimetres",
+                    width, height, width);
+    const double f = focal, x = (width - 1) / 2.0, y = (height - 1) / 2.0;
+    const stereo_calibration full = {
+        .width = width,
+        .height = height,
+        .projection = {{f, 0, x, 0, 0, f, y, 0, 0, 0, 1, 0},
+                       {f, 0, x, -f * baseline, 0, f, y, 0, 0, 0, 1, 0}}};
+    return_struct(&full, sizeof full, calibration);
+    return STEREO_OK;
 }
 
 stereo_status stereo_rig_create(const stereo_calibration *given, stereo_rig **rig,

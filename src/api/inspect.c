@@ -2,6 +2,7 @@
 #include "api/arguments.h"
 #include "core/arena.h"
 #include "core/error.h"
+#include "core/integer.h"
 #include "core/narrow.h"
 #include "cpu/rectifier.h"
 #include "features/diagnosis.h"
@@ -71,4 +72,19 @@ stereo_status stereo_diagnose(const stereo_config *config, const stereo_frame *f
         return_struct(&full, sizeof full, diagnosis);
     arena_free(&memory);
     return status;
+}
+
+const char *stereo_finding_name(stereo_finding finding) {
+    static const char *const NAMES[] = {
+        [STEREO_FINDING_NONE] = "none",
+        [STEREO_FINDING_NO_TEXTURE] = "no texture",
+        [STEREO_FINDING_IDENTICAL] = "identical",
+        [STEREO_FINDING_NOT_RECTIFIED] = "not rectified",
+        [STEREO_FINDING_SWAPPED] = "swapped",
+        [STEREO_FINDING_NO_MATCH] = "no match",
+        [STEREO_FINDING_NEARER_THAN_RANGE] = "nearer than range",
+        [STEREO_FINDING_FARTHER_THAN_RANGE] = "farther than range",
+        [STEREO_FINDING_FEW_MEASURED] = "few measured",
+    };
+    return (size_t)finding < COUNT_OF(NAMES) ? NAMES[finding] : NULL;
 }

@@ -116,11 +116,11 @@ static stereo_status settle_order(camera_pair *self, stereo_calibration *calibra
                                   const stereo_config *config, const stereo_frame *frame,
                                   stereo_error *error) {
     const double in_order = misfit(self->rig, *config, frame);
-    calibration_reverse(calibration);
+    stereo_calibration_reverse(calibration);
     const stereo_status status = remake_rig(self, calibration, error);
     if (status || 2 * misfit(self->rig, *config, frame) < in_order)
         return status;
-    calibration_reverse(calibration);
+    stereo_calibration_reverse(calibration);
     return remake_rig(self, calibration, error);
 }
 
@@ -132,7 +132,7 @@ static stereo_status make_rig(camera_pair *self, calibration_file *file, const o
         status = settle_order(self, &file->values, config, frame, error);
     if (status || !given->baseline)
         return status;
-    calibration_scale(&file->values, given->baseline / self->info.baseline);
+    stereo_calibration_scale(&file->values, given->baseline / self->info.baseline);
     return remake_rig(self, &file->values, error);
 }
 

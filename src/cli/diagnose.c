@@ -38,7 +38,7 @@ static void warn(const options *given, const stereo_diagnosis *diagnosis) {
              given->side_by_side ? "exchange the halves of the image"
                                  : "give the left image first");
         break;
-    case STEREO_FINDING_NONE:
+    default:
         break;
     }
 }

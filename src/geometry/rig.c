@@ -1,11 +1,26 @@
 #include "geometry/rig.h"
 
+#include <math.h>
+
 #include "core/error.h"
 #include "geometry/calibration.h"
 
+static stereo_status scale_to_baseline(stereo_calibration *calibration, stereo_error *error) {
+    if (calibration->baseline == 0)
+        return STEREO_OK;
+    if (!(calibration->baseline > 0) || isinf(calibration->baseline))
+        return FAIL(error, STEREO_ERROR_ARGUMENT, "the baseline must be a positive length");
+    stereo_calibration unscaled = *calibration;
+    stereo_rig_info info;
+    if (complete_calibration(&unscaled, &info, error))
+        return STEREO_ERROR_ARGUMENT;
+    stereo_calibration_scale(calibration, calibration->baseline / info.baseline);
+    return STEREO_OK;
+}
+
 stereo_status rig_build(stereo_rig *self, stereo_calibration *calibration, stereo_error *error) {
     stereo_rig_info *info = &self->info;
-    if (complete_calibration(calibration, info, error))
+    if (scale_to_baseline(calibration, error) || complete_calibration(calibration, info, error))
         return STEREO_ERROR_ARGUMENT;
     for (int view = 0; view < 2; view++) {
         mesh *grid = &self->views[view];

@@ -29,7 +29,24 @@ typedef struct stereo_calibration {
     double rotation[9], translation[3]; /* X in camera 0 is rotation X + translation in camera 1 */
     double rectification[2][9];         /* OpenCV's R1 and R2 */
     double projection[2][12];           /* OpenCV's P1 and P2 */
+    /* 1: the images may come in this order or the reverse, and a processor finds out which. It does
+     * so anyway if camera 0 is not the one on the left. */
+    int either_order;
+    double baseline; /* if not 0, lengths are scaled so that the baseline is this */
 } stereo_calibration;
+
+/* Fills everything after calibration->size for rectified cameras that look through the middle of
+ * their images. The focal length is in pixels; one so short that it must be millimetres is refused.
+ */
+STEREO_API stereo_status stereo_calibration_from_focal(stereo_calibration *calibration, int width,
+                                                       int height, double focal, double baseline,
+                                                       stereo_error *error);
+
+/* Makes camera 0 camera 1, and the reverse. */
+STEREO_API void stereo_calibration_reverse(stereo_calibration *calibration);
+
+/* Multiplies every length, as for a change of unit. */
+STEREO_API void stereo_calibration_scale(stereo_calibration *calibration, double factor);
 
 /* A rig, once made, never changes: matchers and threads may share it. Set stereo_config.rig to have
  * a matcher take raw images. */

@@ -97,7 +97,10 @@ STEREO_API void stereo_processor_destroy(stereo_processor *processor);
  * empty. */
 STEREO_API stereo_status stereo_processor_reset(stereo_processor *processor, stereo_error *error);
 
-/* Unless the pairs are a video, several threads may call this at once. They share the matchers. */
+/* Unless the pairs are a video, several threads may call this at once. They share the matchers.
+ *
+ * STEREO_ERROR_PAIR, STEREO_ERROR_MEMORY and STEREO_ERROR_CANCELLED concern this pair alone, and
+ * the next may succeed. Any other failure will recur, so a batch should stop. */
 STEREO_API stereo_status stereo_process(stereo_processor *processor, const stereo_pair *pair,
                                         const stereo_result **result, stereo_error *error);
 

@@ -42,12 +42,14 @@ STEREO_API const char *stereo_version(void);
 
 typedef enum stereo_status {
     STEREO_OK = 0,
-    STEREO_ERROR_ARGUMENT = 1,  /* a value is senseless or past a limit */
-    STEREO_ERROR_MEMORY = 2,    /* the host, the device or memory_limit has too little */
-    STEREO_ERROR_NO_DEVICE = 3, /* no OpenCL device, or none by that name */
-    STEREO_ERROR_DEVICE = 4,    /* an OpenCL call failed */
-    STEREO_ERROR_QUEUE = 5,     /* submit to a full queue, or wait on an empty one */
-    STEREO_ERROR_CANCELLED = 6  /* by the progress callback; the matcher remains usable */
+    STEREO_ERROR_ARGUMENT = 1,   /* a value is senseless or past a limit */
+    STEREO_ERROR_MEMORY = 2,     /* the host, the device or memory_limit has too little */
+    STEREO_ERROR_NO_DEVICE = 3,  /* no OpenCL device, or none by that name */
+    STEREO_ERROR_DEVICE = 4,     /* an OpenCL call failed */
+    STEREO_ERROR_QUEUE = 5,      /* submit to a full queue, or wait on an empty one */
+    STEREO_ERROR_CANCELLED = 6,  /* by the progress callback; the matcher remains usable */
+    STEREO_ERROR_PAIR = 7,       /* a processor cannot use these images, though it may use others */
+    STEREO_ERROR_CALIBRATION = 8 /* a processor cannot make a rig of the pair's calibration */
 } stereo_status;
 
 /* Receives the cause and the remedy when a call fails. Every call accepts NULL instead. */
@@ -179,8 +181,16 @@ typedef enum stereo_finding {
     STEREO_FINDING_NO_TEXTURE = 1,    /* a view is almost blank */
     STEREO_FINDING_IDENTICAL = 2,     /* the views are one picture */
     STEREO_FINDING_NOT_RECTIFIED = 3, /* matching points lie in different rows */
-    STEREO_FINDING_SWAPPED = 4        /* nearly all disparities are negative */
+    STEREO_FINDING_SWAPPED = 4,       /* nearly all disparities are negative */
+    STEREO_FINDING_NO_MATCH = 5,      /* both views have texture, but they show different things */
+    /* A processor finds the rest in the finished map. */
+    STEREO_FINDING_NEARER_THAN_RANGE = 6,
+    STEREO_FINDING_FARTHER_THAN_RANGE = 7,
+    STEREO_FINDING_FEW_MEASURED = 8 /* the map is mostly empty, or mostly filled in */
 } stereo_finding;
+
+/* A short name that never changes, such as "not rectified"; NULL if there is no such finding. */
+STEREO_API const char *stereo_finding_name(stereo_finding finding);
 
 typedef struct stereo_diagnosis {
     uint32_t size;

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "core/error.h"
-#include "geometry/vector3.h"
 #include "io/calibration/dialects.h"
 
 static bool read_fields(const calibration_request *request, field_reader reader,
@@ -37,7 +36,7 @@ static bool read_fields(const calibration_request *request, field_reader reader,
                                  .has_unit = unit > 0};
     kind->read(reader, request, result);
     if (result->has_unit)
-        calibration_scale(&result->values, unit);
+        stereo_calibration_scale(&result->values, unit);
     return !reader.outcome->failed;
 }
 
@@ -54,31 +53,4 @@ bool calibration_read(const calibration_request *request, calibration_file *resu
     free(files[0].items);
     free(files[1].items);
     return done;
-}
-
-void calibration_reverse(stereo_calibration *calibration) {
-    const stereo_calibration old = *calibration;
-    for (int camera = 0; camera < 2; camera++) {
-        calibration->lens[camera] = old.lens[!camera];
-        for (int i = 0; i < 9; i++) {
-            calibration->matrix[camera][i] = old.matrix[!camera][i];
-            calibration->rectification[camera][i] = old.rectification[!camera][i];
-        }
-        for (int i = 0; i < 12; i++) {
-            calibration->distortion[camera][i] = old.distortion[!camera][i];
-            calibration->projection[camera][i] = old.projection[!camera][i];
-        }
-    }
-    for (int i = 0; i < 9; i++)
-        calibration->rotation[i] = old.rotation[i % 3 * 3 + i / 3];
-    vector3_store(scaled3(rotated_back(old.rotation, vector3_of(old.translation)), -1),
-                  calibration->translation);
-}
-
-void calibration_scale(stereo_calibration *calibration, double factor) {
-    for (int row = 0; row < 3; row++) {
-        calibration->translation[row] *= factor;
-        calibration->projection[0][4 * row + 3] *= factor;
-        calibration->projection[1][4 * row + 3] *= factor;
-    }
 }

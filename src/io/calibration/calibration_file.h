@@ -27,10 +27,4 @@ typedef struct calibration_file {
 bool calibration_read(const calibration_request *request, calibration_file *result,
                       stereo_error *error);
 
-/* Makes the first camera the second. */
-void calibration_reverse(stereo_calibration *calibration);
-
-/* Multiplies every length. */
-void calibration_scale(stereo_calibration *calibration, double factor);
-
 #endif

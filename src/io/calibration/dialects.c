@@ -198,7 +198,7 @@ static void read_ros(field_reader reader, const calibration_request *request,
     }
     /* The first camera is the origin. */
     if (projection_shift(values->projection[0]) > projection_shift(values->projection[1]))
-        calibration_reverse(values);
+        stereo_calibration_reverse(values);
 }
 
 /* ---- Kalibr ---- */
@@ -235,7 +235,7 @@ static void read_euroc(field_reader reader, const calibration_request *request,
     /* Nothing in the files says which camera is first, so the left or upper one is. */
     result->order_unclear = values->translation[0] + values->translation[1] > 0;
     if (result->order_unclear)
-        calibration_reverse(values);
+        stereo_calibration_reverse(values);
 }
 
 /* ---- Middlebury ---- */
