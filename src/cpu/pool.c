@@ -1,11 +1,11 @@
 #include "cpu/pool.h"
 
 #include <pthread.h>
-#include <sched.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdlib.h>
-#include <unistd.h>
+
+#include <stereo/stereo.h>
 
 #include "core/integer.h"
 
@@ -35,12 +35,7 @@ struct thread_pool {
 };
 
 int threads_or_cores(int threads) {
-    cpu_set_t allowed;
-    if (threads > 0)
-        return threads;
-    return sched_getaffinity(0, sizeof allowed, &allowed) == 0
-               ? CPU_COUNT(&allowed)
-               : max_int((int)sysconf(_SC_NPROCESSORS_ONLN), 1);
+    return threads > 0 ? threads : stereo_default_threads();
 }
 
 static void relax(void) {

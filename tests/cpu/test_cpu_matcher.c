@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/integer.h"
+#include "core/threads.h"
 #include "cpu/kernels.h"
 #include "support/compare.h"
 
@@ -59,7 +61,7 @@ static void threads_follow_the_affinity(void **state) {
     assert_int_equal(sched_setaffinity(0, sizeof allowed, &allowed), 0);
     assert_string_equal(confined.device, "1 thread");
     assert_int_equal(strtol(describe((stereo_config){0}, standard(16), 64, 64).device, NULL, 10),
-                     CPU_COUNT(&allowed));
+                     min_int(CPU_COUNT(&allowed), cgroup_cpu_quota("")));
 }
 
 static void memory_is_under_16_bytes_a_pixel(void **state) {

@@ -133,7 +133,7 @@ typedef struct stereo_config {
     stereo_output output;
     int confidence;         /* 1: every frame also gets a confidence map */
     stereo_backend backend; /* a named back end never falls back to another */
-    int threads;            /* for the CPU; default: the cores the process may use */
+    int threads;            /* for the CPU; default: stereo_default_threads() */
     int queue_depth;        /* frames that stereo_submit may have in flight, 1 (default) to 8 */
     uint64_t memory_limit;  /* bytes of working memory, host and device together */
     const char *device;     /* an OpenCL device's index, or part of its name */
@@ -149,6 +149,9 @@ typedef struct stereo_config {
     int (*progress)(void *user, double done);
     void *user; /* for both callbacks */
 } stereo_config;
+
+/* The cores in the calling thread's affinity mask, capped by a container's CPU quota. */
+STEREO_API int stereo_default_threads(void);
 
 /* One pair and the place for its result. A stride is the distance between rows in bytes;
  * 0 means that rows are packed. */

@@ -1,0 +1,1 @@
+stereo_add_c_test(cpu_quota test_support)
