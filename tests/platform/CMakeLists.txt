@@ -1,1 +1,2 @@
 stereo_add_c_test(cpu_quota test_support)
+stereo_add_c_test(timing test_support)
