@@ -60,7 +60,7 @@ static exit_status check_centres(const calibration_file *file, const char *path)
     const double off = fmax(fabs(x / values->width - 0.5), fabs(y / values->height - 0.5));
     if (file->has_size || off <= MOST_OFF_CENTRE)
         return EXIT_DONE;
-    report(off < 0.5 ? "warning" : "error",
+    report(off < 0.5 ? SEVERITY_WARNING : SEVERITY_ERROR,
            "the calibration in %s states no size, but its principal point suggests images of about "
            "%.0fx%.0f, and these are %dx%d; capture at the size that you calibrated at",
            path, 2 * x, 2 * y, values->width, values->height);

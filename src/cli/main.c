@@ -1,9 +1,9 @@
-#include <locale.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "cli/commands/command.h"
 #include "cli/commands/interrupt.h"
+#include "cli/commands/process.h"
 #include "cli/report/json.h"
 
 static const command *find_command(const command_line *line) {
@@ -60,7 +60,7 @@ static exit_status run(int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
-    setlocale(LC_CTYPE, "C.UTF-8"); /* JSON is UTF-8, whatever the user's locale */
+    prepare_process();
     exit_status status = run(argc, argv);
     return (int)worse_of(status, flush_report());
 }

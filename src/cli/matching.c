@@ -7,11 +7,6 @@
 /* Searched when --min-disparity lies at or above all that the estimate found. */
 #define FEWEST_ESTIMATED_DISPARITIES 16
 
-static void print_notice(void *user, const char *message) {
-    (void)user;
-    WARN("%s", message);
-}
-
 static void override_params(const options *given, stereo_params *params) {
     params->min_disparity = given_or(given->min_disparity, 0);
     params->disparities = range_is_estimated(given) ? 1 : given->disparities;
@@ -42,7 +37,7 @@ exit_status setup_from_options(const options *given, match_setup *setup) {
                    .variant = given->variant,
                    .max_work_group = given_or(given->max_work_group, 0),
                    .cache_dir = cache_folder(),
-                   .notice = print_notice},
+                   .notice = report_notice},
     };
     if (given->device &&
         (given->backend == STEREO_BACKEND_CPU || given->backend == STEREO_BACKEND_REFERENCE))

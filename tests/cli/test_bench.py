@@ -39,6 +39,13 @@ class Bench(CommandTest):
             [["8x8x2", method, preset] for method in ("sad", "sgm") for preset in PRESETS],
         )
 
+    def test_the_cpu_alone_loads_no_driver(self):
+        self.write("marker.icd", b"libmarker.so\n")
+        tracing = {**os.environ, "OCL_ICD_VENDORS": str(self.folder), "LD_DEBUG": "files"}
+        for options, loads in (["--backend=cpu"], False), ([], True):
+            done = self.stereo(*SMALL, "--preset=raw", *options, env=tracing)
+            self.assertEqual("libmarker.so" in done.stderr, loads)
+
     def test_what_stops_every_measurement_is_said_once(self):
         for option in ("--device=gone", "--calib=gone"):
             self.assertEqual(self.stereo("bench", option, status=1).stderr.count("\n"), 1)

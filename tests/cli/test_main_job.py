@@ -1,5 +1,6 @@
 """Options, warnings and reports of stereo LEFT RIGHT OUT."""
 
+import functools
 import os
 import re
 
@@ -142,6 +143,27 @@ class Reports(CommandTest):
             (report,) = self.reports("--backend", "cpu", "--", "left.png", "right.png", name)
             self.assertEqual(report["output"], shown or name)
             self.assertIn(name, self.listing())
+
+    def test_names_cannot_command_the_terminal(self):
+        name = "a\x1b[2J\r\n\x7f\x9b é" + os.fsdecode(b"\x9b.png")
+        shown = r"a\x1b[2J\x0d\x0a\x7f\xc2\x9b é\x9b.png"
+        pair = ("--backend=cpu", "left.png", "right.png")
+        self.assertIn(shown, self.stereo(name, "right.png", "out.png", status=1).stderr)
+        self.assertIn(f"output    {shown} (", self.stereo(*pair, name).stdout)
+        self.assertEqual(self.stereo("eval", name, name).stdout.count(shown), 2)
+        (self.folder / "pairs").mkdir()
+        self.write(f"pairs/{name}", b"")
+        done = self.stereo("batch", "--side-by-side", "pairs", "out", status=1)
+        self.assertIn(f"error: {shown[:-4]}: ", done.stderr)
+
+    def test_a_closed_stream_lends_its_descriptor_to_no_file(self):
+        job = ("--backend=cpu", "left.png", "left.png", "out.png", "--disparities=300")
+        self.stereo(*job)
+        expected = self.listing()
+        for stream, status in (0, 0), (1, 1), (2, 0):
+            (self.folder / "out.png").unlink()
+            self.stereo(*job, preexec_fn=functools.partial(os.close, stream), status=status)
+            self.assertEqual(self.listing(), expected)
 
     def test_named_back_end_never_falls_back(self):
         (self.folder / "no drivers").mkdir()

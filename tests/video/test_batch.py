@@ -1,6 +1,8 @@
 """stereo batch: every output is the single pair's, whatever else the folders hold."""
 
 import os
+import re
+import resource
 import signal
 import time
 from pathlib import Path
@@ -9,6 +11,7 @@ import numpy as np
 from command_test import STEREO, CommandTest, main, shifted_pair
 
 BATCH = ("batch", "left", "right", "out", "--backend", "cpu")
+RIG = b"cam0=%b\ncam1=%b\ndoffs=0\nbaseline=100\n" % ((b"[100 0 48; 0 100 24; 0 0 1]",) * 2)
 
 
 class Batch(CommandTest):
@@ -55,8 +58,7 @@ class Batch(CommandTest):
         )
 
     def test_further_outputs_and_formats(self):
-        camera = b"[100 0 48; 0 100 24; 0 0 1]"
-        rig = self.write("rig.txt", b"cam0=%b\ncam1=%b\ndoffs=0\nbaseline=100\n" % (camera, camera))
+        rig = self.write("rig.txt", RIG)
         options = "--method", "sgm", "--preset", "dense", "--calib", rig
         endings = {"preview": "png", "confidence": "png", "depth": "pfm", "cloud": "ply"}
         endings |= {"rectified-left": "png", "rectified-right": "png"}
@@ -169,6 +171,88 @@ class Batch(CommandTest):
             self.add(stem, shifted_pair(0))
         for options, count in ((), 1), (("--diagnose", "on"), 2), (("--diagnose", "off"), 0):
             self.assertEqual(self.stereo(*BATCH, *options).stderr.count("identical"), count)
+
+    def test_the_first_matched_pair_is_diagnosed_after_a_failure(self):
+        for stem in 1, 2, 3:
+            self.add(stem, shifted_pair(0))
+        self.write("left/1.png", b"")
+        messages = self.stereo(*BATCH, status=1).stderr
+        self.assertEqual(re.findall(r"warning: (\d): .*identical", messages), ["2"])
+
+    def test_names_may_say_left_and_right(self):
+        for left, right in ("left{}", "right{}"), ("{}_L", "{}_R"), ("imgLeft_{}", "imgRight_{}"):
+            with self.subTest(left):
+                for path in self.folder.glob("*/*"):
+                    path.unlink()
+                for number in 0, 2, 10:
+                    views = shifted_pair(number + 1)
+                    self.write(f"left/{left.format(number)}.png", views[0])
+                    self.write(f"right/{right.format(number)}.png", views[1])
+                self.assertEqual(
+                    [(it["left"], it["right"], it["output"]) for it in self.reports(*BATCH)],
+                    [
+                        (
+                            f"left/{left}.png".format(n),
+                            f"right/{right}.png".format(n),
+                            f"out/{left}.png".format(n),
+                        )
+                        for n in (0, 2, 10)
+                    ],
+                )
+
+    def test_equal_names_pair_up_whatever_they_say(self):
+        for stem in "turn_left", "turn_right":
+            self.add(stem, shifted_pair(2))
+        self.stereo(*BATCH)
+        self.assertCountEqual(self.files_in("out"), ["turn_left.png", "turn_right.png"])
+
+    def test_folders_without_a_pair_get_one_message(self):
+        for number in range(3):
+            self.write(f"left/day{number}.png", b"")
+            self.write(f"right/night{number}.png", b"")
+        self.assertRegex(self.stereo(*BATCH, status=1).stderr, "^.*no image in left has a .*\n$")
+
+    def test_an_output_never_replaces_another_file_of_the_batch(self):
+        self.add_many(3)
+        self.write("rig.txt", RIG)
+        (self.folder / "out").mkdir()
+        link = self.folder / "out/1.png"
+        inputs = self.files_in("left"), self.files_in("right"), self.listing()
+        job = *BATCH, "--calib=rig.txt", "--preview=colours"
+        for make_link, target, words in (
+            (link.symlink_to, "2.png", "another output, out/2.png"),  # not there yet
+            (link.symlink_to, "../colours/3.png", "another output, colours/3.png"),
+            (link.symlink_to, "../left/1.png", "an input, left/1.png"),
+            (link.symlink_to, "../right/2.png", "an input, right/2.png"),
+            (link.symlink_to, "../rig.txt", "an input, rig.txt"),
+            (link.hardlink_to, self.folder / "left/3.png", "an input, left/3.png"),
+        ):
+            with self.subTest(words):
+                link.unlink(missing_ok=True)
+                make_link(target)
+                self.assertIn(words, self.stereo(*job, "--shard=1/3", status=1).stderr)
+                self.assertIn("2 matched", self.stereo(*job, status=1).stdout)
+                self.assertEqual(
+                    (self.files_in("left"), self.files_in("right"), self.listing()), inputs
+                )
+
+    def test_an_input_may_not_be_a_link_to_an_output(self):
+        self.add_many(2)
+        (self.folder / "out").mkdir()
+        (self.folder / "left/2.png").rename(self.folder / "out/1.png")
+        (self.folder / "left/2.png").symlink_to("../out/1.png")
+        before = self.files_in("left")
+        self.assertIn("out/1.png is also an input", self.stereo(*BATCH, status=1).stderr)
+        self.assertEqual(self.files_in("left"), before)
+
+    def test_many_threads_fit_a_limit_on_addresses(self):
+        def limit():
+            resource.setrlimit(resource.RLIMIT_AS, (1000000 * 1024,) * 2)
+
+        self.add_many(200)
+        sanitized = re.search(b"__[at]san_init", Path(STEREO).read_bytes())  # reserves terabytes
+        self.stereo(*BATCH, "--threads", 16, preexec_fn=None if sanitized else limit)
+        self.assertEqual(len(self.files_in("out")), 200)
 
     def test_folders_that_cannot_work_are_refused(self):
         self.assert_refused(BATCH, 1, "left has no PNG")

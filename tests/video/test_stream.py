@@ -4,6 +4,7 @@ import json
 import os
 import pty
 import select
+import signal
 import subprocess
 from pathlib import Path
 
@@ -139,6 +140,29 @@ class Stream(CommandTest):
         process.stdin.write(header() + frame(side_by_side(5)))
         self.assertEqual(process.wait(100), 0)
         self.assertEqual(process.stderr.read(), b"")
+
+    def test_closed_standard_streams(self):
+        video = header() + 2 * frame(side_by_side(0))  # which gets a warning
+        output, _ = self.stream(video, preexec_fn=lambda: os.close(2))
+        self.assertEqual(output, self.stream(video)[0])
+        _, messages = self.stream(video, preexec_fn=lambda: os.close(1), status=1)
+        self.assertIn("cannot write to standard output", messages)
+        self.assertEqual(self.stream(b"", preexec_fn=lambda: os.close(0), status=1)[0], b"")
+
+    def test_a_signal_gets_the_summary(self):
+        def allow():  # a shell's background jobs inherit an ignored SIGINT
+            signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+        video = header() + 3 * frame(side_by_side(5))
+        expected, _ = self.stream(video, *RANGE)
+        for number in signal.SIGINT, signal.SIGTERM:
+            process = self.start(*RANGE, preexec_fn=allow, bufsize=-1)
+            process.stdin.write(video)
+            process.stdin.flush()
+            self.assertEqual(process.stdout.read(len(expected)), expected)
+            process.send_signal(number)
+            self.assertEqual(process.wait(100), -number)
+            self.assertRegex(process.stderr.read(), b"frames    3, .*\noutput .*value / 256")
 
     def test_the_first_frame_is_diagnosed(self):
         video = header() + 2 * frame(side_by_side(0))

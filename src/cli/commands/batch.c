@@ -3,11 +3,13 @@
 #include <stdlib.h>
 
 #include "cli/commands/batch_files.h"
+#include "cli/commands/batch_links.h"
 #include "cli/commands/command.h"
 #include "cli/commands/job.h"
 #include "cli/commands/pair_list.h"
 #include "cli/commands/work_queue.h"
 #include "cli/report/progress.h"
+#include "cli/report/text.h"
 #include "core/clock.h"
 
 typedef struct task {
@@ -23,8 +25,10 @@ typedef struct batch {
     camera_shelf shelf;
     job_files folders;
     pair_list list;
+    batch_links links;
     int first_pair, pair_step, task_count; /* this shard's share of the list */
     task tasks[WORK_WINDOW];
+    bool diagnoses;
 
     int matched, skipped, failed;
     match_job latest; /* of those matched */
@@ -36,15 +40,15 @@ static void do_task(void *user, int number) {
     int pair = self->first_pair + number * self->pair_step;
     const char *stem = pair_list_stem(&self->list, pair);
     task *current = &self->tasks[number % WORK_WINDOW];
-    /* Swapped folders or an unrectified rig show in the first pair. */
-    *current = (task){.job = {.given = self->given,
-                              .diagnoses = given_or(self->given->diagnose, number == 0),
-                              .setup = self->setup}};
+    *current =
+        (task){.job = {.given = self->given, .diagnoses = self->diagnoses, .setup = self->setup}};
     job_files *files = &current->job.files;
     report_about(stem);
     current->status = pair_list_paths(&self->list, pair, &files->left, &files->right);
     if (current->status == EXIT_DONE)
-        current->status = name_outputs(self->given, &self->folders, stem, files);
+        current->status = batch_links_check(&self->links, pair);
+    if (current->status == EXIT_DONE && !name_outputs(self->given, &self->folders, stem, files))
+        current->status = STOP(EXIT_FAILED, "there is not enough memory; use fewer --threads");
     current->skipped = current->status == EXIT_DONE && self->given->resume && outputs_exist(files);
     if (current->status == EXIT_DONE && !current->skipped)
         current->status = job_run(&current->job);
@@ -84,7 +88,7 @@ static bool conclude_task(void *user, int number) {
     if (!current->skipped)
         show_progress(self, number + 1);
     self->status = worse_of(self->status, current->status);
-    forget_outputs(&current->job.files);
+    free_output_names(&current->job.files);
     return !is_hopeless(self);
 }
 
@@ -95,7 +99,9 @@ static bool conclude_until_a_match(void *user, int number) {
 /* One pair goes ahead alone, so that a wrong device is reported once and not by every thread. */
 static void do_tasks(batch *self) {
     work_plan plan = {0, self->task_count, 1, do_task, conclude_until_a_match, self};
+    self->diagnoses = given_or(self->given->diagnose, true);
     plan.first = work_through(&plan);
+    self->diagnoses = given_or(self->given->diagnose, false);
     plan.threads = self->setup.config.threads;
     plan.conclude = conclude_task;
     if (!is_hopeless(self))
@@ -119,9 +125,9 @@ static void print_summary(const batch *self, double total_ms) {
     png_encoding encoding =
         varies ? png_encoding_of(KITTI_SCALE, 0) : png_encoding_for(&self->latest.map);
     bool is_png = given_or(self->given->format, DISPARITY_FORMAT_PNG) == DISPARITY_FORMAT_PNG;
-    printf("output    %s (%s%s)\n", self->folders.outputs[OUTPUT_MAP],
-           is_png ? encoding.formula : FLOAT_FORMULA,
-           is_png && varies ? ", unless a file's text chunk says otherwise" : "");
+    print_field("output", "%s (%s%s)", self->folders.outputs[OUTPUT_MAP],
+                is_png ? encoding.formula : FLOAT_FORMULA,
+                is_png && varies ? ", unless a file's text chunk says otherwise" : "");
 }
 
 /* Pairs are dealt out in turn. Shard 0 is shard N, so that counting may start at 0 or at 1. */
@@ -138,6 +144,8 @@ static exit_status run_batch(batch *self, const char *const *operands, int input
         status = pair_list_read(&self->list, operands, inputs);
     if (status == EXIT_DONE)
         status = prepare_folders(self->given, &self->folders);
+    if (status == EXIT_DONE)
+        status = batch_links_find(&self->links, self->given, &self->folders, &self->list);
     if (status != EXIT_DONE)
         return status;
     self->setup.pool = &self->pool;
@@ -159,7 +167,7 @@ static exit_status run(const options *given, int operand_count, const char *cons
     int inputs = given->side_by_side ? 1 : 2;
     if (operand_count != inputs + 1)
         return STOP(EXIT_USAGE,
-                    "expected %d folders but got %d\n"
+                    "expected %d folders but got %d; "
                     "usage: stereo batch [options] LEFT_DIR RIGHT_DIR OUT_DIR, or --side-by-side "
                     "PAIR_DIR OUT_DIR",
                     inputs + 1, operand_count);
@@ -173,6 +181,7 @@ static exit_status run(const options *given, int operand_count, const char *cons
     exit_status status = run_batch(self, operands, inputs);
     matcher_pool_empty(&self->pool);
     camera_shelf_empty(&self->shelf);
+    batch_links_free(&self->links);
     pair_list_free(&self->list);
     free(self);
     return status;

@@ -55,19 +55,19 @@ exit_status prepare_folders(const options *given, const job_files *folders) {
     return status;
 }
 
-exit_status name_outputs(const options *given, const job_files *folders, const char *stem,
-                         job_files *files) {
+bool name_outputs(const options *given, const job_files *folders, const char *stem,
+                  job_files *files) {
     for (job_output output = 0; output < OUTPUT_COUNT; output++) {
         if (!folders->outputs[output])
             continue;
         files->outputs[output] = path_in(folders->outputs[output], stem, ending_of(given, output));
         if (!files->outputs[output])
-            return STOP(EXIT_FAILED, "there is not enough memory; use fewer --threads");
+            return false;
     }
-    return check_output_names(files) == EXIT_DONE ? EXIT_DONE : EXIT_FAILED;
+    return true;
 }
 
-void forget_outputs(job_files *files) {
+void free_output_names(job_files *files) {
     for (job_output output = 0; output < OUTPUT_COUNT; output++)
         free((char *)files->outputs[output]);
 }

@@ -7,10 +7,10 @@
 /* Refuses folders whose files would mix, then creates those of the outputs. */
 exit_status prepare_folders(const options *given, const job_files *folders);
 
-/* Sets and checks files->outputs. Call forget_outputs whatever the result. */
-exit_status name_outputs(const options *given, const job_files *folders, const char *stem,
-                         job_files *files);
-void forget_outputs(job_files *files);
+/* Sets files->outputs. Fails only for lack of memory; call free_output_names either way. */
+bool name_outputs(const options *given, const job_files *folders, const char *stem,
+                  job_files *files);
+void free_output_names(job_files *files);
 
 bool outputs_exist(const job_files *files);
 

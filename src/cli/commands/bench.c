@@ -1,5 +1,6 @@
 /* stereo bench: verified timings for each pair, method, preset, back end and kernel variant. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "cli/commands/bench_run.h"
 #include "cli/commands/command.h"
@@ -98,7 +99,7 @@ static void choose_backends(bench *run) {
     if (stereo_device_count(&count, &error) == STEREO_OK)
         run->backends[run->backend_count++] = STEREO_BACKEND_OPENCL;
     else
-        WARN("timing the CPU only: %s", error.message);
+        WARN("timing the CPU only: %.*s", (int)strcspn(error.message, "\n"), error.message);
     run->backends[run->backend_count++] = STEREO_BACKEND_CPU;
 }
 

@@ -39,7 +39,8 @@ static bool bench_config(bench *run, const stereo_config *config, bench_result *
 
     result->valid_percent = count_pixels(&run->reference).valid_percent;
     if (!run->rows_printed++ && !run->given.json)
-        print_table_head(&run->setup.params);
+        print_table_head(&run->setup.params, run->backends[0] == STEREO_BACKEND_OPENCL ||
+                                                 run->backends[0] == STEREO_BACKEND_AUTO);
     print_result(result, run->given.json);
     if (bench_succeeded(run, report_difference(&result->times.host.difference)))
         bench_succeeded(run, report_difference(&result->times.resident.difference));

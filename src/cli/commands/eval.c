@@ -5,6 +5,7 @@
 #include "cli/commands/command.h"
 #include "cli/error_picture.h"
 #include "cli/report/json.h"
+#include "cli/report/text.h"
 #include "cli/score.h"
 #include "core/error.h"
 
@@ -111,8 +112,8 @@ static void print_mean(const evaluation *job, const char *label, double (*mean)(
 }
 
 static void print_table(const evaluation *job) {
-    printf("estimate  %s (%s)\n", job->estimate_source.path, job->estimate_source.formula);
-    printf("truth     %s (%s)\n", job->truth_source.path, job->truth_source.formula);
+    print_field("estimate", "%s (%s)", job->estimate_source.path, job->estimate_source.formula);
+    print_field("truth", "%s (%s)", job->truth_source.path, job->truth_source.formula);
     printf("scored    %zu pixels of %dx%d", scored_pixels(job), job->truth.width,
            job->truth.height);
     if (job->enlargement > 1)

@@ -4,14 +4,34 @@
 
 #include <pthread.h>
 #include <signal.h>
+#include <unistd.h>
 
 #include "io/output.h"
+
+enum {
+    HOOK_SECONDS = 5
+};
+
+static pthread_mutex_t hook_lock = PTHREAD_MUTEX_INITIALIZER;
+static void (*interrupt_hook)(void *user);
+static void *hook_user;
+
+void set_interrupt_hook(void (*hook)(void *user), void *user) {
+    pthread_mutex_lock(&hook_lock);
+    interrupt_hook = hook;
+    hook_user = user;
+    pthread_mutex_unlock(&hook_lock);
+}
 
 static void *await_signal(void *signals) {
     int received;
     if (sigwait(signals, &received) != 0)
         return NULL;
     output_abandon_all();
+    alarm(HOOK_SECONDS); /* ends the process if the hook blocks */
+    pthread_mutex_lock(&hook_lock);
+    if (interrupt_hook)
+        interrupt_hook(hook_user);
     signal(received, SIG_DFL);
     pthread_sigmask(SIG_UNBLOCK, signals, NULL);
     raise(received);

@@ -15,7 +15,7 @@ static exit_status run(const options *given, int operand_count, const char *cons
     int inputs = given->side_by_side ? 1 : 2;
     if (operand_count != inputs + 1)
         return STOP(EXIT_USAGE,
-                    "expected %d file names but got %d\n"
+                    "expected %d file names but got %d; "
                     "usage: stereo [options] LEFT RIGHT OUT, or --side-by-side PAIR OUT; "
                     "stereo --help has examples",
                     inputs + 1, operand_count);

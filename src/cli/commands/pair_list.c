@@ -1,13 +1,13 @@
 #include "cli/commands/pair_list.h"
 
+#include <ctype.h>
 #include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "io/output.h"
-
-#define NO_MEMORY "there is not enough memory to list the files; split the folders"
 
 char *path_in(const char *folder, const char *name, const char *ending) {
     const char *slash = *folder && folder[strlen(folder) - 1] == '/' ? "" : "/";
@@ -32,7 +32,8 @@ static bool add_file(pair_list *list, int side, const char *name) {
     *file = (listed_file){.path = path_in(list->folders[side], name, NULL),
                           .stem = strndup(name, (size_t)(strrchr(name, '.') - name)),
                           .side = side};
-    return file->path && file->stem;
+    file->key = file->stem ? strdup(file->stem) : NULL;
+    return file->path && file->key;
 }
 
 static exit_status add_folder(pair_list *list, int side) {
@@ -56,28 +57,71 @@ static exit_status add_folder(pair_list *list, int side) {
                     "%s has no PNG, JPEG, TIFF, BMP, PGM or PPM file; name the folder that holds "
                     "the images themselves",
                     folder);
-    return added ? EXIT_DONE : STOP(EXIT_FAILED, NO_MEMORY);
+    return added ? EXIT_DONE : STOP(EXIT_FAILED, NO_MEMORY_FOR_LIST);
 }
 
 static int compare_files(const void *first, const void *second) {
     const listed_file *a = first, *b = second;
-    int order = strverscmp(a->stem, b->stem);
+    int order = strverscmp(a->key, b->key);
     return order ? order : a->side != b->side ? a->side - b->side : strcmp(a->path, b->path);
+}
+
+/* Sorts the files and groups them by key. Returns whether any key is in both folders. */
+static bool group_files(pair_list *list) {
+    qsort(list->files, list->file_count, sizeof *list->files, compare_files);
+    bool any_pair = false;
+    list->count = 0;
+    for (int i = 0; i < list->file_count; i++) {
+        if (i == 0 || strcmp(list->files[i].key, list->files[i - 1].key) != 0)
+            list->starts[list->count++] = i;
+        else
+            any_pair |= list->files[i].side != list->files[i - 1].side;
+    }
+    list->starts[list->count] = list->file_count;
+    return any_pair;
+}
+
+/* The length of the word for a side that starts at stem[at], or 0. L and R count where they stand
+ * alone, as in 7_L, or as capitals after a small letter, as in imageL7. */
+static size_t side_word_length(const char *stem, size_t at) {
+    const unsigned char *text = (const unsigned char *)stem + at;
+    if (strncasecmp(stem + at, "left", strlen("left")) == 0)
+        return strlen("left");
+    if (strncasecmp(stem + at, "right", strlen("right")) == 0)
+        return strlen("right");
+    const bool starts_word = at == 0 || !isalpha(text[-1]) || (islower(text[-1]) && isupper(*text));
+    return starts_word && strchr("lrLR", *text) && !isalpha(text[1]);
+}
+
+static void drop_side_words(listed_file *file) {
+    char *key = file->key;
+    for (size_t at = 0; file->stem[at];) {
+        const size_t length = side_word_length(file->stem, at);
+        if (length)
+            at += length;
+        else
+            *key++ = file->stem[at++];
+    }
+    *key = 0;
 }
 
 exit_status pair_list_read(pair_list *list, const char *const *folders, int folder_count) {
     *list = (pair_list){.folders = folders, .folder_count = folder_count};
     if (add_folder(list, 0) != EXIT_DONE || (folder_count > 1 && add_folder(list, 1) != EXIT_DONE))
         return EXIT_FAILED;
-    qsort(list->files, list->file_count, sizeof *list->files, compare_files);
     list->starts = calloc(list->file_count + 1, sizeof *list->starts);
     if (!list->starts)
-        return STOP(EXIT_FAILED, NO_MEMORY);
+        return STOP(EXIT_FAILED, NO_MEMORY_FOR_LIST);
+    if (group_files(list) || folder_count == 1)
+        return EXIT_DONE;
     for (int i = 0; i < list->file_count; i++)
-        if (i == 0 || strcmp(list->files[i].stem, list->files[i - 1].stem) != 0)
-            list->starts[list->count++] = i;
-    list->starts[list->count] = list->file_count;
-    return EXIT_DONE;
+        drop_side_words(&list->files[i]);
+    if (group_files(list))
+        return EXIT_DONE;
+    return STOP(EXIT_FAILED,
+                "no image in %s has a partner in %s; give both views the same name, or names that "
+                "differ only in left and right, or L and R",
+                folders[0], folders[1]);
 }
 
 exit_status pair_list_paths(const pair_list *list, int index, const char **left,
@@ -86,8 +130,8 @@ exit_status pair_list_paths(const pair_list *list, int index, const char **left,
     const listed_file *last = &list->files[list->starts[index + 1] - 1];
     for (const listed_file *file = first; file < last; file++)
         if (file[0].side == file[1].side)
-            return STOP(EXIT_FAILED, "%s and %s differ only in their endings; move one away",
-                        file[0].path, file[1].path);
+            return STOP(EXIT_FAILED, "%s and %s name the same view; move one away", file[0].path,
+                        file[1].path);
     if (first == last && list->folder_count > 1)
         return STOP(EXIT_FAILED, "%s has no partner in %s; give both views the same name",
                     first->path, list->folders[1 - first->side]);
@@ -100,6 +144,7 @@ void pair_list_free(pair_list *list) {
     for (int i = 0; i < list->file_count; i++) {
         free(list->files[i].path);
         free(list->files[i].stem);
+        free(list->files[i].key);
     }
     free(list->files);
     free(list->starts);

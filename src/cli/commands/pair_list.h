@@ -1,4 +1,5 @@
-/* The pairs in a batch's folders: images of the same name but for the ending, in natural order. */
+/* The pairs in a batch's folders, in natural order: images of the same name but for the ending. If
+ * the folders share no name, the words for left and right do not count either. */
 #ifndef STEREO_CLI_COMMANDS_PAIR_LIST_H
 #define STEREO_CLI_COMMANDS_PAIR_LIST_H
 
@@ -6,9 +7,12 @@
 
 #include "cli/report/report.h"
 
+#define NO_MEMORY_FOR_LIST "there is not enough memory to list the files; split the folders"
+
 typedef struct listed_file {
     char *path, *stem;
-    int side; /* the index of its folder */
+    char *key; /* what the two names of a pair share */
+    int side;  /* the index of its folder */
 } listed_file;
 
 typedef struct pair_list {
@@ -16,19 +20,20 @@ typedef struct pair_list {
     int folder_count;
     listed_file *files; /* sorted */
     int file_count;
-    int *starts; /* each stem's first file, and then file_count */
-    int count;   /* of stems, whether or not their files make a pair */
+    int *starts; /* each key's first file, and then file_count */
+    int count;   /* of keys, whether or not their files make a pair */
 } pair_list;
 
 /* Hidden files, and those without an image's ending, are left out. Call pair_list_free whatever
  * the result. */
 exit_status pair_list_read(pair_list *list, const char *const *folders, int folder_count);
 
+/* Names the pair and its outputs: the left file's name, without the ending. */
 static inline const char *pair_list_stem(const pair_list *list, int index) {
     return list->files[list->starts[index]].stem;
 }
 
-/* Reports a stem that has no file, or several, in a folder. */
+/* Reports a key that has no file, or several, in a folder. */
 exit_status pair_list_paths(const pair_list *list, int index, const char **left,
                             const char **right);
 

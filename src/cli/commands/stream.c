@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,13 +10,14 @@
 
 #include "cli/commands/command.h"
 #include "cli/commands/frame_ring.h"
+#include "cli/commands/interrupt.h"
 #include "cli/diagnose.h"
 #include "cli/map_checks.h"
 #include "cli/matching.h"
 #include "core/clock.h"
 #include "io/video/y4m.h"
 
-#define EXAMPLE "ffmpeg -v error -i pair.mp4 -f yuv4mpegpipe - | stereo stream"
+#define EXAMPLE "ffmpeg -v error -i pair.mp4 -strict -1 -f yuv4mpegpipe - | stereo stream"
 
 typedef struct stream {
     const options *given;
@@ -33,9 +35,10 @@ typedef struct stream {
 
     FILE *output;
     y4m_writer writer;
+    pthread_mutex_t write_lock; /* held while a frame is written and counted */
     exit_status write_status;
     bool output_closed;
-    int64_t frames;
+    _Atomic int64_t frames;
     double start_ms;
 } stream;
 
@@ -63,9 +66,13 @@ static exit_status verify(const stream *self, int slot) {
 
 static bool write_frame(void *user, int slot) {
     stream *self = user;
-    if (!check_written(self, y4m_write_frame(&self->writer, &self->maps[slot])))
+    pthread_mutex_lock(&self->write_lock);
+    const bool written = check_written(self, y4m_write_frame(&self->writer, &self->maps[slot]));
+    self->frames += written;
+    pthread_mutex_unlock(&self->write_lock);
+    if (!written)
         return false;
-    if (self->frames++ == 0) {
+    if (self->frames == 1) {
         map_counts counts = count_pixels(&self->maps[slot]);
         warn_of_short_range(self->given, &self->setup.params, &counts, &self->diagnosis);
     }
@@ -154,6 +161,17 @@ static void print_report(const stream *self) {
     printf("output    %s\n", self->given->preview ? "colours, with a legend" : encoding.formula);
 }
 
+/* Lets the frame that is being written end whole, unless its reader has stalled. */
+static void report_on_interrupt(void *user) {
+    stream *self = user;
+    struct timespec deadline;
+    clock_gettime(CLOCK_REALTIME, &deadline);
+    deadline.tv_sec++;
+    pthread_mutex_timedlock(&self->write_lock, &deadline);
+    print_report(self);
+    flush_report();
+}
+
 static exit_status convey(stream *self) {
     png_encoding encoding = png_encoding_for(self->maps);
     if (!self->given->preview && !encoding.is_kitti)
@@ -161,9 +179,11 @@ static exit_status convey(stream *self) {
              self->maps->lowest, self->maps->highest, encoding.formula);
     self->start_ms = now_ms();
     exit_status status = EXIT_DONE;
+    set_interrupt_hook(report_on_interrupt, self);
     if (check_written(self, y4m_write_header(&self->writer, self->output, &self->reader, self->maps,
                                              self->given->preview != NULL)))
         status = conveyor_run(&self->conveyor);
+    set_interrupt_hook(NULL, NULL);
     if (status != EXIT_DONE || self->write_status != EXIT_DONE || self->output_closed)
         return status != EXIT_DONE ? status : self->write_status;
     if (self->last_read == Y4M_FAILED)
@@ -195,7 +215,8 @@ static exit_status run(const options *given, int operand_count, const char *cons
                     operands[0]);
     if (given->preview && strcmp(given->preview, "-") != 0)
         return STOP(EXIT_USAGE, "stream writes to standard output only; use --preview -");
-    stream self = {.given = given, .shelf = CAMERA_SHELF_INITIALIZER};
+    stream self = {
+        .given = given, .shelf = CAMERA_SHELF_INITIALIZER, .write_lock = PTHREAD_MUTEX_INITIALIZER};
     image_pair first = {0};
     exit_status status = setup_from_options(given, &self.setup);
     self.setup.shelf = &self.shelf;

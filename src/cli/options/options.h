@@ -14,6 +14,8 @@ enum {
     GROUP_STREAM = 1 << 6
 };
 
+#define MAX_CALIBRATION_FILES 2
+
 /* An int is UNSET, and anything else zero, unless its option was given. */
 typedef struct options {
     int method, preset;
@@ -26,7 +28,7 @@ typedef struct options {
     const char *device, *variant;
     uint64_t memory_limit;
 
-    const char *calib[2];
+    const char *calib[MAX_CALIBRATION_FILES];
     double calib_unit, focal, baseline;
     int calib_camera;
     bool fisheye;

@@ -6,13 +6,14 @@
 #define ROW(times)                                                                                 \
     "| %-15s | %-6s | %-8s | %11" times " | %10" times " | %-8s | %-9s | %-9s | %5s | %s |\n"
 
-void print_table_head(const stereo_params *params) {
+void print_table_head(const stereo_params *params, bool with_devices) {
     struct utsname system = {0};
     uname(&system);
     printf("- stereo %s, window %d; %s %s, %s, %ld cores\n", stereo_version(), params->window,
            system.sysname, system.release, system.machine, sysconf(_SC_NPROCESSORS_ONLN));
     stereo_device_info device = {.size = sizeof device};
-    for (int index = 0; stereo_device_describe(index, &device, NULL) == STEREO_OK; index++)
+    for (int index = 0; with_devices && stereo_device_describe(index, &device, NULL) == STEREO_OK;
+         index++)
         printf("- device %d: %s, %d units; %s, driver %s\n", index, device.name,
                device.compute_units, device.version, device.driver);
     printf("\n" ROW("s") ROW("s"), "size", "method", "preset", "resident ms", "host ms", "verified",

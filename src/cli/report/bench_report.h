@@ -15,7 +15,8 @@ static inline bool is_verified(const bench_result *result) {
     return !result->times.host.difference.pixels && !result->times.resident.difference.pixels;
 }
 
-void print_table_head(const stereo_params *params);
+/* Listing the OpenCL devices loads their drivers. */
+void print_table_head(const stereo_params *params, bool with_devices);
 
 void print_result(const bench_result *result, bool as_json);
 

@@ -1,6 +1,7 @@
 #include "cli/commands/job.h"
 
 #include "cli/diagnose.h"
+#include "cli/report/text.h"
 
 static bool writes_png(const match_job *job) {
     return disparity_format_of(job->files.outputs[OUTPUT_MAP]) == DISPARITY_FORMAT_PNG;
@@ -28,14 +29,14 @@ static void json_scene(json_object *object, const match_job *job) {
 static void print_scene(const match_job *job) {
     const char *const *outputs = job->files.outputs;
     if (outputs[OUTPUT_DEPTH])
-        printf("depth     %s (%s)\n", outputs[OUTPUT_DEPTH],
-               writes_depth_png(job) ? DEPTH_PNG_FORMULA : DEPTH_FORMULA);
+        print_field("depth", "%s (%s)", outputs[OUTPUT_DEPTH],
+                    writes_depth_png(job) ? DEPTH_PNG_FORMULA : DEPTH_FORMULA);
     if (outputs[OUTPUT_CLOUD])
-        printf("cloud     %s (%zu points, in metres)\n", outputs[OUTPUT_CLOUD],
-               job->scene.point_count);
+        print_field("cloud", "%s (%zu points, in metres)", outputs[OUTPUT_CLOUD],
+                    job->scene.point_count);
     for (int i = OUTPUT_RECTIFIED_LEFT; i <= OUTPUT_RECTIFIED_RIGHT; i++)
         if (outputs[i])
-            printf("rectified %s\n", outputs[i]);
+            print_field("rectified", "%s", outputs[i]);
 }
 
 void job_print_json(const match_job *job) {
@@ -72,20 +73,21 @@ void job_print_json(const match_job *job) {
 void job_print_summary(const match_job *job) {
     const disparity_map *map = &job->map;
     png_encoding encoding = png_encoding_for(map);
-    printf("size      %dx%d, %d-bit\n", map->width, map->height, job->pair.bits);
+    print_field("size", "%dx%d, %d-bit", map->width, map->height, job->pair.bits);
     print_range(job->given, &job->setup);
     print_setup(&job->setup, &job->info);
-    printf("time      %.1f ms in all, %.1f ms to set up and match\n", job->total_ms, job->match_ms);
-    printf("valid     %.1f%% of the pixels\n", job->counts.valid_percent);
+    print_field("time", "%.1f ms in all, %.1f ms to set up and match", job->total_ms,
+                job->match_ms);
+    print_field("valid", "%.1f%% of the pixels", job->counts.valid_percent);
     if (job->given->verify)
-        printf("verify    %zu of %zu pixels differ from the reference\n", job->difference.pixels,
-               disparity_pixels(map));
-    printf("output    %s (%s)\n", job->files.outputs[OUTPUT_MAP], decoding_rule(job, &encoding));
+        print_field("verify", "%zu of %zu pixels differ from the reference", job->difference.pixels,
+                    disparity_pixels(map));
+    print_field("output", "%s (%s)", job->files.outputs[OUTPUT_MAP], decoding_rule(job, &encoding));
     if (job->files.outputs[OUTPUT_PREVIEW])
-        printf("preview   %s\n", job->files.outputs[OUTPUT_PREVIEW]);
+        print_field("preview", "%s", job->files.outputs[OUTPUT_PREVIEW]);
     if (job->files.outputs[OUTPUT_CONFIDENCE])
-        printf("confidence %s (higher is surer; 0 is invalid, below %d filled)\n",
-               job->files.outputs[OUTPUT_CONFIDENCE], STEREO_CONFIDENCE_MEASURED);
+        print_field("confidence", "%s (higher is surer; 0 is invalid, below %d filled)",
+                    job->files.outputs[OUTPUT_CONFIDENCE], STEREO_CONFIDENCE_MEASURED);
     print_scene(job);
 }
 

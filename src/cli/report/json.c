@@ -1,24 +1,14 @@
 #include "cli/report/json.h"
 
 #include <inttypes.h>
-#include <limits.h>
 #include <math.h>
-#include <stdio.h>
-#include <string.h>
-#include <wchar.h>
+#include <wctype.h>
 
-#define LAST_CHARACTER 0x10ffff
+#include "cli/report/text.h"
 
 static void put_key(json_object *object, const char *key) {
     printf("%s\"%s\": ", object->has_members ? ", " : "{", key);
     object->has_members = true;
-}
-
-/* The length of the well-formed character that starts here, or 0. The locale is UTF-8. */
-static size_t character_length(const char *text) {
-    wchar_t character;
-    size_t length = mbrtowc(&character, text, strnlen(text, MB_LEN_MAX), &(mbstate_t){0});
-    return length <= MB_LEN_MAX && character <= LAST_CHARACTER ? length : 0;
 }
 
 void json_string(json_object *object, const char *key, const char *text) {
@@ -29,11 +19,12 @@ void json_string(json_object *object, const char *key, const char *text) {
     }
     putchar('"');
     for (const char *next = text; *next;) {
-        size_t length = character_length(next);
+        wchar_t character;
+        size_t length = decode_character(next, &character);
         if (length == 0)
             fputs("\\ufffd", stdout);
-        else if ((unsigned char)*next < ' ')
-            printf("\\u%04x", *next);
+        else if (iswcntrl((wint_t)character))
+            printf("\\u%04x", (unsigned)character);
         else if (*next == '"' || *next == '\\')
             printf("\\%c", *next);
         else

@@ -27,6 +27,7 @@ static void draw(double done, const char *label, double elapsed_ms) {
     int seconds_left = (int)(elapsed_ms / 1000 * (1 - done) / (done - start_done) + 0.5);
     fprintf(stderr, ERASE "[%-*.*s] %3d%%  %s, %d:%02d left", width, (int)(done * width), full,
             (int)(done * 100), label, seconds_left / 60, seconds_left % 60);
+    fflush(stderr);
     on_screen = true;
 }
 
@@ -47,8 +48,10 @@ void progress_draw(double done, const char *label) {
 
 void progress_erase(void) {
     flockfile(stderr);
-    if (on_screen)
+    if (on_screen) {
         fputs(ERASE, stderr);
+        fflush(stderr);
+    }
     on_screen = false;
     funlockfile(stderr);
 }

@@ -1,57 +1,94 @@
 #include "cli/report/report.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdarg.h>
 #include <stdbool.h>
-#include <stdio.h>
+#include <stdint.h>
 #include <string.h>
 
 #include "cli/report/progress.h"
+#include "cli/report/text.h"
 
 enum {
     MAX_REPEATS = 3,
-    MAX_WARNINGS = 64
+    MAX_WARNING_KINDS = 64,
+    MAX_MESSAGE = 3 * PATH_MAX
 };
 
 static _Thread_local const char *subject;
-
-/* How often a warning has come, known by its format. Needs the lock of stderr. */
-static int count_warning(const char *format) {
-    static struct {
-        const char *format;
-        int count;
-    } seen[MAX_WARNINGS];
-    int index = 0;
-    while (index < MAX_WARNINGS - 1 && seen[index].format && seen[index].format != format)
-        index++;
-    seen[index].format = format;
-    return ++seen[index].count;
-}
 
 void report_about(const char *name) {
     subject = name;
 }
 
-void report(const char *kind, const char *format, ...) {
+static void print_message(const char *level, const char *message, const char *kept,
+                          const char *ending) {
     flockfile(stderr);
-    int count = subject && strcmp(kind, "warning") == 0 ? count_warning(format) : 1;
-    if (count <= MAX_REPEATS) {
-        progress_erase();
-        fprintf(stderr, "stereo: %s: %s%s", kind, subject ? subject : "", subject ? ": " : "");
-        va_list arguments;
-        va_start(arguments, format);
-        vfprintf(stderr, format, arguments);
-        va_end(arguments);
-        fputs(count == MAX_REPEATS ? " (further warnings of this kind are left out)\n" : "\n",
-              stderr);
+    progress_erase();
+    fprintf(stderr, "stereo: %s: ", level);
+    if (subject) {
+        put_escaped(subject, "", stderr);
+        fputs(": ", stderr);
     }
+    put_escaped(message, kept, stderr);
+    fprintf(stderr, "%s\n", ending);
     funlockfile(stderr);
+}
+
+/* Counts a warning of this kind, and returns how many there have been. Needs the lock of stderr. */
+static int count_warning(uintptr_t kind) {
+    static struct {
+        uintptr_t kind;
+        int count;
+    } seen[MAX_WARNING_KINDS];
+    int index = 0;
+    while (index < MAX_WARNING_KINDS - 1 && seen[index].count && seen[index].kind != kind)
+        index++;
+    seen[index].kind = kind;
+    return ++seen[index].count;
+}
+
+static void print_warning(uintptr_t kind, const char *message, const char *kept) {
+    flockfile(stderr);
+    const int count = subject ? count_warning(kind) : 1;
+    if (count <= MAX_REPEATS)
+        print_message("warning", message, kept,
+                      count == MAX_REPEATS ? " (further warnings of this kind are left out)" : "");
+    funlockfile(stderr);
+}
+
+void report(severity level, const char *format, ...) {
+    char message[MAX_MESSAGE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    if (level == SEVERITY_WARNING)
+        print_warning((uintptr_t)format, message, "");
+    else
+        print_message("error", message, "", "");
+}
+
+void report_finding(stereo_finding code, const char *message) {
+    print_warning(code, message, "");
+}
+
+void report_notice(void *user, const char *message) {
+    (void)user;
+    print_warning(STEREO_FINDING_NONE, message, "\n");
+}
+
+void report_failure(stereo_status status, const stereo_error *error) {
+    /* Advice on drivers, and a compiler's log, come in several lines. */
+    const bool has_lines = status == STEREO_ERROR_NO_DEVICE || status == STEREO_ERROR_DEVICE;
+    print_message("error", error->message, has_lines ? "\n" : "", "");
 }
 
 exit_status flush_report(void) {
     static bool failed;
     if (!failed && (fflush(stdout) != 0 || ferror(stdout))) {
-        report("error", "cannot write the report to standard output: %s", strerror(errno));
+        report(SEVERITY_ERROR, "cannot write the report to standard output: %s", strerror(errno));
         failed = true;
     }
     return failed ? EXIT_FAILED : EXIT_DONE;
