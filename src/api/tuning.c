@@ -7,8 +7,11 @@
 #include "api/matcher.h"
 #include "opencl/backend.h"
 
+/* Change this only if saved preferences stop making sense: every user then has to tune again. */
+static const char TUNING_FORMAT[] = "0.1.0";
+
 cache_entry tuning_entry(const char *cache_dir, stereo_method method, const device_list *devices) {
-    uint64_t key = cache_key(method, stereo_version());
+    uint64_t key = cache_key(method, TUNING_FORMAT);
     for (int i = 0; i < devices->count; i++)
         key = device_key(key, &devices->devices[i]);
     return (cache_entry){cache_dir, "tuning", key};

@@ -18,7 +18,7 @@ typedef struct preference {
 
 cache_entry tuning_entry(const char *cache_dir, stereo_method method, const device_list *devices);
 
-/* Returns false unless one was saved for this method, these devices and this library. */
+/* Returns false unless one was saved for this method and these devices. */
 bool tuning_read(const char *cache_dir, stereo_method method, const device_list *devices,
                  preference *found);
 

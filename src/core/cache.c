@@ -1,6 +1,8 @@
 #include "core/cache.h"
 
+#include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
@@ -9,11 +11,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#define DRAFT_ENDING ".XXXXXX"
+
 enum {
+    KEY_DIGITS = 16,
     MAX_CONTENT_BYTES = 256 << 20
 };
 
-/* Opens every file, in the host's byte order. The format's last character is its version. */
+/* Starts every file, in the host's byte order. The format's last character is its version. */
 typedef struct file_header {
     char format[8];
     uint64_t key, bytes, checksum;
@@ -38,8 +43,8 @@ static file_header header_for(cache_entry entry, const void *content, size_t byt
 static bool path_of(cache_entry entry, const char *ending, char path[PATH_MAX]) {
     errno = ENAMETOOLONG;
     return entry.folder && *entry.folder &&
-           snprintf(path, PATH_MAX, "%s/%s-%016" PRIx64 "%s", entry.folder, entry.kind, entry.key,
-                    ending) < PATH_MAX;
+           snprintf(path, PATH_MAX, "%s/%s-%0*" PRIx64 "%s", entry.folder, entry.kind, KEY_DIGITS,
+                    entry.key, ending) < PATH_MAX;
 }
 
 static void *read_content(cache_entry entry, FILE *file, size_t *bytes) {
@@ -64,6 +69,8 @@ void *cache_read(cache_entry entry, size_t *bytes) {
     if (!file)
         return NULL;
     void *content = read_content(entry, file, bytes);
+    if (content)
+        futimens(fileno(file), NULL); /* so that pruning takes the least recently used first */
     fclose(file);
     return content;
 }
@@ -78,7 +85,7 @@ static void make_folders_above(char *path) {
 
 bool cache_write(cache_entry entry, const void *content, size_t bytes) {
     char path[PATH_MAX], draft[PATH_MAX];
-    if (!path_of(entry, "", path) || !path_of(entry, ".XXXXXX", draft))
+    if (!path_of(entry, "", path) || !path_of(entry, DRAFT_ENDING, draft))
         return false;
     make_folders_above(path);
     const int file = mkstemp(draft);
@@ -92,4 +99,62 @@ bool cache_write(cache_entry entry, const void *content, size_t bytes) {
         return true;
     unlink(draft);
     return false;
+}
+
+typedef struct stored_file {
+    char name[NAME_MAX + 1];
+    time_t used;
+    uint64_t bytes;
+} stored_file;
+
+/* Also true of a draft that a killed process left. The folder may hold the user's files too. */
+static bool is_of_kind(const char *name, const char *kind) {
+    const size_t length = strlen(kind);
+    if (strncmp(name, kind, length) != 0 || name[length] != '-')
+        return false;
+    const char *key = name + length + 1;
+    return strspn(key, "0123456789abcdef") == KEY_DIGITS &&
+           (!key[KEY_DIGITS] ||
+            (key[KEY_DIGITS] == '.' && strlen(key + KEY_DIGITS) == strlen(DRAFT_ENDING)));
+}
+
+/* To be freed. Without memory, the list is only shorter. */
+static stored_file *list_files(DIR *folder, const char *kind, size_t *count) {
+    stored_file *files = NULL;
+    *count = 0;
+    for (const struct dirent *found; (found = readdir(folder));) {
+        struct stat status;
+        if (!is_of_kind(found->d_name, kind) ||
+            fstatat(dirfd(folder), found->d_name, &status, AT_SYMLINK_NOFOLLOW))
+            continue;
+        stored_file *longer = reallocarray(files, *count + 1, sizeof *files);
+        if (!longer)
+            break;
+        files = longer;
+        stored_file *file = &files[(*count)++];
+        *file = (stored_file){.used = status.st_mtime, .bytes = status.st_size};
+        snprintf(file->name, sizeof file->name, "%s", found->d_name);
+    }
+    return files;
+}
+
+static int newest_first(const void *first, const void *second) {
+    const stored_file *a = first, *b = second;
+    return (a->used < b->used) - (a->used > b->used);
+}
+
+void cache_prune(const char *path, const char *kind, uint64_t max_bytes) {
+    DIR *folder = opendir(path);
+    if (!folder)
+        return;
+    size_t count;
+    stored_file *files = list_files(folder, kind, &count);
+    if (files)
+        qsort(files, count, sizeof *files, newest_first);
+    uint64_t total = 0;
+    for (size_t i = 0; i < count; i++)
+        if ((total += files[i].bytes) > max_bytes)
+            unlinkat(dirfd(folder), files[i].name, 0);
+    free(files);
+    closedir(folder);
 }

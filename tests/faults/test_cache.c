@@ -1,8 +1,10 @@
 /* The cache of compiled programs, and the preference that tuning saves beside them. */
+#include <fcntl.h>
 #include <glob.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "faults/emulation.h"
@@ -111,6 +113,51 @@ static void a_folder_that_cannot_be_written_does_no_harm(void **state) {
     assert_string_equal(last_notice.message, "");
 }
 
+static void set_time(const char *path, time_t seconds) {
+    const struct timespec times[2] = {{.tv_sec = seconds}, {.tv_sec = seconds}};
+    assert_int_equal(utimensat(AT_FDCWD, path, times, 0), 0);
+}
+
+static void make_oldest(const char *path) {
+    set_time(path, 1);
+}
+
+static void make_sparse_file(const char *path, off_t mebibytes, time_t used) {
+    const int file = creat(path, S_IRUSR | S_IWUSR);
+    assert_int_equal(ftruncate(file, mebibytes << 20), 0);
+    close(file);
+    set_time(path, used);
+}
+
+static void the_least_recently_used_programs_are_pruned(void **state) {
+    (void)state;
+    const struct {
+        const char *path;
+        bool kept;
+    } newest_first[] = {{FOLDER "/program-00000000000000aa", true},
+                        {FOLDER "/program-00000000000000bb", true},
+                        {FOLDER "/program-00000000000000cc", false},
+                        {FOLDER "/program-00000000000000dd.Xy12ab", false},
+                        {FOLDER "/tuning-00000000000000ee", true},
+                        {FOLDER "/program-00000000000000ff.txt", true},
+                        {FOLDER "/program-notes", true}};
+    const size_t count = sizeof newest_first / sizeof *newest_first;
+    start_empty();
+    run(FOLDER);
+    for_each_file(make_oldest);
+    for (size_t i = 0; i < count; i++)
+        make_sparse_file(newest_first[i].path, 50, (time_t)(1000 - i));
+    expect_loading(); /* which makes the real programs the newest */
+
+    layer.model.version = "OpenCL 1.2 beignet 1.4";
+    expect_compiling(FOLDER);
+    for (size_t i = 0; i < count; i++)
+        assert_int_equal(access(newest_first[i].path, F_OK) == 0, newest_first[i].kept);
+    layer.model = layer_model("beignet");
+    expect_loading();
+    start_empty();
+}
+
 static stereo_status prefer(stereo_config config, const char *folder) {
     const stereo_params wanted = params();
     stereo_matcher *matcher = create_matcher(config, &wanted, (test_pair){.width = 9, .height = 9});
@@ -139,12 +186,35 @@ static void auto_takes_the_preference(void **state) {
     assert_int_equal(run(FOLDER).backend, STEREO_BACKEND_OPENCL);
 }
 
+/* The file is one that release 0.1.0 wrote for this model, on a 64-bit machine. */
+static void an_earlier_releases_preference_is_used(void **state) {
+    (void)state;
+    static const struct {
+        char format[8];
+        uint64_t key, bytes, checksum;
+        int32_t device, max_work_group;
+        char variant[32];
+    } saved = {"stereo1", 0x41dc55e426245b79, 40, 0xa359bc1541ea554a, 0, 8, "vector"};
+    if (sizeof(void *) != 8)
+        skip();
+    start_empty();
+    run(FOLDER);
+    FILE *file = fopen(FOLDER "/tuning-41dc55e426245b79", "wb");
+    assert_int_equal(fwrite(&saved, sizeof saved, 1, file), 1);
+    fclose(file);
+    const stereo_matcher_info info = run(FOLDER);
+    assert_string_equal(info.variant, "vector");
+    assert_int_equal(info.max_work_group, 8);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         EMULATED_TEST(a_damaged_program_is_replaced),
         EMULATED_TEST(a_program_that_answers_wrongly_is_compiled_again),
         EMULATED_TEST(a_folder_that_cannot_be_written_does_no_harm),
+        EMULATED_TEST(the_least_recently_used_programs_are_pruned),
         EMULATED_TEST(auto_takes_the_preference),
+        EMULATED_TEST(an_earlier_releases_preference_is_used),
     };
     return cmocka_run_group_tests(tests, NULL, NULL) != 0;
 }

@@ -9,7 +9,8 @@
 #include "opencl/runtime/sources.h"
 
 enum {
-    MAX_SOURCES = 16
+    MAX_SOURCES = 16,
+    MAX_CACHE_BYTES = 128 << 20
 };
 
 typedef struct recipe {
@@ -58,12 +59,15 @@ static bool save_program(const gpu *self, const gpu_object *object) {
     if (clGetProgramInfo(object->program, CL_PROGRAM_BINARY_SIZES, sizeof bytes, &bytes, NULL) ||
         !bytes)
         return false;
+    const cache_entry entry = entry_for(self, object->key);
     unsigned char *binary = malloc(bytes);
     const bool saved =
         binary &&
         !clGetProgramInfo(object->program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL) &&
-        cache_write(entry_for(self, object->key), binary, bytes);
+        cache_write(entry, binary, bytes);
     free(binary);
+    if (saved)
+        cache_prune(entry.folder, entry.kind, MAX_CACHE_BYTES);
     return saved;
 }
 

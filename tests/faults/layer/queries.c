@@ -3,6 +3,9 @@
 
 #include "calls.h"
 
+/* Not PoCL's, so that a model's tuning file has the same name on every machine. */
+static const char PLATFORM_NAME[] = "Emulation", DRIVER_VERSION[] = "1.0";
+
 static cl_device_id second_device;
 
 typedef struct reply {
@@ -31,6 +34,8 @@ static cl_int get_platforms(cl_uint room, cl_platform_id *platforms, cl_uint *co
 static cl_int get_platform_info(cl_platform_id platform, cl_platform_info what, size_t room,
                                 void *value, size_t *bytes) {
     MAY_FAIL();
+    if (layer.model.name && what == CL_PLATFORM_NAME)
+        return answer((reply){room, value, bytes}, PLATFORM_NAME, sizeof PLATFORM_NAME);
     return next->clGetPlatformInfo(platform, what, room, value, bytes);
 }
 
@@ -56,6 +61,8 @@ static cl_int get_device_info(cl_device_id device, cl_device_info what, size_t r
         return answer(to, model->name, strlen(model->name) + 1);
     case CL_DEVICE_VERSION:
         return answer(to, model->version, strlen(model->version) + 1);
+    case CL_DRIVER_VERSION:
+        return answer(to, DRIVER_VERSION, sizeof DRIVER_VERSION);
     case CL_DEVICE_TYPE:
         return ANSWER(cl_device_type, CL_DEVICE_TYPE_GPU);
     case CL_DEVICE_VENDOR_ID:
