@@ -3,12 +3,14 @@
 set -euo pipefail
 
 declare -A packages=(
-    [build]="gcc libc6-dev make cmake pkg-config ocl-icd-opencl-dev opencl-c-headers
+    [build]="gcc libc6-dev make cmake pkg-config opencl-c-headers
              libpng-dev zlib1g-dev libjpeg-dev libtiff-dev libstb-dev libyaml-dev"
     # PoCL runs OpenCL on the CPU. A GPU also needs its maker's driver.
-    [run]="pocl-opencl-icd"
-    [test]="libcmocka-dev oclgrind python3 python3-numpy python3-opencv python3-meshio
+    [run]="ocl-icd-libopencl1 pocl-opencl-icd"
+    [test]="libcmocka-dev ocl-icd-opencl-dev python3 python3-numpy python3-opencv python3-meshio
             curl unzip g++ groff-base dpkg-dev file ffmpeg parallel"
+    # For the tests of that label.
+    [exhaustive]="abigail-tools oclgrind"
     [package]="dpkg-dev file"
     [fuzz]="clang libclang-rt-dev"
     [cross]="gcc-aarch64-linux-gnu libc6-dev-arm64-cross gcc-arm-linux-gnueabihf

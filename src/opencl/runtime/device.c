@@ -1,5 +1,6 @@
 #include "opencl/runtime/device.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,6 +9,7 @@
 #include "core/cache.h"
 #include "core/error.h"
 #include "core/integer.h"
+#include "opencl/runtime/loader.h"
 #include "opencl/runtime/status.h"
 
 enum {
@@ -23,7 +25,7 @@ static const char REMEDIES[] =
     "that owns /dev/mali0, and use the libmali release that matches the kernel's driver\n"
     "  Mesa (rusticl): name the driver, as in RUSTICL_ENABLE=panfrost, and join the group render";
 
-/* OpenCL refuses to cut a string short, so texts pass through a roomy buffer. */
+/* OpenCL fails rather than truncate a string, so strings are read into a large buffer first. */
 typedef char long_text[1024];
 
 static void copy_text(char *to, size_t room, const char *from) {
@@ -164,16 +166,27 @@ static void add_devices(cl_platform_id platform, device_list *list, stereo_error
             list->count++;
 }
 
-stereo_status device_list_all(device_list *list, stereo_error *error) {
+/* One thread at a time: PoCL starts its devices on the first query, without a lock of its own. */
+static void discover(device_list *list, stereo_error *trouble) {
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     cl_platform_id platforms[MAX_PLATFORMS];
     cl_uint count = 0;
-    stereo_error trouble = {"there is no platform"};
-    list->count = 0;
+    pthread_mutex_lock(&lock);
     const cl_int code = clGetPlatformIDs(MAX_PLATFORMS, platforms, &count);
     if (code)
-        opencl_failure(&trouble, "clGetPlatformIDs", code);
+        opencl_failure(trouble, "clGetPlatformIDs", code);
     for (cl_uint i = 0; !code && i < count && i < MAX_PLATFORMS; i++)
-        add_devices(platforms[i], list, &trouble);
+        add_devices(platforms[i], list, trouble);
+    pthread_mutex_unlock(&lock);
+}
+
+stereo_status device_list_all(device_list *list, stereo_error *error) {
+    list->count = 0;
+    const stereo_status status = opencl_load(error);
+    if (status)
+        return status;
+    stereo_error trouble = {"there is no platform"};
+    discover(list, &trouble);
     device *best = best_device(list, NULL);
     if (!best)
         return FAIL(error, STEREO_ERROR_NO_DEVICE, "no OpenCL device was found (%s); %s",
