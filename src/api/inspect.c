@@ -1,4 +1,5 @@
-/* The public ways to look at a pair before matching it. */
+#include "api/inspect.h"
+
 #include "api/arguments.h"
 #include "core/arena.h"
 #include "core/error.h"
@@ -58,8 +59,8 @@ stereo_status stereo_estimate_range(const stereo_config *config, const stereo_fr
     return status;
 }
 
-stereo_status stereo_diagnose(const stereo_config *config, const stereo_frame *frame,
-                              stereo_diagnosis *diagnosis, stereo_error *error) {
+stereo_status diagnose_frame(const stereo_config *config, const stereo_frame *frame,
+                             bool aligns_rows, stereo_diagnosis *diagnosis, stereo_error *error) {
     stereo_diagnosis full;
     arena memory = {0};
     grey_pair pair;
@@ -67,11 +68,16 @@ stereo_status stereo_diagnose(const stereo_config *config, const stereo_frame *f
     if (!status)
         status = accept_pair(config, frame, &memory, &pair, error);
     if (!status)
-        status = diagnose_pair(&pair, &full, error);
+        status = diagnose_pair(&pair, aligns_rows, &full, error);
     if (!status)
         return_struct(&full, sizeof full, diagnosis);
     arena_free(&memory);
     return status;
+}
+
+stereo_status stereo_diagnose(const stereo_config *config, const stereo_frame *frame,
+                              stereo_diagnosis *diagnosis, stereo_error *error) {
+    return diagnose_frame(config, frame, false, diagnosis, error);
 }
 
 const char *stereo_finding_name(stereo_finding finding) {

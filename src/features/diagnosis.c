@@ -170,7 +170,8 @@ static bool views_are_equal(const grey_pair *pair) {
     return true;
 }
 
-static stereo_finding judge(const grey_pair *pair, const corner_matches *matches, float row_error) {
+static stereo_finding judge(const grey_pair *pair, const corner_matches *matches, bool aligns_rows,
+                            const stereo_diagnosis *diagnosis) {
     const bool measured = matches->count >= FEWEST_MATCHES;
     if (!measured && matches->one_blank)
         return STEREO_FINDING_NO_TEXTURE;
@@ -178,13 +179,15 @@ static stereo_finding judge(const grey_pair *pair, const corner_matches *matches
         return STEREO_FINDING_IDENTICAL;
     if (!measured)
         return STEREO_FINDING_NONE;
+    const stereo_finding by_columns = judge_columns(matches);
+    if (diagnosis->row_error <= tolerated_row_distance(pair->width))
+        return by_columns;
     /* Before rectification the columns may be shifted either way, so they say nothing. */
-    if (row_error > tolerated_row_distance(pair->width))
-        return STEREO_FINDING_NOT_RECTIFIED;
-    return judge_columns(matches);
+    const bool corrected = aligns_rows && rows_can_be_aligned(diagnosis);
+    return corrected && by_columns ? by_columns : STEREO_FINDING_NOT_RECTIFIED;
 }
 
-stereo_status diagnose_pair(const grey_pair *pair, stereo_diagnosis *diagnosis,
+stereo_status diagnose_pair(const grey_pair *pair, bool aligns_rows, stereo_diagnosis *diagnosis,
                             stereo_error *error) {
     corner_matches matches;
     if (!match_corners(pair, &matches))
@@ -194,6 +197,6 @@ stereo_status diagnose_pair(const grey_pair *pair, stereo_diagnosis *diagnosis,
     *diagnosis = (stereo_diagnosis){.size = sizeof *diagnosis};
     if (matches.count >= FEWEST_MATCHES)
         measure(&matches, pair->width, diagnosis);
-    diagnosis->finding = judge(pair, &matches, diagnosis->row_error);
+    diagnosis->finding = judge(pair, &matches, aligns_rows, diagnosis);
     return STEREO_OK;
 }

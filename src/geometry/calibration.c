@@ -177,3 +177,24 @@ stereo_status complete_calibration(stereo_calibration *rig, stereo_rig_info *inf
     }
     return describe_pair(rig, info, error);
 }
+
+static bool all_equal(const double *a, const double *b, int count) {
+    for (int i = 0; i < count; i++)
+        if (a[i] != b[i])
+            return false;
+    return true;
+}
+
+static bool cameras_are_equal(const stereo_calibration *a, const stereo_calibration *b, int i) {
+    return a->lens[i] == b->lens[i] && all_equal(a->matrix[i], b->matrix[i], 9) &&
+           all_equal(a->distortion[i], b->distortion[i], 12) &&
+           all_equal(a->rectification[i], b->rectification[i], 9) &&
+           all_equal(a->projection[i], b->projection[i], 12);
+}
+
+bool calibrations_are_equal(const stereo_calibration *a, const stereo_calibration *b) {
+    return a->width == b->width && a->height == b->height && cameras_are_equal(a, b, 0) &&
+           cameras_are_equal(a, b, 1) && all_equal(a->rotation, b->rotation, 9) &&
+           all_equal(a->translation, b->translation, 3) && a->either_order == b->either_order &&
+           a->baseline == b->baseline;
+}

@@ -2,10 +2,14 @@
 #ifndef STEREO_GEOMETRY_CALIBRATION_H
 #define STEREO_GEOMETRY_CALIBRATION_H
 
+#include <stdbool.h>
+
 #include <stereo/geometry.h>
 
 /* Afterwards matrix, rectification and projection are all filled in. Leaves info->warps alone. */
 stereo_status complete_calibration(stereo_calibration *rig, stereo_rig_info *info,
                                    stereo_error *error);
+
+bool calibrations_are_equal(const stereo_calibration *a, const stereo_calibration *b);
 
 #endif

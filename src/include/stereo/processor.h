@@ -25,14 +25,19 @@ enum {
 typedef struct stereo_processor_options {
     uint32_t size;
     /* Where the work runs, the map's format, and the callbacks; NULL for the defaults. Its width,
-     * height, confidence and rig are not used. An input_bits of 0 is decided from the samples. */
+     * height, confidence and rig are not used. With its input_bits, exactly the top 8 of that many
+     * bits are matched; with 0, the samples decide. */
     const stereo_config *config;
     unsigned outputs; /* STEREO_WANT_... */
-    /* 1: the pairs are a video. They share one size, and the bit depth and the range are decided
-     * once, by the first frame that has the evidence. 0: each pair gets what it would get alone. */
+    /* 1: the pairs are a video. They share one size, and an estimated range is the first frame's.
+     * The bit depth and the camera order are those of the first frame that shows them.
+     * 0: each pair gets what it would get alone. */
     int video;
     int verify;                /* 1: also run the reference, and compare every pixel */
     const char *option_prefix; /* goes before a parameter's name in messages, as "--" */
+    /* The bits of a sample as a video's header states them, for when input_bits is 0. Fewer than 16
+     * are trusted, though data on an offset within them is still stretched. */
+    int stated_bits;
 } stereo_processor_options;
 
 typedef struct stereo_pair {
@@ -60,7 +65,7 @@ typedef struct stereo_result {
     const float *depth, *points;      /* as from stereo_reproject */
     const stereo_image *rectified[2]; /* the map's view, then the other; 8-bit RGB or grey */
 
-    const stereo_warning *warnings;
+    const stereo_warning *warnings; /* in a video, only for a frame that was diagnosed */
     int warning_count;
     const stereo_diagnosis *diagnosis; /* NULL if it was skipped */
 

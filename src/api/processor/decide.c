@@ -1,0 +1,107 @@
+/* The decisions about a pair, in the order in which they depend on each other: the samples, the
+ * camera order, the range, and then the diagnosis. */
+#include "api/arguments.h"
+#include "api/inspect.h"
+#include "api/processor/pixels.h"
+#include "api/processor/processor.h"
+#include "core/error.h"
+#include "core/integer.h"
+#include "geometry/rig.h"
+
+enum {
+    /* Searched when a given minimum lies at or above all that the estimate found. */
+    FEWEST_ESTIMATED_DISPARITIES = 16
+};
+
+static stereo_status accept_views(const stereo_pair *pair, const decisions *decided,
+                                  stereo_image views[2], stereo_error *error) {
+    stereo_status status = accept_image("left", pair->left, &views[0], error);
+    if (status || (status = accept_image("right", pair->right, &views[1], error)))
+        return status;
+    const int width = views[0].width, height = views[0].height;
+    if (views[1].width != width || views[1].height != height)
+        return FAIL(error, STEREO_ERROR_PAIR,
+                    "the sizes differ: the left image is %dx%d and the right one is %dx%d; give "
+                    "the two views of one pair",
+                    width, height, views[1].width, views[1].height);
+    if (decided->width && (width != decided->width || height != decided->height))
+        return FAIL(error, STEREO_ERROR_PAIR,
+                    "the video's frames are %dx%d, and this one is %dx%d; call "
+                    "stereo_processor_reset before a change of size",
+                    decided->width, decided->height, width, height);
+    return STEREO_OK;
+}
+
+/* Moves the start of the range, and keeps its top as far as the limits allow. */
+static void start_range_at(stereo_params *params, int start) {
+    const int count = params->min_disparity + params->disparities - start;
+    const int room = start > 0 ? STEREO_DISPARITY_LIMIT + 1 - start : STEREO_MAX_DISPARITIES;
+    params->min_disparity = start;
+    params->disparities = min_int(max_int(count, FEWEST_ESTIMATED_DISPARITIES), room);
+}
+
+static stereo_status decide_range(const job *work, stereo_params *params, stereo_error *error) {
+    const int start = params->min_disparity;
+    if (params->disparities != STEREO_AUTO) {
+        params->min_disparity = start == STEREO_AUTO ? 0 : start;
+        return STEREO_OK;
+    }
+    const stereo_status status = stereo_estimate_range(&work->config, &work->frame, params, error);
+    if (!status && start != STEREO_AUTO)
+        start_range_at(params, start);
+    return status;
+}
+
+/* Whoever asks for negative disparities expects them, and so does a rig whose principal points
+ * differ enough to put them in front of it. */
+static bool expects_negative(const stereo_params *asked, const job *work) {
+    const stereo_rig *rig = work->config.rig;
+    return (asked->min_disparity != STEREO_AUTO && asked->min_disparity < 0) ||
+           (rig && work->diagnosis.farthest + rig->info.disparity_offset >= 0);
+}
+
+static stereo_status diagnose(const stereo_params *asked, job *work, stereo_error *error) {
+    const stereo_status status =
+        diagnose_frame(&work->config, &work->frame, asked->align_rows, &work->diagnosis, error);
+    if (work->diagnosis.finding == STEREO_FINDING_SWAPPED && expects_negative(asked, work))
+        work->diagnosis.finding = STEREO_FINDING_NONE;
+    work->result.diagnosis = &work->diagnosis;
+    return status;
+}
+
+static void describe_frame(const stereo_config *shared, job *work) {
+    const stereo_image *left = &work->input.views[0].grey, *right = &work->input.views[1].grey;
+    work->config = *shared;
+    work->config.width = left->width;
+    work->config.height = left->height;
+    work->frame = (stereo_frame){.size = sizeof work->frame,
+                                 .left = left->pixels,
+                                 .right = right->pixels,
+                                 .left_stride = left->stride,
+                                 .right_stride = right->stride};
+}
+
+stereo_status decide_pair(stereo_processor *self, const stereo_pair *given, decisions *decided,
+                          job *work, stereo_error *error) {
+    stereo_pair pair;
+    stereo_image views[2];
+    stereo_status status = accept_struct("stereo_pair", given, &pair, sizeof pair, error);
+    if (status || (status = accept_views(&pair, decided, views, error)))
+        return status;
+    if (!pair.calibration && self->options.outputs & ~STEREO_WANT_CONFIDENCE)
+        return FAIL(error, STEREO_ERROR_ARGUMENT,
+                    "depth, points and rectified views need the pair's calibration; give it");
+    if (!input_prepare(&work->input, views, &decided->samples, self->video.buffer_owner))
+        return out_of_memory(error);
+    describe_frame(&self->config, work);
+    if (pair.calibration)
+        status = rig_cache_choose(&self->rigs, pair.calibration, &work->frame, self->options.video,
+                                  &work->config, error);
+    if (status || (status = decide_range(work, &decided->params, error)))
+        return status;
+    decided->width = work->config.width;
+    decided->height = work->config.height;
+    work->params = decided->params;
+    work->diagnosis = (stereo_diagnosis){.size = sizeof work->diagnosis};
+    return pair.skip_diagnosis ? STEREO_OK : diagnose(&self->given.params, work, error);
+}

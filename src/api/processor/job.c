@@ -1,0 +1,125 @@
+#include "api/processor/job.h"
+
+#include <stdlib.h>
+
+#include "api/arguments.h"
+#include "api/processor/pixels.h"
+#include "core/backend.h"
+#include "core/difference.h"
+#include "core/error.h"
+#include "geometry/rig.h"
+
+static size_t map_pixels(const job *self) {
+    return (size_t)self->config.width * (size_t)self->config.height;
+}
+
+stereo_status job_reserve_map(job *self, stereo_matcher *owner, stereo_error *error) {
+    stereo_frame *frame = &self->frame;
+    const size_t pixels = map_pixels(self), sample_bytes = output_sample_bytes(self->config.output);
+    if (!(frame->disparity = buffer_reserve(&self->disparity, pixels, sample_bytes, owner)) ||
+        (self->config.confidence &&
+         !(frame->confidence = buffer_reserve(&self->confidence, pixels, 1, owner))))
+        return out_of_memory(error);
+    return STEREO_OK;
+}
+
+stereo_status job_verify(job *self, matcher_cache *references, stereo_error *error) {
+    stereo_config config = self->config;
+    config.backend = STEREO_BACKEND_REFERENCE;
+    config.device = config.variant = NULL;
+    config.memory_limit = 0;
+    const size_t pixels = map_pixels(self), sample_bytes = output_sample_bytes(config.output);
+    stereo_frame expected = self->frame;
+    expected.disparity =
+        buffer_reserve(&self->expected, pixels, sample_bytes + (size_t)config.confidence, NULL);
+    if (!expected.disparity)
+        return out_of_memory(error);
+    if (config.confidence)
+        expected.confidence = (uint8_t *)expected.disparity + pixels * sample_bytes;
+    cached_matcher *reference;
+    stereo_status status =
+        matcher_cache_fetch(references, &config, &self->params, &reference, error);
+    if (status || (status = stereo_match(reference->matcher, &expected, error)))
+        return status;
+    self->difference = frames_difference(&config, &self->frame, &expected);
+    self->result.difference = &self->difference;
+    return STEREO_OK;
+}
+
+static stereo_status reproject(job *self, unsigned outputs, stereo_error *error) {
+    const size_t pixels = map_pixels(self);
+    float *depth = NULL, *points = NULL;
+    if ((outputs & STEREO_WANT_DEPTH &&
+         !(depth = buffer_reserve(&self->depth, pixels, sizeof *depth, NULL))) ||
+        (outputs & STEREO_WANT_POINTS &&
+         !(points = buffer_reserve(&self->points, pixels, 3 * sizeof *points, NULL))))
+        return out_of_memory(error);
+    self->result.depth = depth;
+    self->result.points = points;
+    return stereo_reproject(self->config.rig, self->config.output, self->frame.disparity, 0, depth,
+                            points, error);
+}
+
+static stereo_status rectify(job *self, int view, stereo_error *error) {
+    const int camera = view ^ self->config.rig->info.camera;
+    stereo_image raw;
+    if (!input_picture(&self->input, camera, &raw))
+        return out_of_memory(error);
+    const int channels = image_channels(&raw);
+    uint8_t *out = buffer_reserve(&self->rectified_pixels[view], image_area(&raw), channels, NULL);
+    if (!out)
+        return out_of_memory(error);
+    self->rectified[view] = packed_image(&raw, raw.layout, raw.sample, out);
+    self->result.rectified[view] = &self->rectified[view];
+    return stereo_rectify(self->config.rig, camera, channels, raw.pixels, raw.stride, out, 0,
+                          error);
+}
+
+stereo_status job_make_result(job *self, unsigned outputs, stereo_error *error) {
+    stereo_result *result = &self->result;
+    const levels *applied = &self->input.levels;
+    result->width = self->config.width;
+    result->height = self->config.height;
+    result->output = self->config.output;
+    result->disparity = self->frame.disparity;
+    result->confidence = outputs & STEREO_WANT_CONFIDENCE ? self->frame.confidence : NULL;
+    result->params = &self->params;
+    result->input_bits = applied->bits;
+    result->input_low = applied->low;
+    result->input_high = applied->low + applied->span - 1;
+    result->grey[0] = &self->input.views[0].grey;
+    result->grey[1] = &self->input.views[1].grey;
+    result->rig = self->config.rig;
+    result->matcher = &self->matcher_info;
+    stereo_status status = STEREO_OK;
+    if (outputs & (STEREO_WANT_DEPTH | STEREO_WANT_POINTS))
+        status = reproject(self, outputs, error);
+    if (!status && outputs & (STEREO_WANT_POINTS | STEREO_WANT_RECTIFIED))
+        status = rectify(self, 0, error);
+    if (!status && outputs & STEREO_WANT_RECTIFIED)
+        status = rectify(self, 1, error);
+    return status;
+}
+
+void job_destroy(job *self) {
+    input_free(&self->input);
+    buffer_free(&self->disparity);
+    buffer_free(&self->confidence);
+    buffer_free(&self->expected);
+    buffer_free(&self->depth);
+    buffer_free(&self->points);
+    buffer_free(&self->rectified_pixels[0]);
+    buffer_free(&self->rectified_pixels[1]);
+    free(self);
+}
+
+void stereo_result_coverage(const stereo_result *result, stereo_coverage *coverage) {
+    if (!result || !coverage)
+        return;
+    const job *self = (const job *)result;
+    const map_counts counts =
+        self->counts.pixels ? self->counts : count_map(&self->config, &self->params, &self->frame);
+    const stereo_coverage full = {sizeof full, percent_of(counts.valid, counts.pixels),
+                                  percent_of(counts.measured, counts.pixels)};
+    return_struct(&full, sizeof full, coverage);
+}

@@ -1,0 +1,43 @@
+/* One pair on its way through a processor, and the memory of its result. */
+#ifndef STEREO_API_PROCESSOR_JOB_H
+#define STEREO_API_PROCESSOR_JOB_H
+
+#include "api/processor/input.h"
+#include "api/processor/matcher_cache.h"
+#include "api/processor/warnings.h"
+
+/* Starts zeroed, and is reused for later pairs. */
+typedef struct job {
+    stereo_result result; /* first, so that a result leads to its job */
+    stereo_processor *processor;
+    struct job *next;
+    bool in_use;
+
+    input_pair input;
+    stereo_config config; /* the matcher's */
+    stereo_params params;
+    stereo_frame frame;
+    cached_matcher *matcher; /* while the frame is queued */
+
+    stereo_diagnosis diagnosis;
+    stereo_matcher_info matcher_info;
+    stereo_difference difference;
+    map_counts counts; /* zeroed unless they were counted */
+    warning_list warnings;
+    stereo_image rectified[2];
+    reusable_buffer disparity, confidence, expected, depth, points, rectified_pixels[2];
+} job;
+
+/* Gives the frame places for its results: in the memory of `owner`, or on the heap if it is NULL.
+ */
+stereo_status job_reserve_map(job *self, stereo_matcher *owner, stereo_error *error);
+
+/* Runs the reference on the frame, and compares. */
+stereo_status job_verify(job *self, matcher_cache *references, stereo_error *error);
+
+/* Fills in the result of a matched frame, but for its warnings. `outputs` are STEREO_WANT_... */
+stereo_status job_make_result(job *self, unsigned outputs, stereo_error *error);
+
+void job_destroy(job *self);
+
+#endif

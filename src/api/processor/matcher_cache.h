@@ -1,0 +1,36 @@
+/* A matcher serves one size, range and rig, and pairs may differ in all three, so this keeps the
+ * matchers that were used last. One thread at a time may use it. */
+#ifndef STEREO_API_PROCESSOR_MATCHER_CACHE_H
+#define STEREO_API_PROCESSOR_MATCHER_CACHE_H
+
+#include <stereo/stereo.h>
+
+typedef struct matcher_key {
+    int width, height, min_disparity, disparities;
+    const stereo_rig *rig;
+} matcher_key;
+
+typedef struct cached_matcher {
+    matcher_key key;
+    stereo_matcher *matcher;
+    int users; /* it is kept while this is above 0 */
+    struct cached_matcher *next;
+} cached_matcher;
+
+/* Starts zeroed. */
+typedef struct matcher_cache {
+    cached_matcher *first; /* the most recently used */
+} matcher_cache;
+
+/* Finds or makes a matcher. Between calls, only the size, the range and the rig may differ. */
+stereo_status matcher_cache_fetch(matcher_cache *self, const stereo_config *config,
+                                  const stereo_params *params, cached_matcher **found,
+                                  stereo_error *error);
+
+/* Calls stereo_matcher_reset on each. */
+stereo_status matcher_cache_reset(matcher_cache *self, stereo_error *error);
+
+/* Waits for frames in flight. */
+void matcher_cache_free(matcher_cache *self);
+
+#endif

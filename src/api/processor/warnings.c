@@ -1,0 +1,146 @@
+#include "api/processor/warnings.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "features/diagnosis.h"
+#include "geometry/rig.h"
+
+#define FEW_MEASURED_PERCENT 30 /* real scenes with large blank surfaces stay above this */
+
+/* Messages give fractions as two integers, since %f follows the locale. */
+#define TENTHS "%ld.%ld"
+#define IN_TENTHS(value) lround(10 * (value)) / 10, lround(10 * (value)) % 10
+
+__attribute__((format(printf, 3, 4))) static void warn(warning_list *list, stereo_finding code,
+                                                       const char *format, ...) {
+    char *message = list->messages[list->count];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, WARNING_BYTES, format, arguments);
+    va_end(arguments);
+    list->items[list->count++] = (stereo_warning){code, message};
+}
+
+static void warn_of_rows(const pair_facts *facts, warning_list *list) {
+    const char *prefix = facts->option_prefix;
+    const bool alignable = rows_can_be_aligned(facts->diagnosis);
+    if (alignable && facts->searched->align_rows)
+        return;
+    char remedy[128] = "check that the images are raw and in the calibration's order, or "
+                       "calibrate again";
+    if (!facts->rig || !facts->rig->info.warps)
+        snprintf(remedy, sizeof remedy, "give the rig's calibration%s%s%s%s",
+                 facts->rig ? " for raw images" : "", *prefix ? " with " : "", prefix,
+                 *prefix ? "calib" : "");
+    char alternative[64] = "";
+    if (alignable)
+        snprintf(alternative, sizeof alternative, ", or add %salign-rows on", prefix);
+    warn(list, STEREO_FINDING_NOT_RECTIFIED,
+         "the images do not look rectified: matching points lie " TENTHS " rows apart, so the map "
+         "will be poor; %s%s",
+         IN_TENTHS((double)facts->diagnosis->row_error), remedy, alternative);
+}
+
+static void warn_of_images(const pair_facts *facts, warning_list *list) {
+    const stereo_finding finding = facts->diagnosis->finding;
+    if (finding == STEREO_FINDING_NO_TEXTURE)
+        warn(list, finding,
+             "at least one view has almost no texture, so there is little to match; check the "
+             "exposure, the focus and the lens caps, or project a pattern onto the scene");
+    else if (finding == STEREO_FINDING_IDENTICAL)
+        warn(list, finding,
+             "the two views look identical, so every disparity is 0; give one image from each "
+             "camera");
+    else if (finding == STEREO_FINDING_NOT_RECTIFIED)
+        warn_of_rows(facts, list);
+    else if (finding == STEREO_FINDING_SWAPPED)
+        warn(list, finding,
+             "left and right look swapped: nearly all disparities are negative; give the left "
+             "image first, or exchange the halves of a side-by-side one. If the cameras converge "
+             "instead, say so with a negative %smin-disparity",
+             facts->option_prefix);
+    else if (finding == STEREO_FINDING_NO_MATCH)
+        warn(list, finding,
+             "the views do not match: only " TENTHS "%% of the pixels were measured, and those "
+             "by chance; check that both show one scene at one moment, that neither is mirrored "
+             "or upside down, and that a combined image is not over-under",
+             IN_TENTHS(percent_of(facts->counts.measured, facts->counts.pixels)));
+}
+
+/* The share of the valid pixels that an end of an ample range stays under in real scenes. Without
+ * the filters, the mismatches of blank surfaces gather there. */
+static double crowded_percent(const stereo_params *params) {
+    return params->lr_tolerance >= 0 && params->speckle_size > 0 ? 1.5 : 12;
+}
+
+/* Corners show what lies beyond the range; the map shows only surfaces that cross its ends. */
+static void warn_of_top_end(const pair_facts *facts, warning_list *list) {
+    const stereo_diagnosis *diagnosis = facts->diagnosis;
+    const char *prefix = facts->option_prefix;
+    const int highest = facts->searched->min_disparity + facts->searched->disparities - 1;
+    const double share = percent_of(facts->counts.at_highest, facts->counts.valid);
+    if (diagnosis->points && diagnosis->nearest > (float)highest + 1)
+        warn(list, STEREO_FINDING_NEARER_THAN_RANGE,
+             "parts of the scene lie at disparity %.0f, beyond the top end of the range (%d); "
+             "raise %sdisparities or use %sdisparities auto",
+             diagnosis->nearest, highest, prefix, prefix);
+    else if (share > crowded_percent(facts->searched))
+        warn(list, STEREO_FINDING_NEARER_THAN_RANGE,
+             TENTHS "%% of the valid pixels sit at the top end of the range (%d), so near objects "
+                    "may lie beyond it; raise %sdisparities or use %sdisparities auto",
+             IN_TENTHS(share), highest, prefix, prefix);
+}
+
+static void warn_of_bottom_end(const pair_facts *facts, warning_list *list) {
+    const stereo_diagnosis *diagnosis = facts->diagnosis;
+    const int lowest = facts->searched->min_disparity;
+    const double share = percent_of(facts->counts.at_lowest, facts->counts.valid);
+    if (diagnosis->points && diagnosis->farthest < (float)lowest - 1)
+        warn(list, STEREO_FINDING_FARTHER_THAN_RANGE,
+             "parts of the scene lie at disparity %.0f, beyond the bottom end of the range (%d); "
+             "lower %smin-disparity",
+             diagnosis->farthest, lowest, facts->option_prefix);
+    /* Disparity 0 is where every distant background lies. */
+    else if (lowest != 0 && share > crowded_percent(facts->searched))
+        warn(list, STEREO_FINDING_FARTHER_THAN_RANGE,
+             TENTHS "%% of the valid pixels sit at the bottom end of the range (%d), so far "
+                    "objects may lie beyond it; lower %smin-disparity",
+             IN_TENTHS(share), lowest, facts->option_prefix);
+}
+
+/* Only an end that the user chose gets a warning. */
+static void warn_of_range(const pair_facts *facts, warning_list *list) {
+    const bool chose_top = facts->asked->disparities != STEREO_AUTO;
+    if (chose_top)
+        warn_of_top_end(facts, list);
+    if (chose_top || facts->asked->min_disparity != STEREO_AUTO)
+        warn_of_bottom_end(facts, list);
+}
+
+static void warn_of_few_measured(const pair_facts *facts, warning_list *list) {
+    const stereo_params *params = facts->searched;
+    const double share = percent_of(facts->counts.measured, facts->counts.pixels);
+    if (share >= FEW_MEASURED_PERCENT)
+        return;
+    const char *cause = "the pair is probably dark, blurred, noisy or not of one scene; look at "
+                        "it alone with ";
+    const char *option = "diagnose on";
+    if ((size_t)params->speckle_size * 8 > facts->counts.pixels) {
+        cause = "in so small an image most surfaces count as speckles; lower ";
+        option = "speckle-size";
+    }
+    warn(list, STEREO_FINDING_FEW_MEASURED,
+         "only " TENTHS "%% of the pixels were measured, so the map is mostly %s: %s%s%s",
+         IN_TENTHS(share), params->fill ? "guessed" : "empty", cause, facts->option_prefix, option);
+}
+
+void find_warnings(const pair_facts *facts, warning_list *list) {
+    list->count = 0;
+    warn_of_images(facts, list);
+    if (!list->count)
+        warn_of_range(facts, list);
+    if (!list->count)
+        warn_of_few_measured(facts, list);
+}
