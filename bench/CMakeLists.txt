@@ -1,14 +1,14 @@
-add_executable(profile profile.c workbench.c)
+add_executable(profile profile.c workbench.c grey_views.c)
 target_link_libraries(profile PRIVATE stereo_io OpenCL::OpenCL)
 
-add_executable(min_update min_update.c workbench.c)
+add_executable(min_update min_update.c workbench.c grey_views.c)
 target_link_libraries(min_update PRIVATE stereo_io OpenCL::OpenCL)
 stereo_embed_kernels(min_update ${CMAKE_CURRENT_SOURCE_DIR}/naive_sad.cl)
 
-add_executable(cpu_stages cpu_stages.c)
+add_executable(cpu_stages cpu_stages.c grey_views.c)
 target_link_libraries(cpu_stages PRIVATE stereo_io stage_check)
 
-add_executable(stream_rate stream_rate.c workbench.c)
+add_executable(stream_rate stream_rate.c workbench.c grey_views.c)
 target_link_libraries(stream_rate PRIVATE stereo_cli OpenCL::OpenCL)
 
 add_executable(codecs_alone codecs_alone.c)

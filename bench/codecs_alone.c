@@ -21,7 +21,7 @@ static image_pair decode(int index) {
     stereo_error error;
     if (pair_list_paths(&list, index, &left, &right))
         exit(EXIT_FAILED);
-    if (!pair_read(left, right, IMAGE_GREY, &pair, &error))
+    if (!pair_read(left, right, false, &pair, &error))
         exit(STOP(EXIT_FAILED, "%s", error.message));
     return pair;
 }
@@ -40,13 +40,17 @@ static void transcode(void *user, int index) {
     (void)user;
     image_pair pair = decode(index);
     char *path = path_in(line.operands[2], pair_list_stem(&list, index), "png");
-    output_file file;
+    const disparity_map *map = &maps[index % distinct];
+    const stereo_params params = {.min_disparity = map->lowest,
+                                  .disparities = map->highest - map->lowest + 1};
+    const stereo_result result = {.width = map->width,
+                                  .height = map->height,
+                                  .output = STEREO_OUTPUT_FIXED16,
+                                  .disparity = map->values,
+                                  .params = &params};
     stereo_error error;
-    if (!output_open(&file, path, &error) ||
-        !disparity_write(&file, &maps[index % distinct], &error) || !output_close(&file, &error) ||
-        !output_publish(&file, &error))
+    if (stereo_result_save(&result, STEREO_FILE_DISPARITY, path, NULL, &error))
         exit(STOP(EXIT_FAILED, "%s", error.message));
-    output_release(&file);
     free(path);
     pair_free(&pair);
 }

@@ -10,7 +10,7 @@
 #include <time.h>
 
 #include "cpu/stage_check.h"
-#include "io/image/pair.h"
+#include "grey_views.h"
 
 enum {
     RUNS = 25
@@ -94,21 +94,16 @@ int main(int argc, char **argv) {
         fputs("usage: cpu_stages LEFT RIGHT DISPARITIES [THREADS]\n", stderr);
         return 2;
     }
-    image_pair views;
-    stereo_error error;
-    if (!pair_read(argv[1], argv[2], IMAGE_GREY, &views, &error)) {
-        fprintf(stderr, "%s\n", error.message);
-        return 1;
-    }
-    pair_narrow(&views);
-    const int width = views.left.width, height = views.left.height;
-    const test_pair pair = {width, height, width, width, views.left.grey, views.right.grey};
+    grey_views views = grey_views_load(argv[1], argv[2]);
+    const int width = views.left->width, height = views.left->height;
+    const test_pair pair = {
+        width, height, width, width, (uint8_t *)views.left->pixels, (uint8_t *)views.right->pixels};
     bool exact = true;
     for (size_t i = 0; exact && i < COUNT_OF(jobs); i++) {
         printf("%s, %dx%dx%ld, threads: %ld\n", jobs[i].name, width, height, disparities, threads);
         exact = bench_params(pair, preset_params(jobs[i].method, jobs[i].preset, (int)disparities),
                              (int)threads);
     }
-    pair_free(&views);
+    grey_views_free(&views);
     return !exact;
 }

@@ -15,7 +15,7 @@ typedef struct naive_job {
 static void run_naive_job(void *job) {
     const naive_job *self = job;
     workbench *bench = self->bench;
-    const grid items = {bench->left.width, bench->left.height, 1};
+    const grid items = {bench->views.left->width, bench->views.left->height, 1};
     GPU_LAUNCH(&bench->gpu, self->kernel, items, MEM_ARG(bench->frame.left),
                MEM_ARG(bench->frame.right), INT_ARG(items.x), INT_ARG(items.y),
                INT_ARG(self->disparities), MEM_ARG(bench->frame.disparity));

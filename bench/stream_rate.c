@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include "cli/matching.h"
-#include "cli/synthetic_pair.h"
 #include "core/clock.h"
 #include "workbench.h"
 

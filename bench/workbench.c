@@ -24,8 +24,12 @@ static void require_cl(workbench *self, const char *call, cl_int code) {
     require(self->gpu.status, &self->gpu.error);
 }
 
+static size_t image_pixels(const stereo_image *view) {
+    return (size_t)view->width * (size_t)view->height;
+}
+
 static size_t map_bytes(const workbench *self) {
-    return image_pixels(&self->left) * sizeof(int16_t);
+    return image_pixels(self->views.left) * sizeof(int16_t);
 }
 
 static void write_buffer(workbench *self, cl_mem buffer, const void *data, size_t bytes) {
@@ -34,14 +38,9 @@ static void write_buffer(workbench *self, cl_mem buffer, const void *data, size_
         clEnqueueWriteBuffer(self->gpu.queue, buffer, CL_TRUE, 0, bytes, data, 0, NULL, NULL));
 }
 
-static cl_mem load_view(workbench *self, const char *path, image *view) {
-    stereo_error error;
-    require(image_read(path, IMAGE_GREY, view, &error) ? STEREO_OK : STEREO_ERROR_ARGUMENT, &error);
-    if (view->sample_bytes != 1 || view->width != self->left.width ||
-        view->height != self->left.height)
-        require(STEREO_ERROR_ARGUMENT, &(stereo_error){"give two 8-bit images of one size"});
+static cl_mem upload_view(workbench *self, const stereo_image *view) {
     cl_mem buffer = gpu_buffer(&self->gpu, image_pixels(view));
-    write_buffer(self, buffer, view->grey, image_pixels(view));
+    write_buffer(self, buffer, view->pixels, image_pixels(view));
     return buffer;
 }
 
@@ -52,23 +51,23 @@ void workbench_open(workbench *self, const char *left_path, const char *right_pa
     require(device_choose(NULL, &target, &error), &error);
     gpu_open(&self->gpu, &target, variant_at(&target, 0), NULL);
     self->gpu.queue = gpu_extra_queue(&self->gpu, CL_QUEUE_PROFILING_ENABLE);
-    self->frame.left = load_view(self, left_path, &self->left);
-    self->frame.right = load_view(self, right_path, &self->right);
+    self->views = grey_views_load(left_path, right_path);
+    self->frame.left = upload_view(self, self->views.left);
+    self->frame.right = upload_view(self, self->views.right);
     self->frame.disparity = gpu_buffer(&self->gpu, map_bytes(self));
     self->config = (stereo_config){.size = sizeof self->config,
-                                   .width = self->left.width,
-                                   .height = self->left.height,
+                                   .width = self->views.left->width,
+                                   .height = self->views.left->height,
                                    .output = STEREO_OUTPUT_FIXED16};
     self->expected = gpu_pinned(&self->gpu, map_bytes(self));
     self->actual = gpu_pinned(&self->gpu, map_bytes(self));
     require(self->gpu.status, &self->gpu.error);
-    printf("%s, %dx%d\n", target.info.name, self->left.width, self->left.height);
+    printf("%s, %dx%d\n", target.info.name, self->views.left->width, self->views.left->height);
 }
 
 void workbench_close(workbench *self) {
     gpu_close(&self->gpu);
-    image_free(&self->left);
-    image_free(&self->right);
+    grey_views_free(&self->views);
 }
 
 stereo_matcher *workbench_matcher(workbench *self, const stereo_params *params,
@@ -125,8 +124,8 @@ static void compute_expected(workbench *self, const stereo_params *params) {
     stereo_config config = self->config;
     config.backend = STEREO_BACKEND_REFERENCE;
     const stereo_frame frame = {.size = sizeof frame,
-                                .left = self->left.grey,
-                                .right = self->right.grey,
+                                .left = self->views.left->pixels,
+                                .right = self->views.right->pixels,
                                 .disparity = self->expected};
     stereo_matcher *matcher = NULL;
     stereo_error error;

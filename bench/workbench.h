@@ -3,11 +3,11 @@
 #ifndef STEREO_BENCH_WORKBENCH_H
 #define STEREO_BENCH_WORKBENCH_H
 
-#include "io/image/image.h"
+#include "grey_views.h"
 #include "opencl/runtime/gpu.h"
 
 typedef struct workbench {
-    image left, right;
+    grey_views views;
     gpu gpu;
     stereo_opencl_frame frame;
     stereo_config config;

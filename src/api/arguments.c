@@ -8,47 +8,8 @@
 #include "geometry/rig.h"
 
 enum {
-    MAX_STRUCT_BYTES = 4096,
     MAX_THREADS = 1024
 };
-
-static uint32_t size_of_struct(const void *given) {
-    uint32_t size;
-    memcpy(&size, given, sizeof size);
-    return size;
-}
-
-stereo_status check_struct(const char *name, const void *given, stereo_error *error) {
-    if (!given)
-        return FAIL(error, STEREO_ERROR_ARGUMENT, "the %s is NULL", name);
-    const size_t size = size_of_struct(given);
-    if (size <= sizeof(void *) || size > MAX_STRUCT_BYTES)
-        return FAIL(error, STEREO_ERROR_ARGUMENT, "set the %s's size field to its sizeof", name);
-    return STEREO_OK;
-}
-
-stereo_status accept_struct(const char *name, const void *given, void *full, size_t full_size,
-                            stereo_error *error) {
-    memset(full, 0, full_size);
-    if (check_struct(name, given, error))
-        return STEREO_ERROR_ARGUMENT;
-    const size_t size = size_of_struct(given);
-    for (size_t i = full_size; i < size; i++)
-        if (((const char *)given)[i])
-            return FAIL(error, STEREO_ERROR_ARGUMENT,
-                        "the %s uses a field that libstereo %s lacks; upgrade the library", name,
-                        stereo_version());
-    memcpy(full, given, size < full_size ? size : full_size);
-    const uint32_t own_size = (uint32_t)full_size;
-    memcpy(full, &own_size, sizeof own_size);
-    return STEREO_OK;
-}
-
-void return_struct(const void *full, size_t full_size, void *given) {
-    const uint32_t size = size_of_struct(given);
-    memcpy(given, full, size < full_size ? size : full_size);
-    memcpy(given, &size, sizeof size);
-}
 
 stereo_status accept_params(const stereo_params *given, stereo_params *params,
                             stereo_error *error) {

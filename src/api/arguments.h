@@ -2,17 +2,7 @@
 #ifndef STEREO_API_ARGUMENTS_H
 #define STEREO_API_ARGUMENTS_H
 
-#include <stereo/stereo.h>
-
-/* Refuses NULL, and a size field that was never set. */
-stereo_status check_struct(const char *name, const void *given, stereo_error *error);
-
-/* Checks and copies such a struct. Fields that the caller's version lacks become zero. */
-stereo_status accept_struct(const char *name, const void *given, void *full, size_t full_size,
-                            stereo_error *error);
-
-/* The reverse: fills as much as the caller's version has, and keeps its size. */
-void return_struct(const void *full, size_t full_size, void *given);
+#include "core/sized_struct.h"
 
 stereo_status accept_params(const stereo_params *given, stereo_params *params, stereo_error *error);
 

@@ -4,12 +4,16 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "io/calibration/calibration_file.h"
+#include <stereo/io.h>
 
 #define WIDEST_USUAL_BASELINE 2.0 /* metres */
-#define MOST_OFF_CENTRE 0.15      /* of the image's side, for a principal point */
 #define SHORTEST_FOCAL 0.125      /* of the longer side: a view of over 150 degrees */
 #define UNIT_REMEDY "give the files' unit, as in --calib-unit mm or --calib-unit 25mm"
+
+typedef struct calibration_file {
+    stereo_calibration values;
+    stereo_calibration_info info;
+} calibration_file;
 
 exit_status check_camera_options(const options *given) {
     if (given->calib[0] && given->focal)
@@ -38,8 +42,7 @@ static calibration_file calibration_from_options(const options *given, int width
                                          .height = height,
                                          .projection = {{f, 0, x, 0, 0, f, y, 0, 0, 0, 1, 0},
                                                         {f, 0, x, -f, 0, f, y, 0, 0, 0, 1, 0}}},
-                              .first_camera = -1,
-                              .has_size = true};
+                              .info.first_camera = -1};
 }
 
 static exit_status check_focal(double focal, int width, int height) {
@@ -51,44 +54,28 @@ static exit_status check_focal(double focal, int width, int height) {
                 focal, width, height, width);
 }
 
-/* Where the files state no size, the principal points hint at it. */
-static exit_status check_centres(const calibration_file *file, const char *path) {
-    const stereo_calibration *values = &file->values;
-    const bool raw = values->matrix[0][0] != 0;
-    const double x = raw ? values->matrix[0][2] : values->projection[0][2];
-    const double y = raw ? values->matrix[0][5] : values->projection[0][6];
-    const double off = fmax(fabs(x / values->width - 0.5), fabs(y / values->height - 0.5));
-    if (file->has_size || off <= MOST_OFF_CENTRE)
-        return EXIT_DONE;
-    report(off < 0.5 ? SEVERITY_WARNING : SEVERITY_ERROR,
-           "the calibration in %s states no size, but its principal point suggests images of about "
-           "%.0fx%.0f, and these are %dx%d; capture at the size that you calibrated at",
-           path, 2 * x, 2 * y, values->width, values->height);
-    return off < 0.5 ? EXIT_DONE : EXIT_FAILED;
-}
-
 static exit_status read_calibration(camera_shelf *shelf, const options *given,
                                     const stereo_config *config, calibration_file *file) {
     if (!given->calib[0]) {
         *file = calibration_from_options(given, config->width, config->height);
         return check_focal(given->focal, config->width, config->height);
     }
-    const calibration_request request = {.paths = {given->calib[0], given->calib[1]},
-                                         .width = config->width,
-                                         .height = config->height,
-                                         .metres_per_unit = given->calib_unit,
-                                         .first_camera = given_or(given->calib_camera, -1),
-                                         .fisheye = given->fisheye};
+    const stereo_calibration_request request = {.size = sizeof request,
+                                                .paths = given->calib,
+                                                .path_count = given->calib[1] ? 2 : 1,
+                                                .width = config->width,
+                                                .height = config->height,
+                                                .metres_per_unit = given->calib_unit,
+                                                .fisheye = given->fisheye,
+                                                .pick_cameras = given->calib_camera != UNSET,
+                                                .first_camera = given->calib_camera};
+    *file = (calibration_file){.values.size = sizeof file->values, .info.size = sizeof file->info};
     stereo_error error;
-    if (!calibration_read(&request, file, &error)) {
-        if (!shelf->first && !file->size_differs)
-            shelf->hopeless = true;
-        return STOP(EXIT_FAILED, "%s", error.message);
-    }
-    if (file->lens_unclear)
-        WARN("the calibration has four distortion coefficients and names no lens model, so they "
-             "are taken as k1 k2 p1 p2; if they come from cv::fisheye, add --fisheye");
-    return check_centres(file, given->calib[0]);
+    const stereo_status status =
+        stereo_calibration_load(&request, &WARNINGS, &file->values, &file->info, &error);
+    if (status && status != STEREO_ERROR_SIZE && !shelf->first)
+        shelf->hopeless = true;
+    return exit_for(status, &error);
 }
 
 static stereo_status remake_rig(camera_pair *self, const stereo_calibration *calibration,
@@ -128,7 +115,7 @@ static stereo_status make_rig(camera_pair *self, calibration_file *file, const o
                               const stereo_config *config, const stereo_frame *frame,
                               stereo_error *error) {
     stereo_status status = remake_rig(self, &file->values, error);
-    if (!status && (self->info.camera || self->info.vertical || file->order_unclear))
+    if (!status && (self->info.camera || self->info.vertical || file->values.either_order))
         status = settle_order(self, &file->values, config, frame, error);
     if (status || !given->baseline)
         return status;
@@ -146,17 +133,17 @@ static exit_status add_cameras(camera_shelf *shelf, const options *given,
         return STOP(EXIT_FAILED, "there is not enough memory for the rig; free some");
     *self = (camera_pair){.width = config->width,
                           .height = config->height,
-                          .format = file.format,
-                          .first_camera = file.first_camera,
-                          .unit_assumed = !file.has_unit && !given->baseline,
+                          .format = file.info.format,
+                          .first_camera = file.info.first_camera,
+                          .unit_assumed = !file.info.has_unit && !given->baseline,
                           .next = shelf->first};
     stereo_error error;
     if (make_rig(self, &file, given, config, frame, &error)) {
         free(self);
         if (!shelf->first)
             shelf->hopeless = true;
-        return STOP(EXIT_FAILED, "cannot use %s: %s", file.format ? given->calib[0] : "--focal",
-                    error.message);
+        return STOP(EXIT_FAILED, "cannot use %s: %s",
+                    file.info.format ? given->calib[0] : "--focal", error.message);
     }
     if (self->info.baseline > WIDEST_USUAL_BASELINE &&
         (self->unit_assumed || given->baseline || given->calib_unit))

@@ -3,11 +3,10 @@
 #define STEREO_CLI_MATCHING_H
 
 #include "cli/cameras.h"
+#include "cli/grey_pair.h"
 #include "cli/matcher_pool.h"
 #include "cli/options/options.h"
 #include "cli/report/json.h"
-#include "io/image/pair.h"
-#include "io/maps/disparity_file.h"
 
 typedef struct match_setup {
     stereo_preset preset;

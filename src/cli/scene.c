@@ -10,12 +10,12 @@ static exit_status make_points(scene *self, const stereo_rig *rig, const dispari
     float *points = calloc(disparity_pixels(map), 3 * sizeof *points);
     if (!points)
         return out_of_memory();
-    self->points = (point_map){map->width, map->height, points};
+    self->points = points;
     stereo_error error;
     stereo_status status =
         stereo_reproject(rig, STEREO_OUTPUT_FIXED16, map->values, 0, NULL, points, &error);
-    self->point_count = count_points_from(&self->points, 0);
-    self->too_far_for_png = count_points_from(&self->points, DEPTH_PNG_LIMIT);
+    self->point_count = stereo_result_point_count(
+        &(stereo_result){.width = map->width, .height = map->height, .points = points});
     return exit_for(status, &error);
 }
 
@@ -53,8 +53,8 @@ exit_status scene_make(scene *self, const options *given, const camera_pair *cam
 }
 
 void scene_free(scene *self) {
-    free(self->points.points);
-    self->points.points = NULL;
+    free(self->points);
+    self->points = NULL;
     image_free(&self->views[0]);
     image_free(&self->views[1]);
 }

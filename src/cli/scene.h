@@ -3,14 +3,12 @@
 #define STEREO_CLI_SCENE_H
 
 #include "cli/cameras.h"
-#include "io/image/pair.h"
-#include "io/maps/disparity_file.h"
-#include "io/maps/scene_file.h"
+#include "cli/grey_pair.h"
 
 /* Only what the options' outputs need is filled in. */
 typedef struct scene {
-    point_map points;
-    size_t point_count, too_far_for_png;
+    float *points;
+    size_t point_count;
     image views[2]; /* left and right; each has RGB or grey, not both */
 } scene;
 

@@ -1,77 +1,20 @@
 #include "io/output.h"
 
 #include <errno.h>
-#include <limits.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "core/error.h"
+#include "io/arguments.h"
+#include "io/path.h"
 
-/* The list holds exactly the files whose temporary exists, whenever the lock is free. */
+/* Whenever the lock is free, the list holds exactly the files whose temporary exists. */
 static pthread_mutex_t pending_lock = PTHREAD_MUTEX_INITIALIZER;
 static output_file *pending;
 static unsigned temporaries_named;
-
-bool path_has_ending(const char *path, const char *ending) {
-    const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, ending) == 0;
-}
-
-/* The length of the path up to and including its last slash. */
-static int folder_length(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? (int)(slash - path) + 1 : 0;
-}
-
-/* Where a write to the path lands. Unlike realpath, this works before the file exists. */
-static char *follow_links(const char *path) {
-    enum {
-        MAX_LINKS = 40
-    };
-    char *current = strdup(path), link[PATH_MAX];
-    for (int hops = 0; current && hops < MAX_LINKS; hops++) {
-        ssize_t length = readlink(current, link, sizeof link);
-        if (length <= 0)
-            break;
-        char *next;
-        if (asprintf(&next, "%.*s%.*s", link[0] == '/' ? 0 : folder_length(current), current,
-                     (int)length, link) < 0)
-            next = NULL;
-        free(current);
-        current = next;
-    }
-    return current;
-}
-
-static bool same_inode(const char *first, const char *second) {
-    struct stat a, b;
-    return stat(first, &a) == 0 && stat(second, &b) == 0 && a.st_dev == b.st_dev &&
-           a.st_ino == b.st_ino;
-}
-
-/* Cuts both paths down to their folders. */
-static bool same_folder_and_name(char *first, char *second) {
-    char *first_name = first + folder_length(first), *second_name = second + folder_length(second);
-    if (!*first_name || strcmp(first_name, second_name) != 0)
-        return false;
-    memcpy(first_name, ".", 2);
-    memcpy(second_name, ".", 2);
-    return same_inode(first, second);
-}
-
-bool paths_collide(const char *first, const char *second) {
-    if (same_inode(first, second))
-        return true;
-    char *a = follow_links(first), *b = follow_links(second);
-    bool same = a && b && same_folder_and_name(a, b);
-    free(a);
-    free(b);
-    return same;
-}
 
 static const char *remedy_for(int code) {
     switch (code) {
@@ -95,9 +38,23 @@ static const char *remedy_for(int code) {
     }
 }
 
-bool output_failure(const output_file *file, stereo_error *error) {
-    int code = errno;
-    return FAIL(error, false, "cannot write %s: %s; %s", file->path, strerror(code),
+stereo_status write_status(int code) {
+    switch (code) {
+    case ENOSPC:
+    case EDQUOT:
+        return STEREO_ERROR_DISK_FULL;
+    case EPIPE:
+        return STEREO_ERROR_CLOSED;
+    case ENOMEM:
+        return STEREO_ERROR_MEMORY;
+    default:
+        return STEREO_ERROR_WRITE;
+    }
+}
+
+static stereo_status fail_with_errno(const output_file *file, stereo_error *error) {
+    const int code = errno;
+    return FAIL(error, write_status(code), "cannot write %s: %s; %s", file->path, strerror(code),
                 remedy_for(code));
 }
 
@@ -122,79 +79,135 @@ static void create_temporary(output_file *file) {
     pthread_mutex_unlock(&pending_lock);
 }
 
-/* Renames or removes the temporary file. If the renaming fails, the file stays pending. */
-static bool settle_temporary(output_file *file, bool keep) {
-    pthread_mutex_lock(&pending_lock);
-    bool settled = !keep || rename(file->temporary, file->target) == 0;
-    if (!keep)
-        unlink(file->temporary);
-    if (settled) {
-        output_file **link = &pending;
-        while (*link != file)
-            link = &(*link)->next;
-        *link = file->next;
-        free(file->temporary);
-        file->temporary = NULL;
-    }
-    pthread_mutex_unlock(&pending_lock);
-    return settled;
+/* Needs the lock. */
+static void forget_temporary(output_file *file) {
+    output_file **link = &pending;
+    while (*link != file)
+        link = &(*link)->next;
+    *link = file->next;
+    free(file->temporary);
+    file->temporary = NULL;
 }
 
-bool output_open(output_file *file, const char *path, stereo_error *error) {
+stereo_status output_open(output_file *file, const char *path, stereo_error *error) {
     *file = (output_file){.path = path};
     struct stat earlier;
     bool exists = stat(path, &earlier) == 0;
     if (exists ? access(path, W_OK) != 0 : errno != ENOENT)
-        return output_failure(file, error);
+        return fail_with_errno(file, error);
     if (exists && !S_ISREG(earlier.st_mode)) {
         file->stream = fopen(path, "wbe");
-        return file->stream || output_failure(file, error);
+        return file->stream ? STEREO_OK : fail_with_errno(file, error);
     }
     file->target = follow_links(path);
     if (file->target)
         create_temporary(file);
     if (!file->stream)
-        return output_failure(file, error);
+        return fail_with_errno(file, error);
     if (exists) /* some file systems have no modes, so a failure does not matter */
         fchmod(fileno(file->stream), earlier.st_mode & ACCESSPERMS);
-    return true;
+    return STEREO_OK;
 }
 
-bool output_close(output_file *file, stereo_error *error) {
-    bool written = !ferror(file->stream);
-    bool closed = fclose(file->stream) == 0;
+stereo_status output_close(output_file *file, bool written, stereo_error *error) {
+    if (!written || ferror(file->stream))
+        return fail_with_errno(file, error);
+    const bool closed = fclose(file->stream) == 0;
     file->stream = NULL;
-    return (written && closed) || output_failure(file, error);
+    return closed ? STEREO_OK : fail_with_errno(file, error);
 }
 
-bool output_publish(output_file *file, stereo_error *error) {
-    return !file->temporary || settle_temporary(file, true) || output_failure(file, error);
+/* Creates the first free one of NAME.bak, NAME.bak2 and so on. Returns its name, or NULL. */
+static char *reserve_backup(const char *target) {
+    for (int number = 1;; number++) {
+        char *name;
+        if ((number == 1 ? asprintf(&name, "%s.bak", target)
+                         : asprintf(&name, "%s.bak%d", target, number)) < 0)
+            return NULL;
+        const int reserved = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, DEFFILEMODE);
+        if (reserved >= 0) {
+            close(reserved);
+            return name;
+        }
+        free(name);
+        if (errno != EEXIST)
+            return NULL;
+    }
+}
+
+/* By renaming, since a camera's memory card has no hard links. */
+static stereo_status back_up(output_file *file, stereo_error *error) {
+    char *name = reserve_backup(file->target);
+    if (name && rename(file->target, name) == 0) {
+        file->backup = name;
+        return STEREO_OK;
+    }
+    const stereo_status status = fail_with_errno(file, error);
+    if (name)
+        unlink(name);
+    free(name);
+    return status;
+}
+
+/* Backups come first, as they need room in the folder and can be undone. The lock keeps an
+ * interrupt from falling between two files. */
+stereo_status output_publish(output_file *files, int count, stereo_error *error) {
+    stereo_status status = STEREO_OK;
+    pthread_mutex_lock(&pending_lock);
+    for (int i = 0; !status && i < count; i++)
+        if (files[i].keeps_backup)
+            status = back_up(&files[i], error);
+    for (output_file *file = files; file < files + count; file++) {
+        if (!status && file->temporary) {
+            if (rename(file->temporary, file->target) == 0)
+                forget_temporary(file);
+            else
+                status = fail_with_errno(file, error);
+        }
+        if (status && file->backup)
+            rename(file->backup, file->target);
+    }
+    pthread_mutex_unlock(&pending_lock);
+    return status;
 }
 
 void output_release(output_file *file) {
     if (file->stream)
         fclose(file->stream);
-    if (file->temporary)
-        settle_temporary(file, false);
+    if (file->temporary) {
+        pthread_mutex_lock(&pending_lock);
+        unlink(file->temporary);
+        forget_temporary(file);
+        pthread_mutex_unlock(&pending_lock);
+    }
     free(file->target);
+    free(file->backup);
     *file = (output_file){0};
 }
 
-bool output_probe(const char *path, stereo_error *error) {
+static stereo_status try_writing(const char *path, stereo_error *error) {
     struct stat earlier;
     if (stat(path, &earlier) == 0 && !S_ISREG(earlier.st_mode) && !S_ISDIR(earlier.st_mode))
-        return true; /* the reader of a pipe would take the probe for the output */
+        return STEREO_OK; /* the reader of a pipe would take the trial for the output */
     output_file file;
-    bool writable = output_open(&file, path, error);
-    if (writable) {
-        putc(0, file.stream);
-        writable = output_close(&file, error);
-    }
+    stereo_status status = output_open(&file, path, error);
+    if (!status)
+        status = output_close(&file, putc(0, file.stream) != EOF, error);
     output_release(&file);
-    return writable; // NOLINT(clang-analyzer-core.StackAddressEscape): release unlisted the file
+    return status; // NOLINT(clang-analyzer-core.StackAddressEscape): release unlisted the file
 }
 
-void output_abandon_all(void) {
+stereo_status stereo_check_writable(const stereo_file *files, int count, stereo_error *error) {
+    if (count > 0 && !files)
+        return missing_argument("list of files", error);
+    stereo_status status = STEREO_OK;
+    for (int i = 0; !status && i < count; i++)
+        if (files[i].path)
+            status = try_writing(files[i].path, error);
+    return status;
+}
+
+void stereo_abandon_saves(void) {
     pthread_mutex_lock(&pending_lock);
     for (const output_file *file = pending; file; file = file->next)
         unlink(file->temporary);

@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-#include <stereo/stereo.h>
+#include <stereo/io.h>
 
 /* Must stay at one address from output_open to output_release. */
 typedef struct output_file {
@@ -14,35 +14,24 @@ typedef struct output_file {
     const char *path;         /* as the user gave it */
     char *target;             /* the path with links followed */
     char *temporary;          /* while that file exists */
+    bool keeps_backup;        /* set it to move the file at the target aside, not replace it */
+    char *backup;             /* where that file went */
     struct output_file *next; /* among all those with a temporary file */
 } output_file;
 
-/* Whether the path ends in this, such as ".png", in either case. */
-bool path_has_ending(const char *path, const char *ending);
-
-/* Whether two paths lead to one file, which need not exist yet. */
-bool paths_collide(const char *first, const char *second);
-
-/* Finds a missing or unwritable folder or a full disk before any work is done. */
-bool output_probe(const char *path, stereo_error *error);
+/* The status for a write that failed with this errno. */
+stereo_status write_status(int code);
 
 /* Call output_release afterwards, whatever the result. */
-bool output_open(output_file *file, const char *path, stereo_error *error);
+stereo_status output_open(output_file *file, const char *path, stereo_error *error);
 
-/* Reports errno as the reason that the file cannot be written. Returns false. */
-bool output_failure(const output_file *file, stereo_error *error);
+/* Ends writing. If `written` is false, errno says why. */
+stereo_status output_close(output_file *file, bool written, stereo_error *error);
 
-/* Ends writing. Close all outputs of a job before publishing any. */
-bool output_close(output_file *file, stereo_error *error);
+/* Gives closed files their names. Zeroed ones are ignored. */
+stereo_status output_publish(output_file *files, int count, stereo_error *error);
 
-/* Gives the closed file its name. */
-bool output_publish(output_file *file, stereo_error *error);
-
-/* Removes the file unless it was published. A zeroed output_file is ignored. */
+/* Removes the file unless it was published. A zeroed one is ignored. */
 void output_release(output_file *file);
-
-/* For a process that is about to die: removes every temporary file, and stalls any thread that
- * would make another. Not for use inside a signal handler. */
-void output_abandon_all(void);
 
 #endif

@@ -1,6 +1,6 @@
 # Each fuzz_<name>.c is a libFuzzer target, whose first inputs are in seeds/<name>/. scripts/fuzz.sh
 # fuzzes them; in any other build, a target only replays its seeds, as a test.
-add_library(fuzz_support STATIC fuzz.c replay.c)
+add_library(fuzz_support STATIC fuzz.c images.c replay.c)
 target_link_libraries(fuzz_support PUBLIC stereo_cli)
 add_custom_target(fuzzers)
 

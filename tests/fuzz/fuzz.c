@@ -21,28 +21,3 @@ const char *fuzz_path(const uint8_t *data, size_t size) {
     REQUIRE(ftruncate(file, 0) == 0 && pwrite(file, data, size, 0) == (ssize_t)size);
     return path;
 }
-
-static void read_all(const uint8_t *bytes, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        (void)((const volatile uint8_t *)bytes)[i];
-}
-
-void require_whole_image(const image *picture) {
-    REQUIRE(picture->width >= 1 && picture->width <= STEREO_MAX_SIDE);
-    REQUIRE(picture->height >= 1 && picture->height <= STEREO_MAX_SIDE);
-    read_all(picture->grey, image_pixels(picture) * (size_t)picture->sample_bytes);
-    read_all(picture->rgb, image_rgb_samples(picture) * (size_t)picture->sample_bytes);
-}
-
-void fuzz_decoder(image_decoder *decode, const uint8_t *data, size_t size) {
-    FILE *stream = fuzz_stream(data, size);
-    image picture = {0};
-    image_builder builder = {.picture = &picture, .content = IMAGE_GREY_AND_RGB};
-    stereo_error cause = {""};
-    if (decode(stream, &builder, &cause))
-        require_whole_image(&picture);
-    else
-        REQUIRE(*cause.message);
-    image_free(&picture);
-    fclose(stream);
-}

@@ -7,8 +7,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "io/image/decoder.h"
-
 /* Each target defines this, and returns 0. */
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -20,11 +18,5 @@ FILE *fuzz_stream(const uint8_t *data, size_t size);
 
 /* The path of a file that holds the bytes until the call after next. */
 const char *fuzz_path(const uint8_t *data, size_t size);
-
-/* Checks a decoded picture's shape, and reads all of its samples. */
-void require_whole_image(const image *picture);
-
-/* Requires a whole picture or a cause. */
-void fuzz_decoder(image_decoder *decode, const uint8_t *data, size_t size);
 
 #endif

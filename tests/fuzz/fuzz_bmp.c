@@ -1,4 +1,4 @@
-#include "fuzz.h"
+#include "images.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     fuzz_decoder(decode_bmp, data, size);

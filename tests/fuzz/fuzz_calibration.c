@@ -3,8 +3,9 @@
 #include <math.h>
 #include <string.h>
 
+#include <stereo/io.h>
+
 #include "fuzz.h"
-#include "io/calibration/calibration_file.h"
 
 enum {
     WIDTH = 64,
@@ -24,13 +25,18 @@ static void use_rig(const stereo_rig *rig) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const uint8_t *cut = memchr(data, '\f', size);
     const size_t first_size = cut ? (size_t)(cut - data) : size;
-    calibration_request request = {.width = WIDTH, .height = HEIGHT, .first_camera = -1};
-    request.paths[0] = fuzz_path(data, first_size);
-    request.paths[1] = cut ? fuzz_path(cut + 1, size - first_size - 1) : NULL;
-    calibration_file file;
+    const char *const paths[] = {fuzz_path(data, first_size),
+                                 cut ? fuzz_path(cut + 1, size - first_size - 1) : NULL};
+    const stereo_calibration_request request = {.size = sizeof request,
+                                                .paths = paths,
+                                                .path_count = cut ? 2 : 1,
+                                                .width = WIDTH,
+                                                .height = HEIGHT};
+    stereo_calibration calibration = {.size = sizeof calibration};
     stereo_error error = {""};
     stereo_rig *rig = NULL;
-    if (calibration_read(&request, &file, &error) && !stereo_rig_create(&file.values, &rig, &error))
+    if (!stereo_calibration_load(&request, NULL, &calibration, NULL, &error) &&
+        !stereo_rig_create(&calibration, &rig, &error))
         use_rig(rig);
     else
         REQUIRE(*error.message);

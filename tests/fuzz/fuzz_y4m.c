@@ -1,25 +1,28 @@
-#include "fuzz.h"
-#include "io/video/y4m.h"
+#include <stereo/video.h>
 
-static y4m_result read_frames(y4m_reader *reader, stereo_error *error) {
-    image_pair pair = {.left.grey = malloc(y4m_view_bytes(reader)),
-                       .right.grey = malloc(y4m_view_bytes(reader))};
-    y4m_result result = pair.left.grey && pair.right.grey ? Y4M_FRAME : Y4M_END;
-    while (result == Y4M_FRAME && (result = y4m_read_frame(reader, &pair, error)) == Y4M_FRAME) {
-        REQUIRE(pair.bits == 8 && pair.left.sample_bytes == 1 && pair.right.sample_bytes == 1);
-        require_whole_image(&pair.left);
-        require_whole_image(&pair.right);
-    }
-    pair_free(&pair);
-    return result;
+#include "fuzz.h"
+
+static stereo_status read_frames(stereo_video_reader *reader, const stereo_video_info *info,
+                                 stereo_error *error) {
+    REQUIRE(info->bits >= 8 && info->bits <= 16 && info->width >= 1 && info->height >= 1);
+    void *left = malloc(info->view_bytes), *right = malloc(info->view_bytes);
+    stereo_status status = left && right ? STEREO_OK : STEREO_END_OF_VIDEO;
+    while (!status)
+        status = stereo_video_read(reader, left, right, error);
+    free(left);
+    free(right);
+    return status;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     FILE *stream = fuzz_stream(data, size);
-    y4m_reader reader;
+    stereo_video_reader *reader;
+    stereo_video_info info = {.size = sizeof info};
     stereo_error error = {""};
-    if (!y4m_read_header(&reader, stream, &error) || read_frames(&reader, &error) == Y4M_FAILED)
+    if (stereo_video_reader_create(stream, &reader, &info, &error) ||
+        read_frames(reader, &info, &error) != STEREO_END_OF_VIDEO)
         REQUIRE(*error.message);
+    stereo_video_reader_destroy(reader);
     fclose(stream);
     return 0;
 }

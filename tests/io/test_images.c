@@ -8,52 +8,52 @@
 #include <cmocka.h>
 #include <jpeglib.h>
 
-#include "io/image/image.h"
 #include "io/image/orientation.h"
 
-static bool read_bytes(const void *bytes, size_t length, image *picture, stereo_error *error) {
+static stereo_image *load_bytes(const void *bytes, size_t length) {
     char path[] = "image-XXXXXX";
     int file = mkstemp(path);
     assert_int_equal(write(file, bytes, length), length);
     close(file);
-    bool done = image_read(path, IMAGE_GREY_AND_RGB, picture, error);
+    stereo_image *picture;
+    const stereo_status status = stereo_image_load(path, NULL, &picture, NULL);
     unlink(path);
-    return done;
-}
-
-static image read_text(const char *text) {
-    image picture;
-    assert_true(read_bytes(text, strlen(text), &picture, NULL));
+    assert_int_equal(status, STEREO_OK);
     return picture;
 }
 
-static void colours_give_luma_and_are_kept(void **state) {
+static stereo_image *load_text(const char *text) {
+    return load_bytes(text, strlen(text));
+}
+
+static void colours_and_depth_are_kept(void **state) {
     (void)state;
-    image picture = read_text("P3 4 1 255  255 0 0  0 255 0  0 0 255  77 77 77");
-    assert_memory_equal(picture.grey, ((uint8_t[]){76, 150, 29, 77}), 4);
-    assert_memory_equal(picture.rgb, ((uint8_t[]){255, 0, 0, 0, 255, 0, 0, 0, 255, 77}), 10);
-    image_free(&picture);
+    stereo_image *picture = load_text("P3 2 1 65535  65535 0 257  1 2 3");
+    assert_int_equal(picture->layout, STEREO_LAYOUT_RGB);
+    assert_int_equal(picture->sample, STEREO_SAMPLE_UINT16);
+    assert_memory_equal(picture->pixels, ((uint16_t[]){65535, 0, 257, 1, 2, 3}), 12);
+    stereo_image_free(picture);
 }
 
 static void maxval_is_white(void **state) {
     (void)state;
-    image picture = read_text("P2 3 1 15  0 1 15");
-    assert_int_equal(picture.sample_bytes, 1);
-    assert_memory_equal(picture.grey, ((uint8_t[]){0, 17, 255}), 3);
-    image_free(&picture);
+    stereo_image *picture = load_text("P2 3 1 15  0 1 15");
+    assert_int_equal(picture->sample, STEREO_SAMPLE_UINT8);
+    assert_memory_equal(picture->pixels, ((uint8_t[]){0, 17, 255}), 3);
+    stereo_image_free(picture);
 
-    picture = read_text("P2#a\n2#b\n1 1023  512 1023");
-    assert_int_equal(picture.sample_bytes, 2);
-    assert_memory_equal(picture.grey, ((uint16_t[]){32800, 65535}), 4);
-    assert_null(picture.rgb);
-    image_free(&picture);
+    picture = load_text("P2#a\n2#b\n1 1023  512 1023");
+    assert_int_equal(picture->sample, STEREO_SAMPLE_UINT16);
+    assert_int_equal(picture->layout, STEREO_LAYOUT_GREY);
+    assert_memory_equal(picture->pixels, ((uint16_t[]){32800, 65535}), 4);
+    stereo_image_free(picture);
 }
 
 static void binary_samples_may_look_like_spaces(void **state) {
     (void)state;
-    image picture = read_text("P5 3 1 255\n\n #");
-    assert_memory_equal(picture.grey, "\n #", 3);
-    image_free(&picture);
+    stereo_image *picture = load_text("P5 3 1 255\n\n #");
+    assert_memory_equal(picture->pixels, "\n #", 3);
+    stereo_image_free(picture);
 }
 
 /* An 8x8 JPEG of one colour, with inverted inks as Adobe's programs write them. */
@@ -85,13 +85,12 @@ static void cmyk_jpeg_gives_its_colour(void **state) {
     for (J_COLOR_SPACE stored = JCS_CMYK; stored <= JCS_YCCK; stored++) {
         uint8_t *bytes = NULL;
         unsigned long length = make_ink_jpeg(stored, (uint8_t[]){0, 127, 255, 55}, &bytes);
-        image picture;
-        assert_true(read_bytes(bytes, length, &picture, NULL));
-        const uint8_t *rgb = picture.rgb;
+        stereo_image *picture = load_bytes(bytes, length);
+        const uint8_t *rgb = picture->pixels;
         assert_in_range(rgb[21], 198, 202);
         assert_in_range(rgb[22], 98, 102);
         assert_in_range(rgb[23], 0, 2);
-        image_free(&picture);
+        stereo_image_free(picture);
         free(bytes);
     }
 }
@@ -108,24 +107,23 @@ static void cut_exif_is_upright(void **state) {
     }
 }
 
-static void turning_moves_colour_with_grey(void **state) {
+static void turning_moves_whole_pixels(void **state) {
     (void)state;
-    image picture = read_text("P3 3 2 255  1 1 1 2 2 2 3 3 3  4 4 4 5 5 5 6 6 6");
+    stereo_image *picture = load_text("P3 3 2 255  1 1 1 2 2 2 3 3 3  4 4 4 5 5 5 6 6 6");
     assert_true(turn_upright(&picture, 6));
-    assert_int_equal(picture.width, 2);
-    assert_memory_equal(picture.grey, ((uint8_t[]){4, 1, 5, 2, 6, 3}), 6);
-    assert_memory_equal(picture.rgb, ((uint8_t[]){4, 4, 4, 1, 1, 1, 5}), 7);
-    image_free(&picture);
+    assert_int_equal(picture->width, 2);
+    assert_memory_equal(picture->pixels, ((uint8_t[]){4, 4, 4, 1, 1, 1, 5}), 7);
+    stereo_image_free(picture);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(colours_give_luma_and_are_kept),
+        cmocka_unit_test(colours_and_depth_are_kept),
         cmocka_unit_test(maxval_is_white),
         cmocka_unit_test(binary_samples_may_look_like_spaces),
         cmocka_unit_test(cmyk_jpeg_gives_its_colour),
         cmocka_unit_test(cut_exif_is_upright),
-        cmocka_unit_test(turning_moves_colour_with_grey),
+        cmocka_unit_test(turning_moves_whole_pixels),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -122,11 +122,10 @@ static void print_summary(const batch *self, double total_ms) {
     print_setup(&self->latest.setup, &self->latest.info);
     printf("time      %.1f s, %.1f pairs a second\n", total_ms / 1000,
            1000 * (double)self->matched / total_ms);
-    png_encoding encoding =
-        varies ? png_encoding_of(KITTI_SCALE, 0) : png_encoding_for(&self->latest.map);
-    bool is_png = given_or(self->given->format, DISPARITY_FORMAT_PNG) == DISPARITY_FORMAT_PNG;
-    print_field("output", "%s (%s%s)", self->folders.outputs[OUTPUT_MAP],
-                is_png ? encoding.formula : FLOAT_FORMULA,
+    bool is_png = given_or(self->given->format, FORMAT_PNG) == FORMAT_PNG;
+    stereo_encoding encoding =
+        disparity_encoding(is_png ? ".png" : ".pfm", varies ? NULL : &self->latest.setup.params);
+    print_field("output", "%s (%s%s)", self->folders.outputs[OUTPUT_MAP], encoding.formula,
                 is_png && varies ? ", unless a file's text chunk says otherwise" : "");
 }
 

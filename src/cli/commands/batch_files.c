@@ -10,7 +10,7 @@
 
 static const char *ending_of(const options *given, job_output output) {
     const char *fixed = output_batch_ending(output);
-    return fixed ? fixed : keyword_for(FORMAT_NAMES, given_or(given->format, DISPARITY_FORMAT_PNG));
+    return fixed ? fixed : keyword_for(FORMAT_NAMES, given_or(given->format, FORMAT_PNG));
 }
 
 /* As mkdir -p. Other shards may be making the same folders, so only the outcome counts. */
@@ -34,10 +34,10 @@ static exit_status create_folder(const char *folder) {
 
 static exit_status check_folder(const options *given, const job_files *folders, job_output output) {
     const char *folder = folders->outputs[output];
-    if (paths_collide(folder, folders->left) || paths_collide(folder, folders->right))
+    if (stereo_same_file(folder, folders->left) || stereo_same_file(folder, folders->right))
         return STOP(EXIT_USAGE, "%s holds the images; write to another folder", folder);
     for (job_output other = 0; other < output; other++)
-        if (folders->outputs[other] && paths_collide(folder, folders->outputs[other]) &&
+        if (folders->outputs[other] && stereo_same_file(folder, folders->outputs[other]) &&
             strcmp(ending_of(given, output), ending_of(given, other)) == 0)
             return STOP(EXIT_USAGE,
                         "two outputs would have the same names in %s; give each a folder", folder);

@@ -5,7 +5,6 @@
 #include "cli/commands/bench_run.h"
 #include "cli/commands/command.h"
 #include "cli/options/cache_folder.h"
-#include "cli/synthetic_pair.h"
 
 typedef struct workload {
     extent size;
@@ -54,7 +53,7 @@ static void bench_pair(bench *run, const options *given) {
 
 static void bench_files(bench *run, const char *left, const char *right) {
     stereo_error error;
-    if (!pair_read(left, right, IMAGE_GREY, &run->pair, &error)) {
+    if (!pair_read(left, right, false, &run->pair, &error)) {
         run->status = STOP(EXIT_FAILED, "%s", error.message);
         return;
     }

@@ -6,7 +6,7 @@
 #include <signal.h>
 #include <unistd.h>
 
-#include "io/output.h"
+#include <stereo/io.h>
 
 enum {
     HOOK_SECONDS = 5
@@ -27,7 +27,7 @@ static void *await_signal(void *signals) {
     int received;
     if (sigwait(signals, &received) != 0)
         return NULL;
-    output_abandon_all();
+    stereo_abandon_saves();
     alarm(HOOK_SECONDS); /* ends the process if the hook blocks */
     pthread_mutex_lock(&hook_lock);
     if (interrupt_hook)

@@ -5,15 +5,10 @@
 #include "cli/diagnose.h"
 #include "core/clock.h"
 
-static bool read_input(match_job *job, image_content content, stereo_error *error) {
-    if (job->given->side_by_side)
-        return pair_read_side_by_side(job->files.left, content, &job->pair, error);
-    return pair_read(job->files.left, job->files.right, content, &job->pair, error);
-}
-
 static exit_status compute(match_job *job) {
     stereo_error error;
-    if (!read_input(job, scene_needs_colour(job->given) ? IMAGE_GREY_AND_RGB : IMAGE_GREY, &error))
+    if (!pair_read(job->files.left, job->given->side_by_side ? NULL : job->files.right,
+                   scene_needs_colour(job->given), &job->pair, &error))
         return STOP(EXIT_FAILED, "%s", error.message);
     exit_status status = setup_for_pair(job->given, &job->pair, &job->setup);
     if (status == EXIT_DONE && job->diagnoses)
@@ -34,7 +29,8 @@ exit_status job_run(match_job *job) {
     if (status == EXIT_DONE)
         status = scene_make(&job->scene, job->given, job->setup.cameras, &job->pair, &job->map);
     if (status == EXIT_DONE)
-        status = write_outputs(&job->files, (job_results){&job->map, &job->scene});
+        status =
+            write_outputs(&job->files, (job_results){&job->map, &job->scene, &job->setup.params});
     job->total_ms = now_ms() - start;
     if (status == EXIT_DONE) {
         job->counts = count_pixels(&job->map);

@@ -4,7 +4,6 @@
 
 #include "cli/options/options.h"
 #include "cli/scene.h"
-#include "io/maps/disparity_file.h"
 
 typedef enum job_output {
     OUTPUT_MAP,
@@ -38,6 +37,7 @@ exit_status check_outputs(const job_files *files);
 typedef struct job_results {
     const disparity_map *map;
     const scene *scene;
+    const stereo_params *params;
 } job_results;
 
 /* Renames none of the outputs until all are written. */

@@ -3,11 +3,12 @@
 #include <ctype.h>
 #include <dirent.h>
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-#include "io/output.h"
+#include <stereo/io.h>
 
 char *path_in(const char *folder, const char *name, const char *ending) {
     const char *slash = *folder && folder[strlen(folder) - 1] == '/' ? "" : "/";
@@ -19,12 +20,8 @@ char *path_in(const char *folder, const char *name, const char *ending) {
 }
 
 static int is_image(const struct dirent *entry) {
-    static const char *const endings[] = {".png", ".jpg", ".jpeg", ".tif", ".tiff",
-                                          ".bmp", ".pgm", ".ppm",  ".pnm"};
-    for (size_t i = 0; i < sizeof endings / sizeof *endings; i++)
-        if (path_has_ending(entry->d_name, endings[i]))
-            return entry->d_name[0] != '.' && entry->d_type != DT_DIR;
-    return false;
+    return stereo_is_image_name(entry->d_name) && entry->d_name[0] != '.' &&
+           entry->d_type != DT_DIR;
 }
 
 static bool add_file(pair_list *list, int side, const char *name) {

@@ -8,6 +8,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include <stereo/video.h>
+
 #include "cli/commands/command.h"
 #include "cli/commands/frame_ring.h"
 #include "cli/commands/interrupt.h"
@@ -15,7 +17,6 @@
 #include "cli/map_checks.h"
 #include "cli/matching.h"
 #include "core/clock.h"
-#include "io/video/y4m.h"
 
 #define EXAMPLE "ffmpeg -v error -i pair.mp4 -strict -1 -f yuv4mpegpipe - | stereo stream"
 
@@ -29,12 +30,13 @@ typedef struct stream {
     image_pair pairs[CONVEYOR_SLOTS];
     disparity_map maps[CONVEYOR_SLOTS];
 
-    y4m_reader reader;
-    y4m_result last_read;
+    stereo_video_reader *reader;
+    stereo_video_info video;
+    stereo_status last_read;
     stereo_error read_error;
 
     FILE *output;
-    y4m_writer writer;
+    stereo_video_writer *writer;
     pthread_mutex_t write_lock; /* held while a frame is written and counted */
     exit_status write_status;
     bool output_closed;
@@ -42,19 +44,42 @@ typedef struct stream {
     double start_ms;
 } stream;
 
+static bool read_pair(stream *self, image_pair *pair) {
+    self->last_read =
+        stereo_video_read(self->reader, pair->left.grey, pair->right.grey, &self->read_error);
+    if (self->last_read)
+        return false;
+    const bool deep = self->video.sample == STEREO_SAMPLE_UINT16;
+    pair->left.width = pair->right.width = self->video.width;
+    pair->left.height = pair->right.height = self->video.height;
+    pair->left.sample_bytes = pair->right.sample_bytes = 1 + deep;
+    pair->bits = deep ? 16 : 8;
+    const size_t count = image_pixels(&pair->left);
+    if (deep &&
+        !(image_is_shallow(pair->left.grey, count) && image_is_shallow(pair->right.grey, count)))
+        pair_find_bits(pair);
+    pair_narrow(pair);
+    return true;
+}
+
 static bool read_frame(void *user, int slot) {
     stream *self = user;
-    self->last_read = y4m_read_frame(&self->reader, &self->pairs[slot], &self->read_error);
-    return self->last_read == Y4M_FRAME;
+    return read_pair(self, &self->pairs[slot]);
 }
 
 /* A reader that has seen enough closes the pipe, which is no failure. */
-static bool check_written(stream *self, bool written) {
-    self->output_closed = !written && errno == EPIPE;
-    if (!written && !self->output_closed)
-        self->write_status =
-            STOP(EXIT_FAILED, "cannot write the video: %s; check where it goes", strerror(errno));
-    return written;
+static bool write_map(stream *self, const disparity_map *map) {
+    const stereo_result result = {.width = map->width,
+                                  .height = map->height,
+                                  .output = STEREO_OUTPUT_FIXED16,
+                                  .disparity = map->values,
+                                  .params = &self->setup.params};
+    stereo_error error;
+    const stereo_status status = stereo_video_write(self->writer, &result, &WARNINGS, &error);
+    self->output_closed = status == STEREO_ERROR_CLOSED;
+    if (!self->output_closed)
+        self->write_status = exit_for(status, &error);
+    return !status;
 }
 
 static exit_status verify(const stream *self, int slot) {
@@ -67,7 +92,7 @@ static exit_status verify(const stream *self, int slot) {
 static bool write_frame(void *user, int slot) {
     stream *self = user;
     pthread_mutex_lock(&self->write_lock);
-    const bool written = check_written(self, y4m_write_frame(&self->writer, &self->maps[slot]));
+    const bool written = write_map(self, &self->maps[slot]);
     self->frames += written;
     pthread_mutex_unlock(&self->write_lock);
     if (!written)
@@ -87,7 +112,7 @@ static stereo_status make_slot(stream *self, int slot, stereo_error *error) {
     stereo_matcher *matcher = self->conveyor.matcher;
     *map = map_for(&self->setup);
     void *values = NULL;
-    size_t view_bytes = y4m_view_bytes(&self->reader);
+    size_t view_bytes = self->video.view_bytes;
     stereo_status status = stereo_matcher_buffer(matcher, view_bytes, &pair->left.grey, error);
     if (!status)
         status = stereo_matcher_buffer(matcher, view_bytes, &pair->right.grey, error);
@@ -122,17 +147,15 @@ static stereo_status make_matcher(stream *self, const image_pair *first, stereo_
 /* The first frame settles the range, so it is read before there is a matcher to lend buffers. */
 static exit_status start(stream *self, image_pair *first) {
     stereo_error error;
-    if (!y4m_read_header(&self->reader, stdin, &error))
+    self->video.size = sizeof self->video;
+    if (stereo_video_reader_create(stdin, &self->reader, &self->video, &error))
         return STOP(EXIT_FAILED, "%s", error.message);
-    first->left.grey = malloc(y4m_view_bytes(&self->reader));
-    first->right.grey = malloc(y4m_view_bytes(&self->reader));
+    first->left.grey = malloc(self->video.view_bytes);
+    first->right.grey = malloc(self->video.view_bytes);
     if (!first->left.grey || !first->right.grey)
         return STOP(EXIT_FAILED, "there is not enough memory for a frame; shrink the video");
-    y4m_result result = y4m_read_frame(&self->reader, first, &error);
-    if (result != Y4M_FRAME)
-        return STOP(EXIT_FAILED, "%s",
-                    result == Y4M_END ? "the video has no frames; check what made it"
-                                      : error.message);
+    if (!read_pair(self, first))
+        return STOP(EXIT_FAILED, "%s", self->read_error.message);
     exit_status status = setup_for_pair(self->given, first, &self->setup);
     if (status == EXIT_DONE && given_or(self->given->diagnose, true))
         status = diagnose(self->given, &self->setup, first, &self->diagnosis);
@@ -140,7 +163,7 @@ static exit_status start(stream *self, image_pair *first) {
 }
 
 static void print_report(const stream *self) {
-    png_encoding encoding = png_encoding_for(self->maps);
+    stereo_encoding encoding = disparity_encoding(NULL, &self->setup.params);
     double total_ms = now_ms() - self->start_ms, rate = 1000 * (double)self->frames / total_ms;
     if (self->given->json) {
         json_object object = {0};
@@ -173,20 +196,18 @@ static void report_on_interrupt(void *user) {
 }
 
 static exit_status convey(stream *self) {
-    png_encoding encoding = png_encoding_for(self->maps);
-    if (!self->given->preview && !encoding.is_kitti)
-        WARN("the range %d to %d does not fit KITTI's encoding; decode the video as %s",
-             self->maps->lowest, self->maps->highest, encoding.formula);
+    stereo_error error;
+    if (stereo_video_writer_create(
+            self->output, self->given->preview ? STEREO_FILE_PREVIEW : STEREO_FILE_DISPARITY,
+            &self->video, &self->writer, &error))
+        return STOP(EXIT_FAILED, "%s", error.message);
     self->start_ms = now_ms();
-    exit_status status = EXIT_DONE;
     set_interrupt_hook(report_on_interrupt, self);
-    if (check_written(self, y4m_write_header(&self->writer, self->output, &self->reader, self->maps,
-                                             self->given->preview != NULL)))
-        status = conveyor_run(&self->conveyor);
+    exit_status status = conveyor_run(&self->conveyor);
     set_interrupt_hook(NULL, NULL);
     if (status != EXIT_DONE || self->write_status != EXIT_DONE || self->output_closed)
         return status != EXIT_DONE ? status : self->write_status;
-    if (self->last_read == Y4M_FAILED)
+    if (self->last_read == STEREO_ERROR_READ)
         return STOP(EXIT_FAILED, "%s", self->read_error.message);
     print_report(self);
     return EXIT_DONE;
@@ -229,7 +250,8 @@ static exit_status run(const options *given, int operand_count, const char *cons
         status = convey(&self);
     stereo_matcher_destroy(self.conveyor.matcher);
     camera_shelf_empty(&self.shelf);
-    y4m_writer_free(&self.writer);
+    stereo_video_writer_destroy(self.writer);
+    stereo_video_reader_destroy(self.reader);
     if (self.output)
         fclose(self.output);
     return status;

@@ -1,6 +1,6 @@
 #include "cli/options/options.h"
 
-#include "io/maps/disparity_file.h"
+#include <stereo/stereo.h>
 
 const keyword METHOD_NAMES[] = {{"sad", STEREO_METHOD_SAD}, {"sgm", STEREO_METHOD_SGM}, {0}};
 const keyword PRESET_NAMES[] = {{"raw", STEREO_PRESET_RAW},
@@ -12,10 +12,8 @@ const keyword BACKEND_NAMES[] = {{"auto", STEREO_BACKEND_AUTO},
                                  {"cpu", STEREO_BACKEND_CPU},
                                  {"reference", STEREO_BACKEND_REFERENCE},
                                  {0}};
-const keyword FORMAT_NAMES[] = {{"png", DISPARITY_FORMAT_PNG},
-                                {"pfm", DISPARITY_FORMAT_PFM},
-                                {"tif", DISPARITY_FORMAT_TIFF},
-                                {0}};
+const keyword FORMAT_NAMES[] = {
+    {"png", FORMAT_PNG}, {"pfm", FORMAT_PFM}, {"tif", FORMAT_TIFF}, {0}};
 
 static const keyword ON_OR_OFF[] = {{"on", 1}, {"off", 0}, {0}};
 static const keyword AUTO_RANGE[] = {{"auto", DISPARITIES_AUTO}, {0}};
@@ -131,6 +129,8 @@ const option_spec OPTION_TABLE[] = {
      .highest = UINT16_MAX},
     {"estimate-scale", "N", FIELD(OPTION_INTEGER, GROUP_EVAL, estimate_scale),
      .help = "the same for ESTIMATE", .lowest = 1, .highest = UINT16_MAX},
+    {"truth-zero-unknown", "", FIELD(OPTION_FLAG, GROUP_EVAL, truth_zero_unknown),
+     .help = "0 means unknown in a TRUTH of floats"},
     {"clip", "N", FIELD(OPTION_INTEGER, GROUP_EVAL, clip),
      .help = "clip the estimate to 0 to N (Middlebury's ndisp)", .lowest = 1,
      .highest = STEREO_MAX_SIDE},

@@ -16,6 +16,12 @@ enum {
 
 #define MAX_CALIBRATION_FILES 2
 
+enum {
+    FORMAT_PNG,
+    FORMAT_PFM,
+    FORMAT_TIFF
+};
+
 /* An int is UNSET, and anything else zero, unless its option was given. */
 typedef struct options {
     int method, preset;
@@ -46,7 +52,7 @@ typedef struct options {
 
     const char *mask, *error_picture;
     int estimate_scale, truth_scale, clip;
-    bool round;
+    bool round, truth_zero_unknown;
 
     bool json, help, version;
 } options;

@@ -3,19 +3,6 @@
 #include "cli/diagnose.h"
 #include "cli/report/text.h"
 
-static bool writes_png(const match_job *job) {
-    return disparity_format_of(job->files.outputs[OUTPUT_MAP]) == DISPARITY_FORMAT_PNG;
-}
-
-static const char *decoding_rule(const match_job *job, const png_encoding *encoding) {
-    return writes_png(job) ? encoding->formula : FLOAT_FORMULA;
-}
-
-static bool writes_depth_png(const match_job *job) {
-    const char *path = job->files.outputs[OUTPUT_DEPTH];
-    return path && disparity_format_of(path) == DISPARITY_FORMAT_PNG;
-}
-
 static void json_scene(json_object *object, const match_job *job) {
     const char *const *outputs = job->files.outputs;
     json_string(object, "depth", outputs[OUTPUT_DEPTH]);
@@ -28,9 +15,10 @@ static void json_scene(json_object *object, const match_job *job) {
 
 static void print_scene(const match_job *job) {
     const char *const *outputs = job->files.outputs;
+    stereo_encoding depth = {.size = sizeof depth};
+    stereo_file_encoding(STEREO_FILE_DEPTH, outputs[OUTPUT_DEPTH], NULL, &depth);
     if (outputs[OUTPUT_DEPTH])
-        print_field("depth", "%s (%s)", outputs[OUTPUT_DEPTH],
-                    writes_depth_png(job) ? DEPTH_PNG_FORMULA : DEPTH_FORMULA);
+        print_field("depth", "%s (%s)", outputs[OUTPUT_DEPTH], depth.formula);
     if (outputs[OUTPUT_CLOUD])
         print_field("cloud", "%s (%zu points, in metres)", outputs[OUTPUT_CLOUD],
                     job->scene.point_count);
@@ -40,7 +28,8 @@ static void print_scene(const match_job *job) {
 }
 
 void job_print_json(const match_job *job) {
-    png_encoding encoding = png_encoding_for(&job->map);
+    stereo_encoding encoding =
+        disparity_encoding(job->files.outputs[OUTPUT_MAP], &job->setup.params);
     json_object object = {0};
     json_string(&object, "left", job->files.left);
     json_string(&object, "right", job->files.right);
@@ -56,9 +45,9 @@ void job_print_json(const match_job *job) {
     json_number(&object, "match_ms", job->match_ms);
     json_number(&object, "total_ms", job->total_ms);
     json_number(&object, "valid_percent", job->counts.valid_percent);
-    json_integer(&object, "scale", writes_png(job) ? encoding.scale : 1);
-    json_integer(&object, "offset", writes_png(job) ? encoding.offset : 0);
-    json_string(&object, "formula", decoding_rule(job, &encoding));
+    json_integer(&object, "scale", encoding.scale);
+    json_integer(&object, "offset", encoding.offset);
+    json_string(&object, "formula", encoding.formula);
     if (job->given->verify) {
         json_boolean(&object, "verified", !job->difference.pixels);
         json_integer(&object, "differing_pixels", (int64_t)job->difference.pixels);
@@ -72,7 +61,8 @@ void job_print_json(const match_job *job) {
 
 void job_print_summary(const match_job *job) {
     const disparity_map *map = &job->map;
-    png_encoding encoding = png_encoding_for(map);
+    stereo_encoding encoding =
+        disparity_encoding(job->files.outputs[OUTPUT_MAP], &job->setup.params);
     print_field("size", "%dx%d, %d-bit", map->width, map->height, job->pair.bits);
     print_range(job->given, &job->setup);
     print_setup(&job->setup, &job->info);
@@ -82,7 +72,7 @@ void job_print_summary(const match_job *job) {
     if (job->given->verify)
         print_field("verify", "%zu of %zu pixels differ from the reference", job->difference.pixels,
                     disparity_pixels(map));
-    print_field("output", "%s (%s)", job->files.outputs[OUTPUT_MAP], decoding_rule(job, &encoding));
+    print_field("output", "%s (%s)", job->files.outputs[OUTPUT_MAP], encoding.formula);
     if (job->files.outputs[OUTPUT_PREVIEW])
         print_field("preview", "%s", job->files.outputs[OUTPUT_PREVIEW]);
     if (job->files.outputs[OUTPUT_CONFIDENCE])
@@ -93,14 +83,4 @@ void job_print_summary(const match_job *job) {
 
 void job_print_warnings(const match_job *job) {
     warn_of_short_range(job->given, &job->setup.params, &job->counts, &job->diagnosis);
-    png_encoding encoding = png_encoding_for(&job->map);
-    if (writes_png(job) && !encoding.is_kitti)
-        WARN("the range %d to %d does not fit KITTI's encoding, so %s has another scale or offset "
-             "(%s); decode it that way, or write a .pfm",
-             job->map.lowest, job->map.highest, job->files.outputs[OUTPUT_MAP], encoding.formula);
-    if (writes_depth_png(job) && job->scene.too_far_for_png)
-        WARN("%zu of %zu points lie beyond the %g metres that a PNG holds, and are invalid in %s; "
-             "write a .pfm to keep them",
-             job->scene.too_far_for_png, job->scene.point_count, DEPTH_PNG_LIMIT,
-             job->files.outputs[OUTPUT_DEPTH]);
 }

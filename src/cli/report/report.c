@@ -85,6 +85,8 @@ void report_failure(stereo_status status, const stereo_error *error) {
     print_message("error", error->message, has_lines ? "\n" : "", "");
 }
 
+const stereo_log WARNINGS = {report_notice, NULL};
+
 exit_status flush_report(void) {
     static bool failed;
     if (!failed && (fflush(stdout) != 0 || ferror(stdout))) {

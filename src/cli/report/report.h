@@ -2,7 +2,7 @@
 #ifndef STEREO_CLI_REPORT_REPORT_H
 #define STEREO_CLI_REPORT_REPORT_H
 
-#include <stereo/stereo.h>
+#include <stereo/io.h>
 
 typedef enum exit_status {
     EXIT_DONE = 0,
@@ -29,6 +29,9 @@ void report_failure(stereo_status status, const stereo_error *error);
 void report_about(const char *name);
 
 #define WARN(...) report(SEVERITY_WARNING, __VA_ARGS__)
+
+/* Prints the warnings of libstereo-io. */
+extern const stereo_log WARNINGS;
 
 /* For `return STOP(status, format, ...)`. A macro, so that analysers see the status. */
 #define STOP(status, ...) (report(SEVERITY_ERROR, __VA_ARGS__), (status))

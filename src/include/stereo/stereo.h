@@ -42,14 +42,21 @@ STEREO_API const char *stereo_version(void);
 
 typedef enum stereo_status {
     STEREO_OK = 0,
-    STEREO_ERROR_ARGUMENT = 1,   /* a value is senseless or past a limit */
-    STEREO_ERROR_MEMORY = 2,     /* the host, the device or memory_limit has too little */
-    STEREO_ERROR_NO_DEVICE = 3,  /* no OpenCL device, or none by that name */
-    STEREO_ERROR_DEVICE = 4,     /* an OpenCL call failed */
-    STEREO_ERROR_QUEUE = 5,      /* submit to a full queue, or wait on an empty one */
-    STEREO_ERROR_CANCELLED = 6,  /* by the progress callback; the matcher remains usable */
-    STEREO_ERROR_PAIR = 7,       /* a processor cannot use these images, though it may use others */
-    STEREO_ERROR_CALIBRATION = 8 /* a processor cannot make a rig of the pair's calibration */
+    STEREO_ERROR_ARGUMENT = 1,  /* a value is senseless or past a limit */
+    STEREO_ERROR_MEMORY = 2,    /* the host, the device or memory_limit has too little */
+    STEREO_ERROR_NO_DEVICE = 3, /* no OpenCL device, or none by that name */
+    STEREO_ERROR_DEVICE = 4,    /* an OpenCL call failed */
+    STEREO_ERROR_QUEUE = 5,     /* submit to a full queue, or wait on an empty one */
+    STEREO_ERROR_CANCELLED = 6, /* by the progress callback; the matcher remains usable */
+    STEREO_ERROR_PAIR = 7,      /* a processor cannot use these images, though it may use others */
+    STEREO_ERROR_CALIBRATION = 8, /* a processor cannot make a rig of the pair's calibration */
+    /* The rest come from libstereo-io. */
+    STEREO_ERROR_READ = 9,       /* a file is missing or damaged, or holds something else */
+    STEREO_ERROR_SIZE = 10,      /* inputs are of, or for, images of different sizes */
+    STEREO_ERROR_WRITE = 11,     /* a file cannot be written, for a reason not below */
+    STEREO_ERROR_DISK_FULL = 12, /* or a quota is used up; further files will fail too */
+    STEREO_ERROR_CLOSED = 13,    /* the reader of a pipe has closed it */
+    STEREO_END_OF_VIDEO = 14     /* no failure: there are no more frames */
 } stereo_status;
 
 /* Receives the cause and the remedy when a call fails. Every call accepts NULL instead. */

@@ -1,56 +1,141 @@
-#include "io/calibration/calibration_file.h"
-
+/* stereo_calibration_load: reads a rig's files into fields, and hands those to their dialect. */
+#include <locale.h>
+#include <math.h>
 #include <stdlib.h>
 
-#include "core/error.h"
+#include "io/arguments.h"
 #include "io/calibration/dialects.h"
+#include "io/log.h"
 
-static bool read_fields(const calibration_request *request, field_reader reader,
-                        calibration_file *result) {
+#define MAX_OFF_CENTRE 0.15 /* of the image's side, for a principal point without a warning */
+
+enum {
+    MAX_CAMERA_NUMBER = 999
+};
+
+/* The dialect that all of the files share, or NULL after a failure. */
+static const dialect *common_dialect(field_reader reader) {
     stereo_error *error = reader.outcome->error;
-    const dialect *kinds[2] = {NULL, NULL};
+    const dialect *first = NULL;
     for (int i = 0; i < reader.file_count; i++) {
-        kinds[i] = dialect_of(in_file(reader, i));
-        if (!kinds[i])
-            return FAIL(error, false,
+        const dialect *kind = dialect_of(in_file(reader, i));
+        if (!kind)
+            return FAIL(error, NULL,
                         "%s has none of the keys of a calibration; give a file from OpenCV, ROS, "
                         "Kalibr, EuRoC, Middlebury or KITTI",
-                        request->paths[i]);
+                        reader.files[i].path);
+        first = first ? first : kind;
+        if (kind->read != first->read)
+            return FAIL(error, NULL,
+                        "%s and %s are in different formats; give the files of one calibration",
+                        reader.files[0].path, reader.files[i].path);
     }
-    const dialect *kind = kinds[0];
-    if (!kind || (kinds[1] && kinds[1]->read != kind->read))
-        return FAIL(error, false,
-                    "%s and %s are in different formats; give the files of one calibration",
-                    request->paths[0], request->paths[1]);
-    if (kind->file_per_camera && reader.file_count < 2)
-        return FAIL(error, false,
-                    "%s describes one camera; give the other camera's file with a second --calib",
-                    request->paths[0]);
-    const double unit =
-        request->metres_per_unit > 0 ? request->metres_per_unit : kind->metres_per_unit;
-    *result = (calibration_file){.values = {.size = sizeof result->values,
-                                            .width = request->width,
-                                            .height = request->height},
-                                 .format = kind->name,
-                                 .first_camera = -1,
-                                 .has_unit = unit > 0};
-    kind->read(reader, request, result);
-    if (result->has_unit)
-        stereo_calibration_scale(&result->values, unit);
-    return !reader.outcome->failed;
+    if (first && first->file_per_camera && reader.file_count != 2)
+        return FAIL(error, NULL, "%s describes one camera; %s", reader.files[0].path,
+                    reader.file_count < 2 ? "give the other camera's file with a second --calib"
+                                          : "give the files of two cameras, and no more");
+    return first;
 }
 
-bool calibration_read(const calibration_request *request, calibration_file *result,
-                      stereo_error *error) {
-    field_list files[2] = {0};
+static stereo_status interpret(const stereo_calibration_request *request, const field_list *files,
+                               calibration_file *result, stereo_error *error) {
     read_outcome outcome = {.error = error};
-    const field_reader reader = {files, request->paths[1] ? 2 : 1, "*", &outcome};
-    result->size_differs = false;
-    bool done = true;
-    for (int i = 0; done && i < reader.file_count; i++)
-        done = fields_read(request->paths[i], &files[i], error);
-    done = done && read_fields(request, reader, result);
-    free(files[0].items);
-    free(files[1].items);
-    return done;
+    const field_reader reader = {files, request->path_count, "*", &outcome};
+    const dialect *kind = common_dialect(reader);
+    if (!kind)
+        return STEREO_ERROR_READ;
+    const double unit =
+        request->metres_per_unit > 0 ? request->metres_per_unit : kind->metres_per_unit;
+    *result = (calibration_file){
+        .values = {.size = sizeof result->values,
+                   .width = request->width,
+                   .height = request->height},
+        .info = {.format = kind->name, .first_camera = -1, .has_unit = unit > 0}};
+    kind->read(reader, request, result);
+    if (outcome.failed)
+        return result->size_differs ? STEREO_ERROR_SIZE : STEREO_ERROR_READ;
+    if (result->info.has_unit)
+        stereo_calibration_scale(&result->values, unit);
+    return STEREO_OK;
+}
+
+/* The files' numbers and keys are those of the C locale, which this thread takes meanwhile. */
+static stereo_status read_files(const stereo_calibration_request *request, calibration_file *result,
+                                stereo_error *error) {
+    const locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
+    if (!plain)
+        return out_of_memory(error);
+    const locale_t callers = uselocale(plain);
+    field_list *files = calloc((size_t)request->path_count, sizeof *files);
+    stereo_status status = files ? STEREO_OK : out_of_memory(error);
+    for (int i = 0; !status && i < request->path_count; i++)
+        status = fields_read(request->paths[i], &files[i], error);
+    if (!status)
+        status = interpret(request, files, result, error);
+    for (int i = 0; files && i < request->path_count; i++)
+        free(files[i].items);
+    free(files);
+    uselocale(callers);
+    freelocale(plain);
+    return status;
+}
+
+/* Where the files state no size, the principal point hints at it. */
+static stereo_status check_principal_point(const stereo_calibration *values, const char *path,
+                                           const stereo_log *log, stereo_error *error) {
+    const bool raw = values->matrix[0][0] != 0;
+    const double x = raw ? values->matrix[0][2] : values->projection[0][2];
+    const double y = raw ? values->matrix[0][5] : values->projection[0][6];
+    const double off = fmax(fabs(x / values->width - 0.5), fabs(y / values->height - 0.5));
+    if (off <= MAX_OFF_CENTRE)
+        return STEREO_OK;
+    stereo_error doubt;
+    describe_failure(
+        &doubt,
+        "the calibration in %s states no size, but its principal point suggests images "
+        "of about %.0fx%.0f, and these are %dx%d; capture at the size that you "
+        "calibrated at",
+        path, 2 * x, 2 * y, values->width, values->height);
+    if (off >= 0.5) /* outside the image */
+        return FAIL(error, STEREO_ERROR_SIZE, "%s", doubt.message);
+    log_warning(log, "%s", doubt.message);
+    return STEREO_OK;
+}
+
+static stereo_status accept_request(const stereo_calibration_request *given,
+                                    stereo_calibration_request *request, stereo_error *error) {
+    if (accept_struct("stereo_calibration_request", given, request, sizeof *request, error) ||
+        check_range("width", request->width, 1, STEREO_MAX_SIDE, error) ||
+        check_range("height", request->height, 1, STEREO_MAX_SIDE, error) ||
+        (request->pick_cameras &&
+         check_range("first_camera", request->first_camera, 0, MAX_CAMERA_NUMBER, error)))
+        return STEREO_ERROR_ARGUMENT;
+    if (!request->paths || request->path_count < 1)
+        return FAIL(error, STEREO_ERROR_ARGUMENT, "the request names no file; give at least one");
+    return STEREO_OK;
+}
+
+stereo_status stereo_calibration_load(const stereo_calibration_request *request,
+                                      const stereo_log *log, stereo_calibration *calibration,
+                                      stereo_calibration_info *info, stereo_error *error) {
+    stereo_calibration_request wanted;
+    if (accept_request(request, &wanted, error) ||
+        check_struct("stereo_calibration", calibration, error) ||
+        (info && check_struct("stereo_calibration_info", info, error)))
+        return STEREO_ERROR_ARGUMENT;
+    calibration_file found;
+    stereo_status status = read_files(&wanted, &found, error);
+    if (!status && !found.has_size)
+        status = check_principal_point(&found.values, wanted.paths[0], log, error);
+    if (status)
+        return status;
+    if (found.lens_unclear)
+        log_warning(log,
+                    "the calibration has four distortion coefficients and names no lens model, "
+                    "so they are taken as k1 k2 p1 p2; if they come from cv::fisheye, add "
+                    "--fisheye");
+    return_struct(&found.values, sizeof found.values, calibration);
+    if (info)
+        return_struct(&found.info, sizeof found.info, info);
+    return STEREO_OK;
 }

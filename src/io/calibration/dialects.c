@@ -17,12 +17,12 @@
 
 /* ---- What several formats share ---- */
 
-static bool size_matches(const calibration_request *request, const double size[2]) {
+static bool size_matches(const stereo_calibration_request *request, const double size[2]) {
     return size[0] == request->width && size[1] == request->height;
 }
 
 /* Where the file states an image size, it must be that of the images. */
-static void check_size(field_reader reader, const calibration_request *request,
+static void check_size(field_reader reader, const stereo_calibration_request *request,
                        calibration_file *result) {
     static const char pair_names[] = "resolution image_size img_size size S_rect";
     double size[2] = {0, 0};
@@ -81,7 +81,8 @@ static bool read_lens_model(field_reader reader, stereo_lens *lens) {
 
 /* `model` looks up the lens model, which may be given once for both cameras. */
 static void read_lens(field_reader reader, field_reader model, const char *names,
-                      const calibration_request *request, int camera, calibration_file *result) {
+                      const stereo_calibration_request *request, int camera,
+                      calibration_file *result) {
     stereo_lens *lens = &result->values.lens[camera];
     *lens = request->fisheye ? STEREO_LENS_FISHEYE : STEREO_LENS_PINHOLE;
     const bool named = read_lens_model(reader, lens) || read_lens_model(model, lens);
@@ -123,7 +124,7 @@ static void read_pose(field_reader reader, const char *names, double rotation[9]
 
 /* A camera as Kalibr and EuRoC describe it. */
 static void read_listed_camera(field_reader reader, const char *distortion_names,
-                               const calibration_request *request, int camera,
+                               const stereo_calibration_request *request, int camera,
                                calibration_file *result) {
     double listed[4] = {0};
     read_lens(reader, reader, distortion_names, request, camera, result);
@@ -153,7 +154,7 @@ static void read_rotation(field_reader reader, double rotation[9]) {
     }
 }
 
-static void read_opencv(field_reader reader, const calibration_request *request,
+static void read_opencv(field_reader reader, const stereo_calibration_request *request,
                         calibration_file *result) {
     stereo_calibration *values = &result->values;
     const field_reader cameras[] = {with_forms(reader, FIRST_FORMS),
@@ -185,7 +186,7 @@ static double projection_shift(const double projection[12]) {
     return fabs(projection[3]) + fabs(projection[7]);
 }
 
-static void read_ros(field_reader reader, const calibration_request *request,
+static void read_ros(field_reader reader, const stereo_calibration_request *request,
                      calibration_file *result) {
     stereo_calibration *values = &result->values;
     for (int camera = 0; camera < 2; camera++) {
@@ -203,12 +204,12 @@ static void read_ros(field_reader reader, const calibration_request *request,
 
 /* ---- Kalibr ---- */
 
-static void read_kalibr(field_reader reader, const calibration_request *request,
+static void read_kalibr(field_reader reader, const stereo_calibration_request *request,
                         calibration_file *result) {
     char form[24];
-    result->first_camera = max_int(request->first_camera, 0);
+    result->info.first_camera = request->pick_cameras ? request->first_camera : 0;
     for (int camera = 0; camera < 2; camera++) {
-        snprintf(form, sizeof form, "cam%d.*", result->first_camera + camera);
+        snprintf(form, sizeof form, "cam%d.*", result->info.first_camera + camera);
         read_listed_camera(with_forms(reader, form), "distortion_coeffs", request, camera, result);
     }
     read_pose(with_forms(reader, form), "T_cn_cnm1", result->values.rotation,
@@ -217,7 +218,7 @@ static void read_kalibr(field_reader reader, const calibration_request *request,
 
 /* ---- EuRoC ---- */
 
-static void read_euroc(field_reader reader, const calibration_request *request,
+static void read_euroc(field_reader reader, const stereo_calibration_request *request,
                        calibration_file *result) {
     stereo_calibration *values = &result->values;
     double to_body[2][9], place[2][3];
@@ -233,14 +234,14 @@ static void read_euroc(field_reader reader, const calibration_request *request,
             dot3(axis, vector3_of(place[0])) - dot3(axis, vector3_of(place[1]));
     }
     /* Nothing in the files says which camera is first, so the left or upper one is. */
-    result->order_unclear = values->translation[0] + values->translation[1] > 0;
-    if (result->order_unclear)
+    values->either_order = values->translation[0] + values->translation[1] > 0;
+    if (values->either_order)
         stereo_calibration_reverse(values);
 }
 
 /* ---- Middlebury ---- */
 
-static void read_middlebury(field_reader reader, const calibration_request *request,
+static void read_middlebury(field_reader reader, const stereo_calibration_request *request,
                             calibration_file *result) {
     double(*projection)[12] = result->values.projection;
     for (int camera = 0; camera < 2; camera++) {
@@ -260,8 +261,8 @@ static void read_middlebury(field_reader reader, const calibration_request *requ
 
 /* ---- KITTI ---- */
 
-static void read_kitti_camera(field_reader reader, const calibration_request *request, int camera,
-                              calibration_file *result) {
+static void read_kitti_camera(field_reader reader, const stereo_calibration_request *request,
+                              int camera, calibration_file *result) {
     stereo_calibration *values = &result->values;
     read_numbers(reader, "P_rect P", 12, values->projection[camera]);
     const field *raw_size = find_field(reader, "S"), *rectified_size = find_field(reader, "S_rect");
@@ -276,13 +277,13 @@ static void read_kitti_camera(field_reader reader, const calibration_request *re
     read_numbers(reader, "R_rect", 9, values->rectification[camera]);
 }
 
-static void read_kitti(field_reader reader, const calibration_request *request,
+static void read_kitti(field_reader reader, const stereo_calibration_request *request,
                        calibration_file *result) {
     const int usual = find_field(reader, "P_rect_02 P_rect_03 P2 P3") ? 2 : 0; /* the colour pair */
-    result->first_camera = request->first_camera < 0 ? usual : request->first_camera;
+    result->info.first_camera = request->pick_cameras ? request->first_camera : usual;
     for (int camera = 0; camera < 2; camera++) {
         char forms[32];
-        const int number = result->first_camera + camera;
+        const int number = result->info.first_camera + camera;
         snprintf(forms, sizeof forms, "*_%02d *%d", number, number);
         read_kitti_camera(with_forms(reader, forms), request, camera, result);
     }

@@ -60,13 +60,17 @@ static void report_missing(field_reader reader, const char *names) {
         return;
     char key[MAX_FIELD_NAME];
     compose(reader.forms, names, key);
-    const bool two = reader.file_count > 1;
+    stereo_error paths = {""};
+    for (size_t i = 0, length = 0; i < (size_t)reader.file_count; i++) {
+        snprintf(paths.message + length, sizeof paths.message - length, "%s%s", i ? " and " : "",
+                 reader.files[i].path);
+        length = strlen(paths.message);
+    }
     reader.outcome->failed = true;
     describe_failure(reader.outcome->error,
-                     "the key %s is missing from %s%s%s; add it, or give each of the rig's files "
-                     "with --calib",
-                     key, reader.files[0].path, two ? " and " : "",
-                     two ? reader.files[1].path : "");
+                     "the key %s is missing from %s; add it, or give each of the rig's files with "
+                     "--calib",
+                     key, paths.message);
 }
 
 /* The number of values that a matrix says it has, or else the number that it has. */
@@ -109,15 +113,12 @@ void read_numbers(field_reader reader, const char *names, int count, double *val
 void reject_field(field_reader reader, const field *culprit, const char *format, ...) {
     if (reader.outcome->failed)
         return;
-    const field_list *file = reader.files;
-    if ((uintptr_t)culprit - (uintptr_t)file->items >= file->count * sizeof *culprit)
-        file++;
     char complaint[256];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(complaint, sizeof complaint, format, arguments);
     va_end(arguments);
     reader.outcome->failed = true;
-    describe_failure(reader.outcome->error, "%s, line %d: %s %s", file->path, culprit->line,
+    describe_failure(reader.outcome->error, "%s, line %d: %s %s", culprit->path, culprit->line,
                      culprit->name, complaint);
 }

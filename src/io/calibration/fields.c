@@ -9,6 +9,7 @@
 #include <yaml.h>
 
 #include "core/error.h"
+#include "io/path.h"
 
 #define SEPARATORS " \n,;[]\""
 #define NO_MEMORY "there is not enough memory"
@@ -45,7 +46,7 @@ static bool add_field(scanner *self, const char *name, int line, field **added) 
         return FAIL(self->cause, false, "it has over %d keys; keep only the calibration in it",
                     MAX_FIELDS);
     *added = &self->list->items[self->list->count++];
-    **added = (field){.line = line};
+    **added = (field){.path = self->list->path, .line = line};
     snprintf((*added)->name, sizeof(*added)->name, "%s", name);
     return true;
 }
@@ -214,19 +215,22 @@ static bool scan_file(scanner *self, FILE *file, char *text) {
     return has_assignments(text) ? scan_assignments(self, text) : scan_yaml(self, text);
 }
 
-bool fields_read(const char *path, field_list *list, stereo_error *error) {
+stereo_status fields_read(const char *path, field_list *list, stereo_error *error) {
     *list = (field_list){.path = path};
-    FILE *file = fopen(path, "rbe");
-    if (!file)
-        return FAIL(error, false, "cannot read %s: %s; check the path and its permissions", path,
-                    strerror(errno));
+    FILE *file;
+    stereo_status status = open_input(path, &file, error);
+    if (status)
+        return status;
     stereo_error cause;
     scanner self = {list, &cause};
     char *text = malloc(MAX_CALIBRATION_BYTES + 1);
     list->items = malloc(MAX_FIELDS * sizeof *list->items);
-    const bool done =
-        text && list->items ? scan_file(&self, file, text) : FAIL(&cause, false, NO_MEMORY);
+    if (!text || !list->items)
+        status = out_of_memory(error);
+    else if (!scan_file(&self, file, text))
+        status = FAIL(error, STEREO_ERROR_READ, "cannot read %s as a calibration: %s", path,
+                      cause.message);
     free(text);
     fclose(file);
-    return done || FAIL(error, false, "cannot read %s as a calibration: %s", path, cause.message);
+    return status;
 }

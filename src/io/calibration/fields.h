@@ -18,6 +18,7 @@ enum {
  * matrix stands under the matrix's own name. */
 typedef struct field {
     char name[MAX_FIELD_NAME];
+    const char *path;
     int line;
     int count; /* of numbers; only the first MAX_FIELD_NUMBERS are kept */
     double numbers[MAX_FIELD_NUMBERS];
@@ -31,7 +32,7 @@ typedef struct field_list {
 } field_list;
 
 /* Reads a file or pipe. Free list->items whatever the result. */
-bool fields_read(const char *path, field_list *list, stereo_error *error);
+stereo_status fields_read(const char *path, field_list *list, stereo_error *error);
 
 /* Compares letters and digits only, in either case: camera_matrix_1 is cameraMatrix1. */
 bool names_match(const char *first, const char *second);

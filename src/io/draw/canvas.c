@@ -6,6 +6,7 @@
 
 #include "core/integer.h"
 #include "io/image/raster.h"
+#include "io/path.h"
 
 enum {
     MAX_SIDE = 8192,
@@ -14,11 +15,6 @@ enum {
     LEGEND_HEIGHT = LABEL_TOP + 11,
     JPEG_QUALITY = 92
 };
-
-bool preview_format_known(const char *path) {
-    return path_has_ending(path, ".png") || path_has_ending(path, ".jpg") ||
-           path_has_ending(path, ".jpeg");
-}
 
 bool canvas_begin(canvas *picture, int map_width, int map_height, int legend_width) {
     picture->step = divide_up(max_int(map_width, map_height), MAX_SIDE);
@@ -63,22 +59,20 @@ void canvas_key(canvas *picture, int place, colour paint, const char *label) {
     canvas_text(picture, left + KEY_WIDTH * unit / 2, picture->label_top, label);
 }
 
-/* A failure shows in ferror. */
+/* A failure shows in ferror, which output_close checks. */
 static void write_bytes(void *stream, void *bytes, int count) {
     fwrite(bytes, 1, (size_t)count, stream);
 }
 
-static bool write_jpeg(const output_file *file, const image *picture, stereo_error *error) {
-    bool encoded = stbi_write_jpg_to_func(write_bytes, file->stream, picture->width,
-                                          picture->height, 3, picture->rgb, JPEG_QUALITY);
-    return (encoded && !ferror(file->stream)) || output_failure(file, error);
-}
-
-bool canvas_finish(canvas *picture, output_file *file, stereo_error *error) {
-    const image whole = {
-        .width = picture->width, .height = picture->height, .rgb = picture->pixels};
-    bool done = path_has_ending(file->path, ".png") ? picture_write(file, &whole, error)
-                                                    : write_jpeg(file, &whole, error);
+bool canvas_finish(canvas *picture, const output_file *file) {
+    const stereo_image whole = {.width = picture->width,
+                                .height = picture->height,
+                                .layout = STEREO_LAYOUT_RGB,
+                                .pixels = picture->pixels};
+    const bool done = path_has_ending(file->path, ".png")
+                          ? write_png_picture(file->stream, &whole)
+                          : stbi_write_jpg_to_func(write_bytes, file->stream, whole.width,
+                                                   whole.height, 3, whole.pixels, JPEG_QUALITY);
     free(picture->pixels);
     return done;
 }

@@ -24,9 +24,6 @@ typedef struct canvas {
     colour *pixels;
 } canvas;
 
-/* Whether the path's ending names a format that pictures come in. */
-bool preview_format_known(const char *path);
-
 /* Fails only for lack of memory. */
 bool canvas_begin(canvas *picture, int map_width, int map_height, int legend_width);
 
@@ -36,7 +33,7 @@ void canvas_text(canvas *picture, int centre, int top, const char *text);
 /* A labelled patch of colour. The legend has one place for each KEY_WIDTH. */
 void canvas_key(canvas *picture, int place, colour paint, const char *label);
 
-/* Writes the picture and frees it. */
-bool canvas_finish(canvas *picture, output_file *file, stereo_error *error);
+/* Writes a PNG or JPEG, by the ending, and frees the picture. Fails with errno set. */
+bool canvas_finish(canvas *picture, const output_file *file);
 
 #endif

@@ -29,22 +29,25 @@ static colour ramp(int position, int length) {
     return mixed;
 }
 
-static colour_span span_of_values(const disparity_map *map) {
+static colour_span span_of_values(disparity_map map) {
     size_t counts[STEREO_MAX_DISPARITIES] = {0}, valid = 0;
-    int last = map->highest - map->lowest;
-    for (size_t i = 0, count = disparity_pixels(map); i < count; i++) {
-        if (map->values[i] == STEREO_FIXED_INVALID)
-            continue;
-        counts[clamp_int((map->values[i] - map->lowest * STEREO_FIXED_SCALE) / STEREO_FIXED_SCALE,
-                         0, last)]++;
-        valid++;
+    int last = map.highest - map.lowest;
+    for (int y = 0; y < map.height; y++) {
+        for (int x = 0; x < map.width; x++) {
+            const int16_t fixed = fixed_disparity(map, x, y);
+            if (fixed == STEREO_FIXED_INVALID)
+                continue;
+            counts[clamp_int((fixed - map.lowest * STEREO_FIXED_SCALE) / STEREO_FIXED_SCALE, 0,
+                             last)]++;
+            valid++;
+        }
     }
     int far = 0, near = last;
     for (size_t skipped = counts[far]; valid && skipped <= valid / OUTLIER_SHARE;)
         skipped += counts[++far];
     for (size_t skipped = counts[near]; valid && skipped <= valid / OUTLIER_SHARE;)
         skipped += counts[--near];
-    return (colour_span){map->lowest + far, map->lowest + near + 1};
+    return (colour_span){map.lowest + far, map.lowest + near + 1};
 }
 
 /* The smallest of 1, 2, 5, 10, 20 and so on that cuts the span into at most so many parts. */
@@ -77,43 +80,46 @@ static void draw_legend(canvas *picture, colour_span span) {
     }
 }
 
-static void draw_map(canvas *picture, const disparity_map *map, colour_span span) {
+static void draw_map(canvas *picture, disparity_map map, colour_span span) {
     int step = picture->step;
     int far = span.far * STEREO_FIXED_SCALE, length = span.near * STEREO_FIXED_SCALE - far;
     colour palette[STEREO_MAX_DISPARITIES * STEREO_FIXED_SCALE + 1];
     for (int position = 0; position <= length; position++)
         palette[position] = ramp(position, length);
-    for (int y = 0; y < map->height; y += step) {
-        const int16_t *values = map->values + (size_t)y * (size_t)map->width;
+    for (int y = 0; y < map.height; y += step) {
         colour *pixel = picture->pixels + (size_t)(y / step) * (size_t)picture->width;
-        for (int x = 0; x < map->width; x += step)
-            *pixel++ = values[x] == STEREO_FIXED_INVALID
-                           ? INVALID
-                           : palette[clamp_int(values[x] - far, 0, length)];
+        for (int x = 0; x < map.width; x += step) {
+            const int16_t fixed = fixed_disparity(map, x, y);
+            *pixel++ = fixed == STEREO_FIXED_INVALID ? INVALID
+                                                     : palette[clamp_int(fixed - far, 0, length)];
+        }
     }
 }
 
-bool preview_write(output_file *file, const disparity_map *map, stereo_error *error) {
+bool preview_begin(canvas *picture, disparity_map map) {
+    return canvas_begin(picture, map.width, map.height, MIN_WIDTH);
+}
+
+bool preview_write(const output_file *file, const stereo_result *result) {
+    const disparity_map map = disparity_map_of(result);
     canvas picture;
-    if (!canvas_begin(&picture, map->width, map->height, MIN_WIDTH))
-        return output_failure(file, error);
+    if (!preview_begin(&picture, map))
+        return false;
     colour_span span = span_of_values(map);
     draw_map(&picture, map, span);
     draw_legend(&picture, span);
-    return canvas_finish(&picture, file, error);
+    return canvas_finish(&picture, file);
 }
 
-static colour_span span_of_range(const disparity_map *map) {
-    return (colour_span){map->lowest, map->highest + 1};
+static colour_span span_of_range(disparity_map map) {
+    return (colour_span){map.lowest, map.highest + 1};
 }
 
-bool preview_begin_video(canvas *picture, const disparity_map *map) {
-    if (!canvas_begin(picture, map->width, map->height, MIN_WIDTH))
-        return false;
+void preview_draw_video_legend(canvas *picture, disparity_map map) {
+    canvas_fill(picture, 0, picture->bar_top, picture->width, picture->height, PAPER);
     draw_legend(picture, span_of_range(map));
-    return true;
 }
 
-void preview_draw_frame(canvas *picture, const disparity_map *map) {
+void preview_draw_video_frame(canvas *picture, disparity_map map) {
     draw_map(picture, map, span_of_range(map));
 }

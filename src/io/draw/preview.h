@@ -3,13 +3,17 @@
 #define STEREO_IO_DRAW_PREVIEW_H
 
 #include "io/draw/canvas.h"
-#include "io/maps/disparity_file.h"
+#include "io/maps/disparity_map.h"
 
-bool preview_write(output_file *file, const disparity_map *map, stereo_error *error);
+/* Fails with errno set. */
+bool preview_write(const output_file *file, const stereo_result *result);
+
+/* Fails only for lack of memory; the caller frees picture->pixels. */
+bool preview_begin(canvas *picture, disparity_map map);
 
 /* In a video, the colours span the range that was searched, so that they keep their meaning from
- * frame to frame. Fails only for lack of memory; the caller frees picture->pixels. */
-bool preview_begin_video(canvas *picture, const disparity_map *map);
-void preview_draw_frame(canvas *picture, const disparity_map *map);
+ * frame to frame. The legend needs drawing only when that range changes. */
+void preview_draw_video_legend(canvas *picture, disparity_map map);
+void preview_draw_video_frame(canvas *picture, disparity_map map);
 
 #endif

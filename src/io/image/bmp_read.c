@@ -37,7 +37,7 @@ static bool fail_as_damaged(const bmp_reader *reader, stereo_error *cause) {
 bool decode_bmp(FILE *file, image_builder *builder, stereo_error *cause) {
     getc(file);
     if (getc(file) != 'M')
-        return FAIL(cause, false, CAUSE_UNKNOWN_FORMAT);
+        return fail_for_format(builder, NULL, cause);
     rewind(file);
     bmp_reader reader = {.file = file};
     int width, height;
@@ -46,7 +46,7 @@ bool decode_bmp(FILE *file, image_builder *builder, stereo_error *cause) {
     /* A negative height means that the top row comes first. */
     if (!builder_begin(builder, (uint32_t)width, (uint64_t)llabs(height), 3, 1, cause))
         return false;
-    if ((off_t)image_pixels(builder->picture) / 8 > stream_length(file))
+    if ((off_t)image_pixels(builder->found.image) / 8 > stream_length(file))
         return FAIL(cause, false, CAUSE_TRUNCATED);
 
     rewind(file);

@@ -1,45 +1,47 @@
-/* Reading a picture as grey samples, whatever its file format. */
+/* Making stereo_images, and finding their rows. */
 #ifndef STEREO_IO_IMAGE_IMAGE_H
 #define STEREO_IO_IMAGE_IMAGE_H
 
 #include <stdbool.h>
 
-#include <stereo/stereo.h>
+#include <stereo/io.h>
 
-#define FORMULA_BYTES 64
+/* The struct and its packed rows are one block, for stereo_image_free. NULL for lack of memory. */
+stereo_image *image_create(int width, int height, stereo_layout layout, stereo_sample sample);
 
-typedef enum image_content {
-    IMAGE_GREY,
-    IMAGE_GREY_AND_RGB,
-    IMAGE_DATA /* numbers, not a picture: never scaled or narrowed, and floats are allowed */
-} image_content;
-
-/* Rows are packed. A 16-bit file that holds only 8-bit values times 257 is read as 8-bit. */
-typedef struct image {
-    int width, height;
-    int sample_bytes; /* 1: grey holds uint8_t; 2: uint16_t; 4: float */
-    void *grey;
-    void *rgb; /* only with IMAGE_GREY_AND_RGB and a colour file; samples of grey's type */
-    char formula[FORMULA_BYTES]; /* only with IMAGE_DATA: how a PNG says to decode it, or empty */
-} image;
-
-/* Reads a file or pipe of any known format. On failure, there is nothing to free. */
-bool image_read(const char *path, image_content content, image *picture, stereo_error *error);
-
-void image_free(image *picture);
-
-static inline size_t image_pixels(const image *picture) {
-    return (size_t)picture->width * (size_t)picture->height;
+static inline int image_channels(const stereo_image *image) {
+    if (image->layout == STEREO_LAYOUT_RGB || image->layout == STEREO_LAYOUT_BGR)
+        return 3;
+    return image->layout == STEREO_LAYOUT_RGBA || image->layout == STEREO_LAYOUT_BGRA ? 4 : 1;
 }
 
-static inline size_t image_rgb_samples(const image *picture) {
-    return picture->rgb ? 3 * image_pixels(picture) : 0;
+static inline size_t image_sample_bytes(const stereo_image *image) {
+    if (image->sample == STEREO_SAMPLE_FLOAT)
+        return sizeof(float);
+    return image->sample == STEREO_SAMPLE_UINT16 ? 2 : 1;
 }
 
-/* Whether an 8-bit picture has RGB, and that is not grey throughout. */
-bool image_has_colour(const image *picture);
+static inline size_t image_pixel_bytes(const stereo_image *image) {
+    return (size_t)image_channels(image) * image_sample_bytes(image);
+}
 
-/* Makes a 16-bit picture 8-bit, keeping the top 8 of `bits` bits. Larger values saturate. */
-void image_narrow(image *picture, int bits);
+static inline size_t image_row_bytes(const stereo_image *image) {
+    return (size_t)image->width * image_pixel_bytes(image);
+}
+
+static inline size_t image_pixels(const stereo_image *image) {
+    return (size_t)image->width * (size_t)image->height;
+}
+
+/* Write only to the rows of an image from image_create. */
+static inline void *image_row(const stereo_image *image, int y) {
+    const size_t stride = image->stride ? image->stride : image_row_bytes(image);
+    return (uint8_t *)image->pixels + (size_t)y * stride;
+}
+
+static inline bool size_within_limits(uint64_t width, uint64_t height) {
+    return width <= STEREO_MAX_SIDE && height <= STEREO_MAX_SIDE &&
+           width * height <= STEREO_MAX_PIXELS;
+}
 
 #endif

@@ -19,6 +19,7 @@ typedef struct jpeg_reader {
     struct jpeg_error_mgr errors;
     struct jpeg_progress_mgr progress;
     jmp_buf failure;
+    image_builder *builder;
     stereo_error *cause;
 } jpeg_reader;
 
@@ -28,13 +29,13 @@ static void on_error(j_common_ptr jpeg) {
     jpeg->err->format_message(jpeg, message);
     switch (jpeg->err->msg_code) {
     case JERR_NO_SOI:
-        describe_failure(reader->cause, CAUSE_UNKNOWN_FORMAT);
+        fail_for_format(reader->builder, NULL, reader->cause);
         break;
     case JWRN_JPEG_EOF:
         describe_failure(reader->cause, CAUSE_TRUNCATED);
         break;
     case JERR_OUT_OF_MEMORY:
-        describe_failure(reader->cause, CAUSE_NO_MEMORY);
+        fail_for_memory(reader->builder, reader->cause);
         break;
     default:
         describe_failure(reader->cause,
@@ -83,14 +84,13 @@ static void read_rows(struct jpeg_decompress_struct *jpeg, image_builder *builde
     jpeg_start_decompress(jpeg);
     JSAMPARRAY row = jpeg->mem->alloc_sarray((j_common_ptr)jpeg, JPOOL_IMAGE,
                                              jpeg->output_width * jpeg->output_components, 1);
-    for (int y = 0; y < builder->picture->height; y++) {
+    for (int y = 0; y < builder->found.image->height; y++) {
         jpeg_read_scanlines(jpeg, row, 1);
         if (jpeg->out_color_space == JCS_CMYK)
-            cmyk_to_rgb(row[0], builder->picture->width, jpeg->saw_Adobe_marker);
+            cmyk_to_rgb(row[0], builder->found.image->width, jpeg->saw_Adobe_marker);
         builder_put_row(builder, y, row[0]);
     }
     jpeg_finish_decompress(jpeg);
-    builder_end(builder);
 }
 
 static bool read_picture(jpeg_reader *reader, FILE *file, image_builder *builder) {
@@ -106,10 +106,9 @@ static bool read_picture(jpeg_reader *reader, FILE *file, image_builder *builder
     int channels = jpeg->out_color_space == JCS_GRAYSCALE ? 1 : 3;
     if (!builder_begin(builder, jpeg->image_width, jpeg->image_height, channels, 1, reader->cause))
         return false;
-    int orientation = find_orientation(jpeg);
+    builder->orientation = find_orientation(jpeg);
     read_rows(jpeg, builder);
-    return turn_upright(builder->picture, orientation) ||
-           FAIL(reader->cause, false, CAUSE_NO_MEMORY);
+    return true;
 }
 
 static bool read_guarded(jpeg_reader *reader, FILE *file, image_builder *builder) {
@@ -119,7 +118,8 @@ static bool read_guarded(jpeg_reader *reader, FILE *file, image_builder *builder
 }
 
 bool decode_jpeg(FILE *file, image_builder *builder, stereo_error *cause) {
-    jpeg_reader reader = {.cause = cause, .progress.progress_monitor = on_progress};
+    jpeg_reader reader = {
+        .builder = builder, .cause = cause, .progress.progress_monitor = on_progress};
     reader.jpeg.client_data = &reader;
     reader.jpeg.err = jpeg_std_error(&reader.errors);
     reader.errors.error_exit = on_error;

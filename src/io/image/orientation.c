@@ -1,6 +1,5 @@
 #include "io/image/orientation.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -18,11 +17,14 @@ static uint32_t field(const uint8_t *tiff, size_t offset, int bytes) {
     return value;
 }
 
-int exif_orientation(const uint8_t *segment, size_t length) {
-    if (length < EXIF_PREFIX_BYTES + TIFF_HEADER_BYTES || memcmp(segment, "Exif", 5) != 0)
+int exif_orientation(const uint8_t *exif, size_t length) {
+    /* Only a JPEG has this prefix. */
+    const size_t prefix =
+        length >= EXIF_PREFIX_BYTES && memcmp(exif, "Exif", 5) == 0 ? EXIF_PREFIX_BYTES : 0;
+    const uint8_t *tiff = exif + prefix;
+    length -= prefix;
+    if (length < TIFF_HEADER_BYTES || (memcmp(tiff, "II", 2) != 0 && memcmp(tiff, "MM", 2) != 0))
         return ORIENTATION_UPRIGHT;
-    const uint8_t *tiff = segment + EXIF_PREFIX_BYTES;
-    length -= EXIF_PREFIX_BYTES;
     size_t directory = field(tiff, 4, 4);
     if (directory > length - 2)
         return ORIENTATION_UPRIGHT;
@@ -36,43 +38,32 @@ int exif_orientation(const uint8_t *segment, size_t length) {
     return ORIENTATION_UPRIGHT;
 }
 
-static bool is_transposed(int orientation) {
-    return orientation >= 5;
-}
-
-/* An upright copy of one of the stored picture's planes. */
-static void *turn_plane(const image *stored, const uint8_t *plane, size_t pixel_bytes,
-                        int orientation) {
-    uint8_t *turned = malloc(image_pixels(stored) * pixel_bytes);
+bool turn_upright(stereo_image **image, int orientation) {
+    if (orientation <= ORIENTATION_UPRIGHT)
+        return true;
+    const bool transpose = orientation >= 5;
+    const bool mirror_x =
+        orientation == 2 || orientation == 3 || orientation == 7 || orientation == 8;
+    const bool mirror_y =
+        orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7;
+    stereo_image *stored = *image;
+    const size_t width = (size_t)stored->width, height = (size_t)stored->height;
+    stereo_image *turned =
+        image_create(transpose ? stored->height : stored->width,
+                     transpose ? stored->width : stored->height, stored->layout, stored->sample);
     if (!turned)
-        return NULL;
-    bool mirror_x = orientation == 2 || orientation == 3 || orientation == 7 || orientation == 8;
-    bool mirror_y = orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7;
-    size_t width = (size_t)stored->width, height = (size_t)stored->height;
+        return false;
+    const size_t pixel_bytes = image_pixel_bytes(stored);
+    const uint8_t *source = stored->pixels;
+    uint8_t *pixels = image_row(turned, 0);
     for (size_t y = 0; y < height; y++) {
-        for (size_t x = 0; x < width; x++) {
-            size_t u = mirror_x ? width - 1 - x : x, v = mirror_y ? height - 1 - y : y;
-            size_t target = is_transposed(orientation) ? u * height + v : v * width + u;
-            memcpy(turned + target * pixel_bytes, plane + (y * width + x) * pixel_bytes,
+        for (size_t x = 0; x < width; x++, source += pixel_bytes) {
+            const size_t u = mirror_x ? width - 1 - x : x, v = mirror_y ? height - 1 - y : y;
+            memcpy(pixels + (transpose ? u * height + v : v * width + u) * pixel_bytes, source,
                    pixel_bytes);
         }
     }
-    return turned;
-}
-
-bool turn_upright(image *picture, int orientation) {
-    if (orientation == ORIENTATION_UPRIGHT)
-        return true;
-    image stored = *picture;
-    if (is_transposed(orientation)) {
-        picture->width = stored.height;
-        picture->height = stored.width;
-    }
-    picture->grey = turn_plane(&stored, stored.grey, (size_t)stored.sample_bytes, orientation);
-    if (stored.rgb)
-        picture->rgb =
-            turn_plane(&stored, stored.rgb, 3 * (size_t)stored.sample_bytes, orientation);
-    bool done = picture->grey && (picture->rgb || !stored.rgb);
-    image_free(&stored);
-    return done;
+    stereo_image_free(stored);
+    *image = turned;
+    return true;
 }

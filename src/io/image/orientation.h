@@ -6,10 +6,10 @@
 
 #define ORIENTATION_UPRIGHT 1
 
-/* The orientation, 1 to 8, in a JPEG APP1 segment; upright if it gives none. */
-int exif_orientation(const uint8_t *segment, size_t length);
+/* The orientation, 1 to 8, in a JPEG APP1 segment or a PNG eXIf chunk; upright if it has none. */
+int exif_orientation(const uint8_t *exif, size_t length);
 
-/* Turns the picture the way that viewers show it. Fails only for lack of memory. */
-bool turn_upright(image *picture, int orientation);
+/* Replaces the image by one turned as viewers show it. Fails only for lack of memory. */
+bool turn_upright(stereo_image **image, int orientation);
 
 #endif

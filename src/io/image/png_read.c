@@ -4,7 +4,7 @@
 
 #include "core/error.h"
 #include "io/image/decoder.h"
-#include "io/maps/disparity_file.h"
+#include "io/image/orientation.h"
 
 enum {
     SIGNATURE_BYTES = 8
@@ -33,6 +33,19 @@ static void on_warning(png_structp png, png_const_charp message) {
     (void)message;
 }
 
+/* These chunks may come before the pixels or after them. */
+static void read_metadata(const png_reader *reader, image_builder *builder) {
+    png_textp texts;
+    for (int i = png_get_text(reader->png, reader->info, &texts, NULL); i-- > 0;)
+        if (strcmp(texts[i].key, DISPARITY_KEYWORD) == 0 ||
+            strcmp(texts[i].key, DEPTH_KEYWORD) == 0)
+            snprintf(builder->found.formula, FORMULA_BYTES, "%s", texts[i].text);
+    png_bytep exif;
+    png_uint_32 length;
+    if (png_get_eXIf_1(reader->png, reader->info, &length, &exif))
+        builder->orientation = exif_orientation(exif, length);
+}
+
 static bool read_header(png_reader *reader, image_builder *builder) {
     png_structp png = reader->png;
     png_init_io(png, reader->file);
@@ -40,21 +53,16 @@ static bool read_header(png_reader *reader, image_builder *builder) {
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX); /* the builder explains ours */
     /* Gamma, profiles and text do not change the samples, so skip them unparsed. */
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
-    if (builder->content == IMAGE_DATA)
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_AS_DEFAULT, (png_const_bytep) "eXIf", 1);
+    if (builder->purpose != READ_PICTURE)
         png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_AS_DEFAULT,
                                     (png_const_bytep) "tEXt\0zTXt\0iTXt", 3);
     png_read_info(png, reader->info);
+    read_metadata(reader, builder);
     bool colour = png_get_color_type(png, reader->info) & PNG_COLOR_MASK_COLOR;
     return builder_begin(builder, png_get_image_width(png, reader->info),
                          png_get_image_height(png, reader->info), colour ? 3 : 1,
                          png_get_bit_depth(png, reader->info) == 16 ? 2 : 1, reader->cause);
-}
-
-static void find_formula(const png_reader *reader, image *picture) {
-    png_textp texts;
-    for (int i = png_get_text(reader->png, reader->info, &texts, NULL); i-- > 0;)
-        if (strcmp(texts[i].key, FORMULA_KEYWORD) == 0 || strcmp(texts[i].key, DEPTH_KEYWORD) == 0)
-            snprintf(picture->formula, sizeof picture->formula, "%s", texts[i].text);
 }
 
 static bool read_rows(png_reader *reader, image_builder *builder) {
@@ -65,11 +73,11 @@ static bool read_rows(png_reader *reader, image_builder *builder) {
     png_read_update_info(png, reader->info);
 
     /* An interlaced row is complete only in the last pass, so all of them must be kept. */
-    int height = builder->picture->height;
+    int height = builder->found.image->height;
     size_t row_bytes = png_get_rowbytes(png, reader->info);
     reader->rows = calloc(passes > 1 ? (size_t)height : 1, row_bytes);
     if (!reader->rows)
-        return FAIL(reader->cause, false, CAUSE_NO_MEMORY);
+        return fail_for_memory(builder, reader->cause);
     for (int pass = 1; pass <= passes; pass++) {
         for (int y = 0; y < height; y++) {
             uint8_t *row = reader->rows + (passes > 1 ? (size_t)y * row_bytes : 0);
@@ -79,8 +87,7 @@ static bool read_rows(png_reader *reader, image_builder *builder) {
         }
     }
     png_read_end(png, reader->info);
-    find_formula(reader, builder->picture);
-    builder_end(builder);
+    read_metadata(reader, builder);
     return true;
 }
 
@@ -94,14 +101,14 @@ bool decode_png(FILE *file, image_builder *builder, stereo_error *cause) {
     png_byte signature[SIGNATURE_BYTES];
     size_t length = fread(signature, 1, sizeof signature, file);
     if (png_sig_cmp(signature, 0, length))
-        return FAIL(cause, false, CAUSE_UNKNOWN_FORMAT);
+        return fail_for_format(builder, NULL, cause);
     if (length < sizeof signature)
         return FAIL(cause, false, CAUSE_TRUNCATED);
 
     png_reader reader = {.file = file, .cause = cause};
     reader.png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &reader, on_error, on_warning);
     reader.info = png_create_info_struct(reader.png);
-    bool done = reader.info ? read_guarded(&reader, builder) : FAIL(cause, false, CAUSE_NO_MEMORY);
+    bool done = reader.info ? read_guarded(&reader, builder) : fail_for_memory(builder, cause);
     png_destroy_read_struct(&reader.png, &reader.info, NULL);
     free(reader.rows);
     return done;

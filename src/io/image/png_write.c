@@ -41,26 +41,22 @@ static bool write_guarded(png_structp png, png_infop info, const raster *rows, p
     return true;
 }
 
-bool write_png(output_file *file, const raster *rows, png_samples samples, stereo_error *error) {
+bool write_png(FILE *file, const raster *rows, png_samples samples) {
     uint8_t *row = malloc(3 * (size_t)rows->width);
     png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, on_error, NULL);
     png_infop info = png_create_info_struct(png);
-    png_init_io(png, file->stream);
-    bool done = (row && info && write_guarded(png, info, rows, samples, row)) ||
-                output_failure(file, error);
+    png_init_io(png, file);
+    bool done = row && info && write_guarded(png, info, rows, samples, row);
     png_destroy_write_struct(&png, &info);
     free(row);
     return done;
 }
 
 static void copy_row(const raster *self, int y, void *row) {
-    const image *picture = self->source;
-    const uint8_t *samples = picture->rgb ? picture->rgb : picture->grey;
-    size_t row_bytes = (size_t)self->width * (picture->rgb ? 3 : 1);
-    memcpy(row, samples + (size_t)y * row_bytes, row_bytes);
+    memcpy(row, image_row(self->source, y), image_row_bytes(self->source));
 }
 
-bool picture_write(output_file *file, const image *picture, stereo_error *error) {
+bool write_png_picture(FILE *file, const stereo_image *picture) {
     const raster rows = {picture->width, picture->height, picture, .fill_row = copy_row};
-    return write_png(file, &rows, picture->rgb ? SAMPLES_RGB8 : SAMPLES_GREY8, error);
+    return write_png(file, &rows, image_channels(picture) == 3 ? SAMPLES_RGB8 : SAMPLES_GREY8);
 }

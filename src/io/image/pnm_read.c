@@ -76,8 +76,10 @@ static bool read_header(pnm_reader *reader, image_builder *builder) {
     getc(reader->file);
     int kind = getc(reader->file);
     reader->floats = kind == 'f' || kind == 'F';
+    if (kind == '7' || kind == '1' || kind == '4')
+        return fail_for_format(builder, kind == '7' ? "PAM" : "PBM", reader->cause);
     if (!reader->floats && kind != '2' && kind != '3' && kind != '5' && kind != '6')
-        return FAIL(reader->cause, false, CAUSE_UNKNOWN_FORMAT);
+        return fail_for_format(builder, NULL, reader->cause);
     reader->ascii = kind <= '3';
 
     uint32_t width, height;
@@ -91,7 +93,7 @@ static bool read_header(pnm_reader *reader, image_builder *builder) {
             ungetc(c, reader->file);
     }
     int integer_bytes = reader->maxval > UINT8_MAX ? 2 : 1;
-    if (builder->content == IMAGE_DATA) /* numbers are not scaled */
+    if (builder->purpose != READ_PICTURE) /* numbers are not scaled */
         reader->maxval = (1u << 8 * integer_bytes) - 1;
     return builder_begin(builder, width, height, kind == '3' || kind == '6' || kind == 'F' ? 3 : 1,
                          reader->floats ? (int)sizeof(float) : integer_bytes, reader->cause);
@@ -151,11 +153,11 @@ bool decode_pnm(FILE *file, image_builder *builder, stereo_error *cause) {
     pnm_reader reader = {.file = file, .cause = cause};
     if (!read_header(&reader, builder))
         return false;
-    const image *picture = builder->picture;
-    size_t count = (size_t)picture->width * (size_t)builder->channels;
-    uint8_t *row = calloc(count, (size_t)picture->sample_bytes);
+    const stereo_image *picture = builder->found.image;
+    size_t count = (size_t)picture->width * (size_t)builder->found.channels;
+    uint8_t *row = calloc(count, (size_t)builder->found.sample_bytes);
     if (!row)
-        return FAIL(cause, false, CAUSE_NO_MEMORY);
+        return fail_for_memory(builder, cause);
     bool done = true;
     for (int y = 0; done && y < picture->height; y++) {
         done = read_row(&reader, row, count);
@@ -163,7 +165,5 @@ bool decode_pnm(FILE *file, image_builder *builder, stereo_error *cause) {
             builder_put_row(builder, reader.floats ? picture->height - 1 - y : y, row);
     }
     free(row);
-    if (done)
-        builder_end(builder);
     return done;
 }

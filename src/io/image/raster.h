@@ -1,9 +1,10 @@
-/* Writing an image whose rows are made as they are needed. */
+/* Writing an image whose rows are made as they are needed. These fail with errno set. */
 #ifndef STEREO_IO_IMAGE_RASTER_H
 #define STEREO_IO_IMAGE_RASTER_H
 
+#include <stdio.h>
+
 #include "io/image/image.h"
-#include "io/output.h"
 
 typedef struct raster raster;
 struct raster {
@@ -14,8 +15,8 @@ struct raster {
 };
 
 /* Rows hold floats. */
-bool write_pfm(output_file *file, const raster *rows, stereo_error *error);
-bool write_tiff(output_file *file, const raster *rows, stereo_error *error);
+bool write_pfm(FILE *file, const raster *rows);
+bool write_tiff(FILE *file, const raster *rows);
 
 typedef enum png_samples {
     SAMPLES_GREY8,
@@ -28,9 +29,9 @@ static inline void put_png_sample(uint8_t *row, int x, int value) {
     row[2 * x + 1] = (uint8_t)value;
 }
 
-bool write_png(output_file *file, const raster *rows, png_samples samples, stereo_error *error);
+bool write_png(FILE *file, const raster *rows, png_samples samples);
 
-/* A PNG of an 8-bit picture: in colour if it has RGB, else grey. */
-bool picture_write(output_file *file, const image *picture, stereo_error *error);
+/* The picture is 8-bit grey or RGB. */
+bool write_png_picture(FILE *file, const stereo_image *picture);
 
 #endif

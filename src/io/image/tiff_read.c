@@ -6,7 +6,6 @@
 #include "core/error.h"
 #include "core/integer.h"
 #include "io/image/decoder.h"
-#include "io/image/orientation.h"
 #include "io/image/tiff_stream.h"
 
 enum {
@@ -136,8 +135,7 @@ static size_t block_row_bytes(const tiff_reader *reader) {
 }
 
 static size_t band_row_bytes(const tiff_reader *reader) {
-    return (size_t)reader->width *
-           (size_t)(reader->builder->channels * reader->builder->picture->sample_bytes);
+    return image_row_bytes(reader->builder->found.image);
 }
 
 static bool decode_block(tiff_reader *reader, int left, int top, int rows, int plane) {
@@ -154,8 +152,8 @@ static void place_channel(tiff_reader *reader, int left, int rows, int channel) 
     size_t columns = (size_t)min_int((int)reader->block_width, (int)reader->width - left);
     size_t first = has_planes(reader) ? 0 : channel,
            step = has_planes(reader) ? 1 : reader->samples;
-    size_t sample_bytes = reader->builder->picture->sample_bytes;
-    size_t pixel_bytes = sample_bytes * reader->builder->channels;
+    size_t sample_bytes = reader->builder->found.sample_bytes;
+    size_t pixel_bytes = sample_bytes * reader->builder->found.channels;
     for (int y = 0; y < rows; y++) {
         const uint8_t *row = reader->block + y * block_row_bytes(reader);
         uint8_t *target =
@@ -168,7 +166,7 @@ static void place_channel(tiff_reader *reader, int left, int rows, int channel) 
 static bool read_band(tiff_reader *reader, int top) {
     int rows = min_int((int)reader->block_height, (int)reader->height - top);
     for (int left = 0; left < (int)reader->width; left += (int)reader->block_width) {
-        for (int channel = 0; channel < reader->builder->channels; channel++) {
+        for (int channel = 0; channel < reader->builder->found.channels; channel++) {
             if ((channel == 0 || has_planes(reader)) &&
                 !decode_block(reader, left, top, rows, channel))
                 return fail_as_damaged(reader);
@@ -188,7 +186,7 @@ static bool read_plain(tiff_reader *reader) {
     reader->block = calloc(1, (size_t)block_bytes);
     reader->band = calloc(reader->block_height, band_row_bytes(reader));
     if (!reader->block || !reader->band)
-        return FAIL(reader->cause, false, CAUSE_NO_MEMORY);
+        return fail_for_memory(reader->builder, reader->cause);
     for (int top = 0; top < (int)reader->height; top += (int)reader->block_height)
         if (!read_band(reader, top))
             return false;
@@ -196,11 +194,11 @@ static bool read_plain(tiff_reader *reader) {
 }
 
 static bool read_converted(tiff_reader *reader) {
-    uint32_t *pixels = calloc(image_pixels(reader->builder->picture), sizeof *pixels);
+    uint32_t *pixels = calloc(image_pixels(reader->builder->found.image), sizeof *pixels);
     reader->block = (uint8_t *)pixels;
     reader->band = malloc(band_row_bytes(reader));
     if (!pixels || !reader->band)
-        return FAIL(reader->cause, false, CAUSE_NO_MEMORY);
+        return fail_for_memory(reader->builder, reader->cause);
     /* Asking for the file's own orientation leaves the rows as they are stored. */
     if (!TIFFReadRGBAImageOriented(reader->tiff, reader->width, reader->height, pixels,
                                    reader->orientation, 1))
@@ -221,9 +219,8 @@ static bool read_picture(tiff_reader *reader) {
                        channels ? sample_bytes : 1, reader->cause) ||
         !check_blocks(reader) || !(channels ? read_plain : read_converted)(reader))
         return false;
-    builder_end(reader->builder);
-    return turn_upright(reader->builder->picture, reader->orientation) ||
-           FAIL(reader->cause, false, CAUSE_NO_MEMORY);
+    reader->builder->orientation = reader->orientation;
+    return true;
 }
 
 /* II or MM for the byte order, then 42, or 43 for BigTIFF. */
@@ -237,7 +234,7 @@ static bool has_signature(FILE *file) {
 
 bool decode_tiff(FILE *file, image_builder *builder, stereo_error *cause) {
     if (!has_signature(file))
-        return FAIL(cause, false, CAUSE_UNKNOWN_FORMAT);
+        return fail_for_format(builder, NULL, cause);
     tiff_reader reader = {.stream.file = file, .builder = builder, .cause = cause};
     reader.tiff = tiff_open(&reader.stream, "r");
     if (!reader.tiff)

@@ -34,13 +34,12 @@ static bool write_seekable(FILE *file, const raster *rows) {
     return done;
 }
 
-bool write_tiff(output_file *file, const raster *rows, stereo_error *error) {
-    if (is_seekable(file->stream))
-        return write_seekable(file->stream, rows) || output_failure(file, error);
+bool write_tiff(FILE *file, const raster *rows) {
+    if (is_seekable(file))
+        return write_seekable(file, rows);
     FILE *copy = tmpfile();
-    bool done = (copy && write_seekable(copy, rows) && fseeko(copy, 0, SEEK_SET) == 0 &&
-                 copy_stream(copy, file->stream)) ||
-                output_failure(file, error);
+    bool done = copy && write_seekable(copy, rows) && fseeko(copy, 0, SEEK_SET) == 0 &&
+                copy_stream(copy, file);
     if (copy)
         fclose(copy);
     return done;

@@ -1,3 +1,5 @@
+/* Reading YUV4MPEG2: a line of tags, then frames, each a line that starts with FRAME and the bare
+ * planes. Only the luma is used. */
 #include <endian.h>
 #include <errno.h>
 #include <inttypes.h>
@@ -5,9 +7,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/error.h"
+#include <stereo/video.h>
+
 #include "core/integer.h"
-#include "io/video/y4m.h"
+#include "io/arguments.h"
+#include "io/image/image.h"
 
 #define SIGNATURE "YUV4MPEG2 "
 #define REMEDY "make the input with ffmpeg -i INPUT -pix_fmt gray -f yuv4mpegpipe -"
@@ -27,8 +31,15 @@ static const struct layout {
 typedef struct header {
     int width, height, bits;
     const struct layout *layout;
-    y4m_ratio rate, aspect;
+    int rate[2], aspect[2];
 } header;
+
+struct stereo_video_reader {
+    FILE *file;
+    stereo_video_info info;
+    uint64_t bytes_after_luma;
+    int64_t frames_read;
+};
 
 /* Fails on a line that is too long or has no end. */
 static bool read_line(FILE *file, char line[MAX_LINE]) {
@@ -48,9 +59,9 @@ static const char *scan_number(const char *text, char after, int *value) {
     return digits && text[digits] == after && number <= INT_MAX ? text + digits + 1 : NULL;
 }
 
-static bool parse_ratio(const char *text, y4m_ratio *ratio) {
-    text = scan_number(text, ':', &ratio->numerator);
-    return text && scan_number(text, 0, &ratio->denominator);
+static bool parse_ratio(const char *text, int ratio[2]) {
+    text = scan_number(text, ':', &ratio[0]);
+    return text && scan_number(text, 0, &ratio[1]);
 }
 
 static bool parse_layout(const char *text, header *parsed) {
@@ -74,9 +85,9 @@ static bool parse_tag(const char *tag, header *parsed) {
     case 'H':
         return scan_number(tag + 1, 0, &parsed->height);
     case 'F':
-        return parse_ratio(tag + 1, &parsed->rate);
+        return parse_ratio(tag + 1, parsed->rate);
     case 'A':
-        return parse_ratio(tag + 1, &parsed->aspect);
+        return parse_ratio(tag + 1, parsed->aspect);
     case 'C':
         return parse_layout(tag + 1, parsed);
     default:
@@ -87,8 +98,7 @@ static bool parse_tag(const char *tag, header *parsed) {
 static bool check_size(int width, int height, stereo_error *error) {
     if (!width || !height)
         return FAIL(error, false, "the video's header gives no width or no height; " REMEDY);
-    if (width / 2 > STEREO_MAX_SIDE || height > STEREO_MAX_SIDE ||
-        (int64_t)(width / 2) * height > STEREO_MAX_PIXELS)
+    if (!size_within_limits((uint64_t)width / 2, (uint64_t)height))
         return FAIL(error, false,
                     "the video claims %dx%d pixels, which is too large: the limit for a view is %d "
                     "a side and %d megapixels; crop or shrink it",
@@ -101,7 +111,7 @@ static bool check_size(int width, int height, stereo_error *error) {
     return true;
 }
 
-bool y4m_read_header(y4m_reader *reader, FILE *file, stereo_error *error) {
+static bool read_header(FILE *file, header *parsed, stereo_error *error) {
     char line[MAX_LINE];
     bool whole = read_line(file, line);
     if (!*line && feof(file))
@@ -111,30 +121,58 @@ bool y4m_read_header(y4m_reader *reader, FILE *file, stereo_error *error) {
     if (!whole)
         return FAIL(error, false, "the video's header is cut short or over %d bytes long; " REMEDY,
                     MAX_LINE - 2);
-    header parsed = {.bits = 8, .layout = LAYOUTS};
+    *parsed = (header){.bits = 8, .layout = LAYOUTS};
     for (char *rest = line + strlen(SIGNATURE), *tag; (tag = strsep(&rest, " \r"));)
-        if (!parse_tag(tag, &parsed))
+        if (!parse_tag(tag, parsed))
             return FAIL(error, false, "cannot use the tag %.40s in the video's header; " REMEDY,
                         tag);
-    if (!check_size(parsed.width, parsed.height, error))
-        return false;
-    int sample_bytes = divide_up(parsed.bits, 8);
-    *reader =
-        (y4m_reader){.file = file,
-                     .view_width = parsed.width / 2,
-                     .height = parsed.height,
-                     .sample_bytes = sample_bytes,
-                     .bytes_after_luma = (uint64_t)sample_bytes * parsed.layout->further_planes *
-                                         divide_up(parsed.width, parsed.layout->step_x) *
-                                         divide_up(parsed.height, parsed.layout->step_y),
-                     .rate = parsed.rate,
-                     .aspect = parsed.aspect};
-    return true;
+    return check_size(parsed->width, parsed->height, error);
 }
 
-static bool read_planes(const y4m_reader *reader, uint8_t *left, uint8_t *right) {
-    size_t row = (size_t)reader->view_width * (size_t)reader->sample_bytes;
-    for (size_t at = 0; at < y4m_view_bytes(reader); at += row)
+static stereo_video_reader reader_for(FILE *file, const header *parsed) {
+    const int sample_bytes = divide_up(parsed->bits, 8), width = parsed->width / 2;
+    const struct layout *layout = parsed->layout;
+    return (stereo_video_reader){
+        .file = file,
+        .info = {.sample = sample_bytes == 2 ? STEREO_SAMPLE_UINT16 : STEREO_SAMPLE_UINT8,
+                 .width = width,
+                 .height = parsed->height,
+                 .bits = parsed->bits,
+                 .view_bytes = (size_t)width * (size_t)parsed->height * (size_t)sample_bytes,
+                 .rate = {parsed->rate[0], parsed->rate[1]},
+                 .aspect = {parsed->aspect[0], parsed->aspect[1]}},
+        .bytes_after_luma = (uint64_t)sample_bytes * layout->further_planes *
+                            divide_up(parsed->width, layout->step_x) *
+                            divide_up(parsed->height, layout->step_y)};
+}
+
+stereo_status stereo_video_reader_create(FILE *file, stereo_video_reader **reader,
+                                         stereo_video_info *info, stereo_error *error) {
+    if (!reader)
+        return missing_argument("place for the reader", error);
+    *reader = NULL;
+    if (!file)
+        return missing_argument("file", error);
+    if (check_struct("stereo_video_info", info, error))
+        return STEREO_ERROR_ARGUMENT;
+    header parsed;
+    if (!read_header(file, &parsed, error))
+        return STEREO_ERROR_READ;
+    *reader = malloc(sizeof **reader);
+    if (!*reader)
+        return out_of_memory(error);
+    **reader = reader_for(file, &parsed);
+    return_struct(&(*reader)->info, sizeof *info, info);
+    return STEREO_OK;
+}
+
+void stereo_video_reader_destroy(stereo_video_reader *reader) {
+    free(reader);
+}
+
+static bool read_planes(const stereo_video_reader *reader, uint8_t *left, uint8_t *right) {
+    const size_t row = reader->info.view_bytes / (size_t)reader->info.height;
+    for (size_t at = 0; at < reader->info.view_bytes; at += row)
         if (!fread(left + at, row, 1, reader->file) || !fread(right + at, row, 1, reader->file))
             return false;
     uint8_t unused[16384];
@@ -146,53 +184,41 @@ static bool read_planes(const y4m_reader *reader, uint8_t *left, uint8_t *right)
     return true;
 }
 
-/* Puts the samples in the host's byte order, and says whether all are 8-bit values times 257. */
-static bool take_deep_samples(image *view) {
-    uint16_t *samples = view->grey, differing = 0;
-    for (size_t i = 0, count = image_pixels(view); i < count; i++) {
+static void to_host_order(uint16_t *samples, size_t bytes) {
+    for (size_t i = 0; BYTE_ORDER != LITTLE_ENDIAN && i < bytes / 2; i++)
         samples[i] = le16toh(samples[i]);
-        differing |= (uint8_t)(samples[i] ^ samples[i] >> 8);
-    }
-    return !differing;
 }
 
-static void narrow(image_pair *pair) {
-    bool left_is_shallow = take_deep_samples(&pair->left);
-    pair->bits = 16;
-    if (!take_deep_samples(&pair->right) || !left_is_shallow)
-        pair_find_bits(pair);
-    pair_narrow(pair);
-}
-
-static y4m_result frame_failure(const y4m_reader *reader, stereo_error *error) {
+static stereo_status frame_failure(const stereo_video_reader *reader, stereo_error *error) {
     int64_t number = reader->frames_read + 1;
     if (ferror(reader->file))
-        return FAIL(error, Y4M_FAILED, "cannot read frame %" PRId64 ": %s; check the input", number,
-                    strerror(errno));
+        return FAIL(error, STEREO_ERROR_READ, "cannot read frame %" PRId64 ": %s; check the input",
+                    number, strerror(errno));
     if (feof(reader->file))
-        return FAIL(error, Y4M_FAILED,
+        return FAIL(error, STEREO_ERROR_READ,
                     "frame %" PRId64 " is cut short; check what made the input, which ended early",
                     number);
-    return FAIL(error, Y4M_FAILED,
+    return FAIL(error, STEREO_ERROR_READ,
                 "frame %" PRId64 " does not start with FRAME, so the header does not fit the "
                 "frames; " REMEDY,
                 number);
 }
 
-y4m_result y4m_read_frame(y4m_reader *reader, image_pair *pair, stereo_error *error) {
+stereo_status stereo_video_read(stereo_video_reader *reader, void *left, void *right,
+                                stereo_error *error) {
+    if (!reader || !left || !right)
+        return missing_argument(reader ? "memory for a view" : "reader", error);
     char line[MAX_LINE];
     bool whole = read_line(reader->file, line);
     if (!*line && feof(reader->file))
-        return Y4M_END;
-    if (!whole || strncmp(line, "FRAME", 5) != 0 ||
-        !read_planes(reader, pair->left.grey, pair->right.grey))
+        return FAIL(error, STEREO_END_OF_VIDEO, "the video has no %s",
+                    reader->frames_read ? "more frames" : "frames; check what made it");
+    if (!whole || strncmp(line, "FRAME", 5) != 0 || !read_planes(reader, left, right))
         return frame_failure(reader, error);
     reader->frames_read++;
-    pair->left.width = pair->right.width = reader->view_width;
-    pair->left.height = pair->right.height = reader->height;
-    pair->left.sample_bytes = pair->right.sample_bytes = reader->sample_bytes;
-    pair->bits = 8;
-    if (reader->sample_bytes == 2)
-        narrow(pair);
-    return Y4M_FRAME;
+    if (reader->info.sample == STEREO_SAMPLE_UINT16) {
+        to_host_order(left, reader->info.view_bytes);
+        to_host_order(right, reader->info.view_bytes);
+    }
+    return STEREO_OK;
 }

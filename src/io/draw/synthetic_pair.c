@@ -1,7 +1,10 @@
-#include "cli/synthetic_pair.h"
-
+/* stereo_pair_synthesize: slanted, textured surfaces that hide one another, some nearly blank,
+ * with sensor noise. */
 #include <math.h>
-#include <stdlib.h>
+#include <string.h>
+
+#include "io/arguments.h"
+#include "io/image/pair.h"
 
 /* An elliptic piece of a plane. Positions are shares of the left view's size, and disparities
  * shares of the range. */
@@ -77,32 +80,39 @@ static void paint_surface(const painter *view, uint32_t index, int y, uint8_t *r
     }
 }
 
-static bool paint_view(const painter *view, image *picture) {
-    *picture = (image){.width = view->width, .height = view->height, .sample_bytes = 1};
-    picture->grey = calloc(image_pixels(picture), 1);
-    if (!picture->grey)
-        return false;
+/* NULL for lack of memory. */
+static stereo_image *paint_view(const painter *view) {
+    stereo_image *picture =
+        image_create(view->width, view->height, STEREO_LAYOUT_GREY, STEREO_SAMPLE_UINT8);
     const uint32_t surfaces = sizeof SCENE / sizeof *SCENE;
-    for (int y = 0; y < view->height; y++) {
-        uint8_t *row = (uint8_t *)picture->grey + (size_t)y * (size_t)view->width;
+    for (int y = 0; picture && y < view->height; y++) {
+        uint8_t *row = memset(image_row(picture, y), 0, image_row_bytes(picture));
         for (uint32_t index = 0; index < surfaces; index++)
             paint_surface(view, index, y, row);
         for (int x = 0; x < view->width; x++) /* sensor noise, which the views do not share */
             row[x] += hash((uint32_t)x, (uint32_t)y, surfaces + (uint32_t)view->parallax) % 5;
     }
-    return true;
+    return picture;
 }
 
-bool synthesize_pair(int width, int height, int min_disparity, int disparities, image_pair *pair) {
-    *pair = (image_pair){.bits = 8};
+stereo_status stereo_pair_synthesize(int width, int height, int min_disparity, int disparities,
+                                     stereo_pair **pair, stereo_error *error) {
+    if (!pair)
+        return missing_argument("place for the pair", error);
+    *pair = NULL;
+    if (width < 1 || height < 1 || !size_within_limits((uint64_t)width, (uint64_t)height))
+        return FAIL(error, STEREO_ERROR_ARGUMENT,
+                    "a pair cannot be %dx%d; use 1 to %d pixels a side and at most %d megapixels",
+                    width, height, STEREO_MAX_SIDE, STEREO_MAX_PIXELS / 1000000);
+    if (check_range("min_disparity", min_disparity, -STEREO_DISPARITY_LIMIT, STEREO_DISPARITY_LIMIT,
+                    error) ||
+        check_range("disparities", disparities, 1, STEREO_MAX_DISPARITIES, error))
+        return STEREO_ERROR_ARGUMENT;
     painter left = {.width = width,
                     .height = height,
                     .lowest = (float)min_disparity,
                     .span = fminf((float)disparities - 1, (float)width / 2)};
     painter right = left;
     right.parallax = 1;
-    if (paint_view(&left, &pair->left) && paint_view(&right, &pair->right))
-        return true;
-    pair_free(pair);
-    return false;
+    return pair_adopt(paint_view(&left), paint_view(&right), pair, error);
 }

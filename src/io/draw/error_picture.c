@@ -1,12 +1,13 @@
-#include "cli/error_picture.h"
+#include "io/draw/error_picture.h"
 
 #include <math.h>
 
-#include "cli/score.h"
+#include "io/draw/canvas.h"
+#include "io/maps/metrics.h"
 
 /* The first keys go by how many of the thresholds a pixel's error exceeds. */
 enum {
-    HOLE = BAD_4 + 2,
+    HOLE = STEREO_BAD_4 + 2,
     NOT_SCORED,
     KEY_COUNT
 };
@@ -30,23 +31,35 @@ static int key_for(float estimate, float truth) {
     if (isinf(estimate))
         return HOLE;
     int exceeded = 0;
-    for (criterion rule = BAD_HALF; rule <= BAD_4; rule++)
+    for (stereo_criterion rule = STEREO_BAD_HALF; rule <= STEREO_BAD_4; rule++)
         exceeded += is_wrong(rule, estimate, truth);
     return exceeded;
 }
 
-bool error_picture_write(output_file *file, const float_map *estimate, const float_map *truth,
-                         stereo_error *error) {
+static bool write_picture(const output_file *file, const stereo_image *estimate,
+                          const stereo_image *truth) {
     canvas picture;
     if (!canvas_begin(&picture, truth->width, truth->height, KEY_COUNT * KEY_WIDTH))
-        return output_failure(file, error);
+        return false;
     for (int y = 0; y < truth->height; y += picture.step) {
-        const float *found = float_map_row(estimate, y), *expected = float_map_row(truth, y);
+        const float *found = image_row(estimate, y), *expected = image_row(truth, y);
         colour *pixel = picture.pixels + (size_t)(y / picture.step) * (size_t)picture.width;
         for (int x = 0; x < truth->width; x += picture.step)
             *pixel++ = KEYS[key_for(found[x], expected[x])].paint;
     }
     for (int key = 0; key < KEY_COUNT; key++)
         canvas_key(&picture, key, KEYS[key].paint, KEYS[key].label);
-    return canvas_finish(&picture, file, error);
+    return canvas_finish(&picture, file);
+}
+
+stereo_status error_picture_save(const char *path, const stereo_image *estimate,
+                                 const stereo_image *truth, stereo_error *error) {
+    output_file file;
+    stereo_status status = output_open(&file, path, error);
+    if (!status)
+        status = output_close(&file, write_picture(&file, estimate, truth), error);
+    if (!status)
+        status = output_publish(&file, 1, error);
+    output_release(&file);
+    return status;
 }

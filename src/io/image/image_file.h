@@ -1,0 +1,35 @@
+/* Reading an image file of any known format. */
+#ifndef STEREO_IO_IMAGE_IMAGE_FILE_H
+#define STEREO_IO_IMAGE_IMAGE_FILE_H
+
+#include "io/image/image.h"
+
+/* The keywords of the PNG text chunks that say how to decode a map. */
+#define DISPARITY_KEYWORD "Disparity"
+#define DEPTH_KEYWORD "Depth"
+
+enum {
+    FORMULA_BYTES = sizeof((stereo_encoding *)0)->formula
+};
+
+typedef enum image_purpose {
+    READ_PICTURE,
+    READ_MAP,   /* samples are never scaled, and floats are allowed */
+    READ_HEADER /* as for a map, but stops before the pixels */
+} image_purpose;
+
+typedef struct image_file {
+    stereo_image *image;         /* upright; NULL after a failure, and with READ_HEADER */
+    int channels;                /* 1 or 3, once the header is read */
+    int sample_bytes;            /* 1, 2, or 4 for floats */
+    char formula[FORMULA_BYTES]; /* not with READ_PICTURE: how a map says to decode it, or empty */
+} image_file;
+
+/* Reads a file or pipe. The caller frees found->image. */
+stereo_status image_file_read(const char *path, image_purpose purpose, const stereo_log *log,
+                              image_file *found, stereo_error *error);
+
+/* Whether the path holds an image that is not a map: neither floats, nor with a formula. */
+bool file_is_picture(const char *path);
+
+#endif

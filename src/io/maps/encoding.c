@@ -1,0 +1,61 @@
+#include "io/maps/encoding.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "io/arguments.h"
+#include "io/path.h"
+
+map_format map_format_of(const char *path) {
+    if (path_has_ending(path, ".tif .tiff"))
+        return MAP_TIFF;
+    return path_has_ending(path, ".pfm") ? MAP_PFM : MAP_PNG;
+}
+
+stereo_encoding integer_encoding(int scale, int offset) {
+    stereo_encoding encoding = {.size = sizeof encoding, .scale = scale, .offset = offset};
+    snprintf(encoding.formula, sizeof encoding.formula,
+             "disparity = value / %d %c %d; value 0 is invalid", scale, offset < 0 ? '-' : '+',
+             abs(offset));
+    return encoding;
+}
+
+bool integer_encoding_parse(const char *formula, stereo_encoding *encoding) {
+    int scale, offset;
+    char sign;
+    if (sscanf(formula, "disparity = value / %5d %c %5d", &scale, &sign, &offset) != 3 || scale < 1)
+        return false;
+    *encoding = integer_encoding(scale, sign == '-' ? -offset : offset);
+    return strcmp(encoding->formula, formula) == 0;
+}
+
+stereo_encoding encoding_for_range(const stereo_params *params) {
+    /* Below 0, the offset keeps every valid value clear of the invalid one. */
+    const int offset = params->min_disparity < 0 ? params->min_disparity - 1 : 0;
+    int scale = KITTI_SCALE;
+    while ((params->min_disparity + params->disparities - offset) * scale > UINT16_MAX + 1)
+        scale /= 2;
+    return integer_encoding(scale, offset);
+}
+
+static stereo_encoding encoding_of_file(stereo_file_kind kind, const char *path,
+                                        const stereo_params *params) {
+    const bool floats = path && map_format_of(path) != MAP_PNG;
+    if (kind == STEREO_FILE_DEPTH)
+        return floats ? (stereo_encoding){.scale = 1, .formula = DEPTH_FORMULA}
+                      : (stereo_encoding){.scale = 1000, .formula = DEPTH_PNG_FORMULA};
+    if (floats)
+        return FLOAT_ENCODING;
+    if (!params || params->min_disparity == STEREO_AUTO || params->disparities == STEREO_AUTO)
+        return integer_encoding(KITTI_SCALE, 0);
+    return encoding_for_range(params);
+}
+
+void stereo_file_encoding(stereo_file_kind kind, const char *path, const stereo_params *params,
+                          stereo_encoding *encoding) {
+    if (check_struct("stereo_encoding", encoding, NULL))
+        return;
+    const stereo_encoding found = encoding_of_file(kind, path, params);
+    return_struct(&found, sizeof found, encoding);
+}

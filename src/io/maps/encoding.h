@@ -1,0 +1,46 @@
+/* How maps are stored: the formats, and the rule from a stored value to disparity or depth. */
+#ifndef STEREO_IO_MAPS_ENCODING_H
+#define STEREO_IO_MAPS_ENCODING_H
+
+#include <stdbool.h>
+
+#include <stereo/io.h>
+
+#define KITTI_SCALE 256
+#define FLOAT_FORMULA "disparity = value; +infinity is invalid"
+#define DEPTH_FORMULA "metres = value; +infinity is invalid"
+#define DEPTH_PNG_FORMULA "millimetres = value; value 0 is invalid"
+
+typedef enum map_format {
+    MAP_PNG,
+    MAP_PFM,
+    MAP_TIFF
+} map_format;
+
+/* The format that the path's ending asks for; PNG by default. */
+map_format map_format_of(const char *path);
+
+static const stereo_encoding FLOAT_ENCODING = {sizeof(stereo_encoding), 1, 0, FLOAT_FORMULA};
+
+/* For disparity as integers, where value 0 is invalid. */
+stereo_encoding integer_encoding(int scale, int offset);
+
+/* Fails unless the formula is one that integer_encoding makes. */
+bool integer_encoding_parse(const char *formula, stereo_encoding *encoding);
+
+/* KITTI's encoding if the range fits it, else the finest 16-bit one that does. */
+stereo_encoding encoding_for_range(const stereo_params *params);
+
+static inline bool is_kitti_encoding(stereo_encoding encoding) {
+    return encoding.scale == KITTI_SCALE && encoding.offset == 0;
+}
+
+/* The stored value of a fixed-point disparity; 0 if it is invalid or does not fit. */
+static inline uint16_t encode_disparity(int scale, int offset, int16_t fixed) {
+    const int value = fixed * (scale / STEREO_FIXED_SCALE) - offset * scale;
+    if (fixed == STEREO_FIXED_INVALID || value < 0 || value > UINT16_MAX)
+        return 0;
+    return (uint16_t)(value ? value : 1); /* as KITTI keeps a disparity of 0 valid */
+}
+
+#endif
