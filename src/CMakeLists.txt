@@ -16,9 +16,11 @@ function(stereo_add_shared_library target name export static)
   add_library(stereo::${export} ALIAS ${target})
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src
     PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src/include>)
+  target_link_options(${target} PRIVATE LINKER:--as-needed)
   # Clang leaves the sanitizers' symbols for the program to define.
-  target_link_options(${target} PRIVATE
-    LINKER:--as-needed $<$<NOT:$<BOOL:${STEREO_SANITIZE}>>:LINKER:--no-undefined>)
+  if(NOT STEREO_SANITIZE AND NOT CMAKE_C_FLAGS MATCHES -fsanitize)
+    target_link_options(${target} PRIVATE LINKER:--no-undefined)
+  endif()
   set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} EXPORT_NAME ${export}
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
