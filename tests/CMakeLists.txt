@@ -11,6 +11,12 @@ function(stereo_add_test name)
   set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache)
 endfunction()
 
+# `exhaustive` tests run in CI, but not by default. `no_sanitizers` marks those that cannot run under
+# ASan, or would show nothing more there.
+function(stereo_label_tests label)
+  set_property(TEST ${ARGN} APPEND PROPERTY LABELS ${label})
+endfunction()
+
 # Builds test_<name>.c with cmocka and the given libraries, and registers it.
 function(stereo_add_c_test name)
   add_executable(test_${name} test_${name}.c)

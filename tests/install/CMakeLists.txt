@@ -2,5 +2,6 @@
 add_subdirectory(${PROJECT_SOURCE_DIR}/docs/examples examples)
 
 stereo_add_python_test(install BUILD_DIR=${PROJECT_BINARY_DIR} LIBDIR=${CMAKE_INSTALL_LIBDIR})
-# A sanitized library loads only into sanitized programs.
-set_tests_properties(install PROPERTIES LABELS slow)
+stereo_add_python_test(configure)
+# A sanitized library loads only into sanitized programs, and `configure` makes its own builds.
+stereo_label_tests(no_sanitizers install configure)

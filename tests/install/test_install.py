@@ -3,17 +3,24 @@
 import os
 import re
 import shlex
-import subprocess
 import sys
 import tempfile
 import unittest
 from pathlib import Path
 
-from command_test import SAMPLE, main
+from command_test import SAMPLE, main, read_image
+from tools import run
 
 BUILD = Path(os.environ["BUILD_DIR"])
-CXX_PROJECT = Path(__file__).with_name("cxx")
+CONSUMER = Path(__file__).with_name("consumer")
+IO_HEADERS = {"io.h", "score.h", "video.h"}
+STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Werror"]
 FOUND_THE_SHIFT = "disparity at the centre: 12\n"
+
+
+def functions_in(headers):
+    text = "".join(path.read_text() for path in headers)
+    return re.findall(r"(?m)^STEREO_API [^(]*?(\w+)\(", text)
 
 
 class Installed(unittest.TestCase):
@@ -28,21 +35,11 @@ class Installed(unittest.TestCase):
         cls.stereo = cls.prefix / "bin/stereo"
         cls.examples = cls.prefix / "share/doc/stereo/examples"
         cls.version = cls.run_(cls.stereo, "--version")
+        cls.sample_size = "{1}x{0}\n".format(*read_image(SAMPLE / "left.png").shape)
 
     @classmethod
     def run_(cls, *command, **environment):
-        """All that the command prints. It must succeed."""
-        done = subprocess.run(
-            command,
-            cwd=cls.folder,
-            env={**os.environ, **environment},
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-        )
-        if done.returncode:
-            raise AssertionError(f"{command} failed:\n{done.stdout}")
-        return done.stdout
+        return run(*command, cwd=cls.folder, **environment)
 
     def build_with_cmake(self, source):
         build = self.folder / source.name
@@ -50,11 +47,11 @@ class Installed(unittest.TestCase):
         self.run_("cmake", "--build", build)
         return build
 
-    def build_with_pkg_config_and_run(self, compiler, source):
-        query = "pkg-config", "--cflags", "--libs", "stereo"
+    def build_with_pkg_config_and_run(self, package, *compile_command):
+        query = "pkg-config", "--cflags", "--libs", package
         flags = shlex.split(self.run_(*query, PKG_CONFIG_PATH=self.libdir / "pkgconfig"))
-        self.run_(compiler, "-Wall", "-Wextra", "-Wpedantic", "-Werror", source, *flags)
-        return self.run_("./a.out", LD_LIBRARY_PATH=self.libdir)
+        self.run_(*compile_command, *STRICT, *flags)
+        return self.run_("./a.out", SAMPLE / "left.png", LD_LIBRARY_PATH=self.libdir)
 
     def complete(self, *words):
         script = """source "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1))
@@ -78,30 +75,55 @@ class Installed(unittest.TestCase):
         for path in self.stereo, self.libdir / "libstereo.so":
             self.assertNotRegex(self.run_("readelf", "-d", path), "RPATH|RUNPATH")
 
-    def test_the_library_exports_the_api_alone_and_links_no_codec(self):
-        headers = "".join(path.read_text() for path in self.prefix.glob("include/stereo/*.h"))
-        library = self.libdir / "libstereo.so"
-        self.assertCountEqual(
-            self.run_("nm", "-D", "--defined-only", "--format=just-symbols", library).split(),
-            re.findall(r"(?m)^STEREO_API [^(]*?(\w+)\(", headers),
-        )
-        dynamic = self.run_("readelf", "-d", library)
-        self.assertIn("soname: [libstereo.so.0]", dynamic)
-        needed = re.findall(r"Shared library: \[lib(\w+)", dynamic)
-        self.assertLessEqual(set(needed), {"OpenCL", "c", "m", "pthread"})
+    def needs(self, path):
+        return set(re.findall(r"Shared library: \[lib([\w-]+)", self.run_("readelf", "-d", path)))
+
+    def test_each_library_exports_its_own_headers_alone(self):
+        headers = {path.name: path for path in self.prefix.glob("include/stereo/*.h")}
+        for name, own in ("stereo", headers.keys() - IO_HEADERS), ("stereo-io", IO_HEADERS):
+            library = self.libdir / f"lib{name}.so"
+            self.assertCountEqual(
+                self.run_("nm", "-D", "--defined-only", "--format=just-symbols", library).split(),
+                functions_in(headers[header] for header in own),
+            )
+            self.assertIn(f"soname: [lib{name}.so.0]", self.run_("readelf", "-d", library))
+
+    def test_libstereo_links_no_codec_and_nothing_links_opencl(self):
+        self.assertLessEqual(self.needs(self.libdir / "libstereo.so"), {"c", "m", "dl", "pthread"})
+        for path in self.stereo, self.libdir / "libstereo-io.so":
+            self.assertNotIn("OpenCL", self.needs(path))
+
+    def test_each_header_compiles_alone_as_c_and_cxx(self):
+        headers = list(self.prefix.glob("include/stereo/*.h"))
+        for language in ["cc", "-xc", "-std=c99"], ["c++", "-xc++", "-std=c++11"]:
+            self.run_(*language, *STRICT, "-fsyntax-only", f"-I{self.prefix}/include", *headers)
+
+    def test_every_function_links_from_cxx(self):
+        headers = list(self.prefix.glob("include/stereo/*.h"))
+        lines = [f"#include <stereo/{path.name}>" for path in headers]
+        lines += [f"auto *use_{name} = {name};" for name in functions_in(headers)]
+        (self.folder / "all.cpp").write_text("\n".join([*lines, "int main() {}"]))
+        self.assertEqual(self.build_with_pkg_config_and_run("stereo-io", "c++", "all.cpp"), "")
 
     def test_c_through_find_package(self):
         build = self.build_with_cmake(self.examples)
         self.assertEqual(self.run_(build / "match_pair"), FOUND_THE_SHIFT)
         self.assertIn(FOUND_THE_SHIFT, self.run_(build / "opencl_buffers"))
 
-    def test_cxx_through_find_package(self):
-        self.assertEqual(self.run_(self.build_with_cmake(CXX_PROJECT) / "from_cxx"), self.version)
+    def test_cxx_and_io_through_find_package(self):
+        build = self.build_with_cmake(CONSUMER)
+        self.assertEqual(self.run_(build / "from_cxx"), self.version)
+        for program in "io_from_c", "io_from_cxx":
+            self.assertEqual(self.run_(build / program, SAMPLE / "left.png"), self.sample_size)
 
     def test_c_and_cxx_through_pkg_config(self):
-        run = self.build_with_pkg_config_and_run
-        self.assertEqual(run("cc", self.examples / "match_pair.c"), FOUND_THE_SHIFT)
-        self.assertEqual(run("c++", CXX_PROJECT / "from_cxx.cpp"), self.version)
+        use = self.build_with_pkg_config_and_run
+        self.assertEqual(use("stereo", "cc", self.examples / "match_pair.c"), FOUND_THE_SHIFT)
+        self.assertEqual(use("stereo", "c++", CONSUMER / "from_cxx.cpp"), self.version)
+        for compiler in "cc", "c++":
+            self.assertEqual(
+                use("stereo-io", compiler, CONSUMER / "image_size.c"), self.sample_size
+            )
 
     def test_numpy_through_ctypes(self):
         example = self.examples / "match_numpy.py"
@@ -132,9 +154,10 @@ class Installed(unittest.TestCase):
         self.run_("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", self.folder)
         (package,) = self.folder.glob("stereo_*.deb")
         depends = self.run_("dpkg-deb", "--field", package, "Depends")
-        for name in "libc6", "libopencl", "libpng", "libjpeg", "libstb":
+        for name in "libc6", "libpng", "libjpeg", "libstb":
             self.assertIn(name, depends)
-        self.assertNotIn("-dev", depends)
+        self.assertNotRegex(depends, "-dev|opencl|stereo")
+        self.assertIn("libopencl", self.run_("dpkg-deb", "--field", package, "Recommends"))
         contents = self.run_("dpkg-deb", "--contents", package)
         for path in self.prefix.rglob("*"):
             self.assertIn(f"./usr/{path.relative_to(self.prefix)}", contents)

@@ -1,4 +1,4 @@
-// Calls a function of each header, which links only if both have C linkage.
+// Prints the library's version. It needs OpenCL's headers, but not its library.
 #include <cstdio>
 
 #include <stereo/opencl.h>
