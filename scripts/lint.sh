@@ -20,11 +20,8 @@ compiled_sources() {
     done
 }
 
-# The analyser's default budget for a function, 225000, takes twice as long and CI cannot afford it.
 tidy() {
-    local budget=(-Xclang -analyzer-config -Xclang "max-nodes=${ANALYSER_NODES:-75000}")
-    compiled_sources | xargs -d '\n' -n 1 -P "$(nproc)" \
-        clang-tidy --quiet -p "$build" "${budget[@]/#/--extra-arg=}" 2>&1 |
+    compiled_sources | xargs -d '\n' -n 1 -P "$(nproc)" clang-tidy --quiet -p "$build" 2>&1 |
         sed '/^[0-9]* warnings\? generated\.$/d'
 }
 

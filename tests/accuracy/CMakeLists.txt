@@ -2,4 +2,3 @@ foreach(case fill sample middlebury kitti)
   stereo_add_test(accuracy_${case}
     ${STEREO_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/test_accuracy.py Accuracy.test_${case})
 endforeach()
-set_tests_properties(accuracy_middlebury accuracy_kitti PROPERTIES LABELS slow)

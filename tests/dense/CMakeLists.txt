@@ -1,4 +1,3 @@
 stereo_add_c_test(dense_rules test_support)
 stereo_add_c_test(dense_back_ends test_support)
 stereo_add_python_test(dense_command)
-set_tests_properties(dense_command PROPERTIES LABELS slow)

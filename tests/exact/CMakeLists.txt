@@ -7,7 +7,7 @@ stereo_add_c_test(variant_order test_support)
 find_program(OCLGRIND oclgrind)
 stereo_add_test(oclgrind ${CMAKE_CURRENT_SOURCE_DIR}/oclgrind.sh ${OCLGRIND}
                 $<TARGET_FILE:test_small_kernels>)
-set_tests_properties(oclgrind PROPERTIES LABELS oclgrind)
-set_tests_properties(opencl opencl_sgm PROPERTIES LABELS slow)
+stereo_label_tests(exhaustive oclgrind)
+stereo_label_tests(no_sanitizers oclgrind)
 # The longest tests start first, so that no core waits for them at the end.
 set_tests_properties(oclgrind opencl opencl_sgm PROPERTIES COST 100)

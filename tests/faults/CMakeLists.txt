@@ -5,7 +5,7 @@ target_include_directories(emulation_layer PRIVATE
 
 add_library(emulation STATIC emulation.c)
 target_link_libraries(emulation PUBLIC emulation_layer test_support)
-target_compile_definitions(emulation PUBLIC STEREO_TEST_CACHE="${CMAKE_CURRENT_BINARY_DIR}/cache")
+target_compile_definitions(emulation PUBLIC STEREO_TEST_CACHE="${PROJECT_BINARY_DIR}/cache/stereo/faults")
 
 # PoCL would otherwise compile each kernel again for each group size, and for offsets.
 set(emulated OPENCL_LAYERS=$<TARGET_FILE:emulation_layer> "POCL_DEVICES=pthread pthread"
@@ -18,7 +18,8 @@ stereo_add_test(longer_lifetimes test_lifetimes longer)
 set_property(TEST longer_lifetimes APPEND PROPERTY ENVIRONMENT ${emulated})
 stereo_add_python_test(boards ${emulated} STEREO_LAYER_DEVICE=g610)
 
-# The sanitizers hold freed memory back, so under them endurance would say nothing.
-set_tests_properties(endurance large_frames longer_lifetimes PROPERTIES LABELS slow)
+stereo_label_tests(exhaustive endurance large_frames longer_lifetimes)
+# ASan holds freed memory back, so under it resident memory says nothing.
+stereo_label_tests(no_sanitizers endurance)
 set_property(TEST endurance APPEND PROPERTY ENVIRONMENT STEREO_LAYER_DEVICE=beignet)
-set_tests_properties(small_devices lifetimes longer_lifetimes PROPERTIES COST 100)
+set_tests_properties(small_devices endurance longer_lifetimes PROPERTIES COST 100)

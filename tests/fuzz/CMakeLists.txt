@@ -20,4 +20,4 @@ endforeach()
 
 stereo_add_python_test(limits)
 # ASan's own memory would break the cap.
-set_tests_properties(limits PROPERTIES LABELS slow)
+stereo_label_tests(no_sanitizers limits)
