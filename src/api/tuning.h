@@ -1,4 +1,4 @@
-/* What `auto` takes on this machine, once somebody has measured it. */
+/* The saved result of tuning: what `auto` takes on this machine. */
 #ifndef STEREO_API_TUNING_H
 #define STEREO_API_TUNING_H
 

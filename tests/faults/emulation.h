@@ -30,7 +30,7 @@ stereo_frame pinned_frame(stereo_matcher *matcher, test_pair pair);
 /* To be freed. */
 int16_t *reference_map(const stereo_params *params, test_pair pair);
 
-/* Expects two frames to equal the reference, and returns what the matcher then says of itself. */
+/* Expects two frames to equal the reference, and returns the matcher's info after them. */
 stereo_matcher_info expect_right(stereo_config config, const stereo_params *params, test_pair pair);
 
 /* Expects making a matcher to fail with this status, and with `words` in the message. */

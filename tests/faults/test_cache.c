@@ -79,10 +79,11 @@ static void start_empty(void) {
 
 static void a_damaged_program_is_replaced(void **state) {
     (void)state;
-    void (*const harms[])(const char *) = {remove_file, cut_short, change_content, change_version};
+    void (*const corruptions[])(const char *) = {remove_file, cut_short, change_content,
+                                                 change_version};
     start_empty();
-    for (size_t i = 0; i < sizeof harms / sizeof *harms; i++) {
-        for_each_file(harms[i]);
+    for (size_t i = 0; i < sizeof corruptions / sizeof *corruptions; i++) {
+        for_each_file(corruptions[i]);
         expect_compiling(FOLDER);
         expect_loading();
     }

@@ -64,22 +64,22 @@ static int run_job(const job *self) {
     return right;
 }
 
-static void fail_each_call(job self, bool for_good) {
+static void fail_each_call(job self, bool permanently) {
     static const cl_int codes[] = {CL_OUT_OF_RESOURCES, CL_OUT_OF_HOST_MEMORY, CL_INVALID_VALUE};
     run_job(&self); /* fills the cache */
     layer.calls = 0;
     assert_int_equal(run_job(&self), DEPTH);
     const long calls = layer.calls;
-    int unharmed = 0;
-    layer.keeps_failing = for_good;
+    int complete = 0;
+    layer.keeps_failing = permanently;
     for (layer.failing_call = 1; layer.failing_call <= calls; layer.failing_call++) {
         layer.calls = 0;
         layer.failure = codes[layer.failing_call % 3];
-        unharmed += run_job(&self) == DEPTH;
+        complete += run_job(&self) == DEPTH;
         expect_no_objects(NULL);
     }
-    print_message("%ld calls failed in turn; %d runs still gave every map\n", calls, unharmed);
-    assert_in_range(unharmed, for_good ? 0 : calls / 3, calls - 1);
+    print_message("%ld calls failed in turn; %d runs still gave every map\n", calls, complete);
+    assert_in_range(complete, permanently ? 0 : calls / 3, calls - 1);
     free_job(self);
 }
 
@@ -145,7 +145,7 @@ static void a_failed_submit_waits_for_its_uploads(void **state) {
     destroy_in_flight(make_job(sad(), false), 8);
 }
 
-/* With an argument, runs the longer jobs instead. Under ASan they take over a minute. */
+/* With an argument, runs the longer jobs instead. They are the `longer_lifetimes` test. */
 int main(int argc, char **argv) {
     (void)argv;
     const struct CMUnitTest brief[] = {

@@ -1,4 +1,4 @@
-/* Progress reports and cancelling, where launches are cut and where frames are. */
+/* Progress reports and cancelling, with split launches and with bands. */
 #include <stdlib.h>
 
 #include "faults/emulation.h"

@@ -1,4 +1,4 @@
-/* On devices that once broke such programs, the map is still the reference's. */
+/* On emulated small GPUs, with their limits and faults, the map equals the reference's. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -24,7 +24,7 @@ static stereo_matcher_info expect_right_on(stereo_backend backend, const char *v
 }
 
 /* `auto` must take the device, and stay with the variant that suits it. */
-static stereo_matcher_info expect_to_serve(const char *key, const char *first_variant) {
+static stereo_matcher_info expect_auto_uses(const char *key, const char *first_variant) {
     layer.model = layer_model(key);
     const stereo_matcher_info info = expect_right_on(STEREO_BACKEND_AUTO, NULL, sad(), 150, 70);
     assert_string_equal(info.device, layer.model.name);
@@ -37,10 +37,10 @@ static stereo_matcher_info expect_to_serve(const char *key, const char *first_va
 
 static void mali_t628(void **state) {
     (void)state;
-    assert_in_range(expect_to_serve("t628", "vector").max_work_group, 1, 64);
+    assert_in_range(expect_auto_uses("t628", "vector").max_work_group, 1, 64);
     assert_int_equal(
         expect_right_on(STEREO_BACKEND_OPENCL, "portable", sad(), 150, 70).max_work_group, 64);
-    assert_int_equal(layer.tally.refusals, 0); /* it states its limits, so asking is enough */
+    assert_int_equal(layer.tally.refusals, 0); /* it reports its true limits */
 
     stereo_device_info second = {.size = sizeof second};
     assert_int_equal(stereo_device_describe(1, &second, NULL), STEREO_OK);
@@ -49,12 +49,12 @@ static void mali_t628(void **state) {
 
 static void mali_g610(void **state) {
     (void)state;
-    expect_to_serve("g610", "vector");
+    expect_auto_uses("g610", "vector");
 }
 
 static void vivante_gc7000l(void **state) {
     (void)state;
-    expect_to_serve("gc7000l", "vector");
+    expect_auto_uses("gc7000l", "vector");
     assert_true(layer.tally.refusals > 0); /* of launches */
     layer.tally.refusals = 0;
     layer.model.launch_group = 0;
@@ -64,7 +64,7 @@ static void vivante_gc7000l(void **state) {
 
 static void beignet(void **state) {
     (void)state;
-    expect_to_serve("beignet", "portable");
+    expect_auto_uses("beignet", "portable");
 }
 
 static void groups_of_one(void **state) {
@@ -133,7 +133,7 @@ static void memory_that_is_short(void **state) {
     assert_true(expect_right_on(STEREO_BACKEND_OPENCL, NULL, sad(), 150, 400).bands > 1);
     assert_int_equal(layer.tally.refusals, 0);
 
-    layer.model.global_bytes *= 100; /* and now it is not even as the device says */
+    layer.model.global_bytes *= 100; /* now the device overstates its memory */
     assert_true(expect_right_on(STEREO_BACKEND_OPENCL, NULL, sad(), 150, 400).bands > 1);
     assert_true(layer.tally.refusals > 0);
     layer.model.real_bytes = 3000000;
@@ -146,7 +146,7 @@ static void memory_that_is_short(void **state) {
                    &params, STEREO_ERROR_MEMORY, "too little memory");
 }
 
-/* Groups past the first rows take no time, which must not pass for the kernel's speed. */
+/* Groups past the first rows take no time, and must not be taken for the kernel's speed. */
 static void expect_short_launches(const char *variant, stereo_params params, int group_us) {
     layer.model = layer_model("g610");
     layer.model.units[0] = 1;

@@ -28,7 +28,9 @@ class OpenclLibrary(CommandTest):
         self.assert_refused(["devices"], 1, "clGetPlatformIDs", env=self.naming("libm.so.6"))
 
     def test_an_empty_name_means_the_usual_library(self):
-        self.assertEqual(self.stereo("devices", env=self.naming("")).stdout, self.stereo("devices").stdout)
+        self.assertEqual(
+            self.stereo("devices", env=self.naming("")).stdout, self.stereo("devices").stdout
+        )
 
 
 if __name__ == "__main__":

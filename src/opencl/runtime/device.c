@@ -42,7 +42,7 @@ static int nvidia_capability(cl_device_id id) {
     return (int)(10 * major + minor);
 }
 
-/* Only NVIDIA's driver says; it has none on a card without a display. */
+/* Only NVIDIA's driver reports this. A card without a display has no watchdog. */
 static bool may_have_watchdog(cl_device_id id, cl_uint vendor) {
     cl_bool times_out = CL_TRUE;
     if (vendor == NVIDIA_VENDOR_ID)
@@ -152,31 +152,31 @@ static device *best_device(device_list *list, const char *wanted) {
     return best;
 }
 
-/* A broken platform or device must not hide the others, so failures only leave their message. */
-static void add_devices(cl_platform_id platform, device_list *list, stereo_error *trouble) {
+/* A broken platform or device must not hide the others, so a failure is only recorded. */
+static void add_devices(cl_platform_id platform, device_list *list, stereo_error *last_failure) {
     cl_device_id ids[MAX_DEVICES];
     cl_uint count = 0;
     const cl_int code = clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, MAX_DEVICES, ids, &count);
     if (code) {
-        opencl_failure(trouble, "clGetDeviceIDs", code);
+        opencl_failure(last_failure, "clGetDeviceIDs", code);
         return;
     }
     for (cl_uint i = 0; i < count && i < MAX_DEVICES && list->count < MAX_DEVICES; i++)
-        if (device_query(ids[i], &list->devices[list->count], trouble) == STEREO_OK)
+        if (device_query(ids[i], &list->devices[list->count], last_failure) == STEREO_OK)
             list->count++;
 }
 
 /* One thread at a time: PoCL starts its devices on the first query, without a lock of its own. */
-static void discover(device_list *list, stereo_error *trouble) {
+static void discover(device_list *list, stereo_error *last_failure) {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     cl_platform_id platforms[MAX_PLATFORMS];
     cl_uint count = 0;
     pthread_mutex_lock(&lock);
     const cl_int code = clGetPlatformIDs(MAX_PLATFORMS, platforms, &count);
     if (code)
-        opencl_failure(trouble, "clGetPlatformIDs", code);
+        opencl_failure(last_failure, "clGetPlatformIDs", code);
     for (cl_uint i = 0; !code && i < count && i < MAX_PLATFORMS; i++)
-        add_devices(platforms[i], list, trouble);
+        add_devices(platforms[i], list, last_failure);
     pthread_mutex_unlock(&lock);
 }
 
@@ -185,12 +185,12 @@ stereo_status device_list_all(device_list *list, stereo_error *error) {
     const stereo_status status = opencl_load(error);
     if (status)
         return status;
-    stereo_error trouble = {"there is no platform"};
-    discover(list, &trouble);
+    stereo_error last_failure = {"there is no platform"};
+    discover(list, &last_failure);
     device *best = best_device(list, NULL);
     if (!best)
         return FAIL(error, STEREO_ERROR_NO_DEVICE, "no OpenCL device was found (%s); %s",
-                    trouble.message, REMEDIES);
+                    last_failure.message, REMEDIES);
     best->info.is_default = 1;
     return STEREO_OK;
 }

@@ -20,14 +20,14 @@ cl_int injected_failure(void);
     } while (0)
 
 /* For calls that return an object. */
-#define MAY_FAIL_TO_MAKE(code)                                                                     \
+#define MAY_FAIL_TO_CREATE(code)                                                                   \
     do {                                                                                           \
         const cl_int failure_ = injected_failure();                                                \
         if (failure_)                                                                              \
-            return not_made(code, failure_);                                                       \
+            return not_created(code, failure_);                                                    \
     } while (0)
 
-static inline void *not_made(cl_int *code, cl_int failure) {
+static inline void *not_created(cl_int *code, cl_int failure) {
     if (code)
         *code = failure;
     return NULL;

@@ -10,7 +10,7 @@
 #define PASS_EVENTS awaited_count, awaited, event
 
 static bool next_download_is_wrong;
-static long owed_us; /* the time that the model would take for the launches so far */
+static long pending_us; /* the time that the model would take for the launches so far */
 
 static cl_int enqueued(cl_int code, const cl_event *event) {
     layer.live_events += !code && event;
@@ -33,7 +33,7 @@ static cl_int check_launch(size_t top, const size_t *global, size_t group) {
     if ((model->max_events && layer.live_events > model->max_events) ||
         (model->max_items && items > model->max_items) || us > model->watchdog_ms * 1000L)
         return CL_OUT_OF_RESOURCES;
-    owed_us += us;
+    pending_us += us;
     return CL_SUCCESS;
 }
 
@@ -54,7 +54,7 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
         event);
 }
 
-static void dawdle(void *milliseconds) {
+static void sleep_ms(void *milliseconds) {
     usleep(1000 * *(int *)milliseconds);
 }
 
@@ -71,7 +71,7 @@ static cl_int before_transfer(cl_command_queue queue, size_t bytes) {
     if (!layer.transfer_delay_ms)
         return CL_SUCCESS;
     layer.delayed_transfers++;
-    return next->clEnqueueNativeKernel(queue, dawdle, &layer.transfer_delay_ms, sizeof(int), 0,
+    return next->clEnqueueNativeKernel(queue, sleep_ms, &layer.transfer_delay_ms, sizeof(int), 0,
                                        NULL, NULL, 0, NULL, NULL);
 }
 
@@ -140,7 +140,7 @@ static void *map(cl_command_queue queue, cl_mem buffer, cl_bool blocking, cl_map
                  size_t offset, size_t bytes, EVENTS, cl_int *code) {
     const cl_int failure = before_transfer(queue, 0);
     if (failure)
-        return not_made(code, failure);
+        return not_created(code, failure);
     void *mapping =
         next->clEnqueueMapBuffer(queue, buffer, blocking, flags, offset, bytes, PASS_EVENTS, code);
     layer.live_mappings += mapping != NULL;
@@ -165,24 +165,24 @@ static cl_int flush(cl_command_queue queue) {
     return next->clFlush(queue);
 }
 
-static void take_the_models_time(void) {
-    if (owed_us)
-        usleep((useconds_t)owed_us);
-    owed_us = 0;
+static void sleep_for_launches(void) {
+    if (pending_us)
+        usleep((useconds_t)pending_us);
+    pending_us = 0;
 }
 
-/* A device that is lost for good has also stopped working, which for PoCL means finishing. */
+/* A lost device runs nothing more, so let PoCL drain the queue before the call fails. */
 static cl_int finish(cl_command_queue queue) {
     if (layer.keeps_failing)
         next->clFinish(queue);
     MAY_FAIL();
-    take_the_models_time();
+    sleep_for_launches();
     return next->clFinish(queue);
 }
 
 static cl_int wait_for_events(cl_uint count, const cl_event *events) {
     MAY_FAIL();
-    take_the_models_time();
+    sleep_for_launches();
     return next->clWaitForEvents(count, events);
 }
 

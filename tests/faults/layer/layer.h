@@ -1,7 +1,6 @@
-/* An OpenCL layer that makes PoCL pass for a small device, fails or delays its calls, and keeps
- * count. The ICD loader takes it from OPENCL_LAYERS. A test that also links it steers it through
- * `layer`; for any other program, STEREO_LAYER_DEVICE names a model. Serves one thread at a time.
- */
+/* An OpenCL layer that emulates a small device on PoCL, fails or delays calls, and counts them.
+ * The ICD loader takes it from OPENCL_LAYERS. A test that also links it controls it through
+ * `layer`; for any other program, STEREO_LAYER_DEVICE names a model. It is not thread-safe. */
 #ifndef STEREO_TESTS_LAYER_H
 #define STEREO_TESTS_LAYER_H
 

@@ -14,21 +14,21 @@ static cl_context create_context(const cl_context_properties *properties, cl_uin
                                  const cl_device_id *devices,
                                  void (*notify)(const char *, const void *, size_t, void *),
                                  void *user, cl_int *code) {
-    MAY_FAIL_TO_MAKE(code);
+    MAY_FAIL_TO_CREATE(code);
     return counted(next->clCreateContext(properties, count, devices, notify, user, code));
 }
 
 static cl_command_queue create_queue(cl_context context, cl_device_id device,
                                      cl_command_queue_properties properties, cl_int *code) {
-    MAY_FAIL_TO_MAKE(code);
+    MAY_FAIL_TO_CREATE(code);
     return counted(next->clCreateCommandQueue(context, device, properties, code));
 }
 
 static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t bytes, void *host,
                             cl_int *code) {
-    MAY_FAIL_TO_MAKE(code);
+    MAY_FAIL_TO_CREATE(code);
     if (layer.model.max_allocation && bytes > layer.model.max_allocation)
-        return not_made(code, refusal(CL_INVALID_BUFFER_SIZE));
+        return not_created(code, refusal(CL_INVALID_BUFFER_SIZE));
     cl_mem buffer = next->clCreateBuffer(context, flags, bytes, host, code);
     layer.buffer_bytes += buffer ? bytes : 0;
     layer.tally.peak_buffer_bytes = max_u64(layer.tally.peak_buffer_bytes, layer.buffer_bytes);
@@ -37,7 +37,7 @@ static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t bytes
 
 static cl_program create_from_source(cl_context context, cl_uint count, const char **texts,
                                      const size_t *lengths, cl_int *code) {
-    MAY_FAIL_TO_MAKE(code);
+    MAY_FAIL_TO_CREATE(code);
     layer.tally.source_programs++;
     return counted(next->clCreateProgramWithSource(context, count, texts, lengths, code));
 }
@@ -45,13 +45,13 @@ static cl_program create_from_source(cl_context context, cl_uint count, const ch
 static cl_program create_from_binary(cl_context context, cl_uint count, const cl_device_id *devices,
                                      const size_t *lengths, const unsigned char **binaries,
                                      cl_int *statuses, cl_int *code) {
-    MAY_FAIL_TO_MAKE(code);
+    MAY_FAIL_TO_CREATE(code);
     layer.tally.binary_programs++;
     return counted(next->clCreateProgramWithBinary(context, count, devices, lengths, binaries,
                                                    statuses, code));
 }
 
-/* Spoiling a built-in gives a real failure, with a real log. */
+/* Redefining a built-in makes the real compiler fail, with a real log. */
 static cl_int build_program(cl_program program, cl_uint count, const cl_device_id *devices,
                             const char *options, void (*notify)(cl_program, void *), void *user) {
     MAY_FAIL();
@@ -65,7 +65,7 @@ static cl_int build_program(cl_program program, cl_uint count, const cl_device_i
 }
 
 static cl_kernel create_kernel(cl_program program, const char *name, cl_int *code) {
-    MAY_FAIL_TO_MAKE(code);
+    MAY_FAIL_TO_CREATE(code);
     cl_kernel kernel = next->clCreateKernel(program, name, code);
     cl_ulong local_bytes = 0;
     if (kernel && layer.model.name)
@@ -75,7 +75,7 @@ static cl_kernel create_kernel(cl_program program, const char *name, cl_int *cod
         (layer.model.kernel_local_bytes ? layer.model.kernel_local_bytes : layer.model.local_bytes))
         return counted(kernel);
     next->clReleaseKernel(kernel);
-    return not_made(code, refusal(CL_OUT_OF_RESOURCES));
+    return not_created(code, refusal(CL_OUT_OF_RESOURCES));
 }
 
 static cl_int set_argument(cl_kernel kernel, cl_uint index, size_t bytes, const void *value) {
@@ -90,7 +90,7 @@ static cl_int set_argument(cl_kernel kernel, cl_uint index, size_t bytes, const 
         return next->call(counted(object));                                                        \
     }
 
-/* A release that is to fail still releases, since a caller could do nothing about it. */
+/* A failing release still frees the object, since a caller cannot retry it. */
 #define DEFINE_RELEASE(call, type, count)                                                          \
     static cl_int on_##call(type object) {                                                         \
         const cl_int code = next->call(object);                                                    \

@@ -1,4 +1,4 @@
-/* What the device says of itself. */
+/* Device and kernel queries, answered from the model. */
 #include <string.h>
 
 #include "calls.h"
