@@ -9,7 +9,7 @@ add_executable(cpu_stages cpu_stages.c grey_views.c)
 target_link_libraries(cpu_stages PRIVATE stereo_io stage_check)
 
 add_executable(stream_rate stream_rate.c workbench.c grey_views.c)
-target_link_libraries(stream_rate PRIVATE stereo_cli OpenCL::OpenCL)
+target_link_libraries(stream_rate PRIVATE stereo_cli stereo_io OpenCL::OpenCL)
 
 add_executable(codecs_alone codecs_alone.c)
 target_link_libraries(codecs_alone PRIVATE stereo_cli)

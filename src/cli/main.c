@@ -1,10 +1,10 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "cli/commands/command.h"
-#include "cli/commands/interrupt.h"
-#include "cli/commands/process.h"
-#include "cli/report/json.h"
+#include "commands/command.h"
+#include "commands/interrupt.h"
+#include "commands/process.h"
+#include "report/json.h"
 
 static const command *find_command(const command_line *line) {
     for (const command *const *entry = COMMANDS; line->operand_count && *entry; entry++)
@@ -24,7 +24,7 @@ static exit_status print_help(const command *chosen) {
     for (const command *const *entry = COMMANDS; *entry; entry++)
         if (*entry == chosen || chosen == &MATCH_COMMAND)
             print_usage(*entry);
-    print_options(OPTION_TABLE, chosen->option_groups);
+    print_options(option_table(), chosen->option_groups);
     printf("\n%s", chosen->details);
     return EXIT_DONE;
 }
@@ -41,16 +41,17 @@ static exit_status print_version(const options *given) {
 }
 
 static exit_status run(int argc, char **argv) {
+    const option_spec *table = option_table();
     options given = {0};
     command_line line;
-    if (parse_command_line(OPTION_TABLE, argc, argv, &given, &line) != EXIT_DONE)
+    if (parse_command_line(table, argc, argv, &given, &line) != EXIT_DONE)
         return EXIT_USAGE;
     const command *chosen = find_command(&line);
     if (given.help)
         return print_help(chosen);
     if (given.version)
         return print_version(&given);
-    const char *stray = option_outside(OPTION_TABLE, &line, chosen->option_groups);
+    const char *stray = option_outside(table, &line, chosen->option_groups);
     if (stray)
         return STOP(EXIT_USAGE, "--%s does not apply to %s; leave it out", stray,
                     chosen->name ? chosen->name : "matching a pair");

@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "cli/commands/command.h"
+#include "commands/command.h"
 
 /* Escapes what roff would take for a request, an escape or typography. */
 static void put_text(const char *text, size_t length) {
@@ -72,7 +72,7 @@ int main(void) {
     for (const command *const *entry = COMMANDS; *entry; entry++)
         put_details(*entry);
     puts(".SH OPTIONS");
-    for (const option_spec *spec = OPTION_TABLE; spec->name; spec++)
+    for (const option_spec *spec = option_table(); spec->name; spec++)
         put_option(spec);
     puts(".SH SEE ALSO\nThe pages and examples in \\fIshare/doc/stereo\\fR under the prefix.");
     return fflush(stdout) != 0;

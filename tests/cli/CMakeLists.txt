@@ -4,6 +4,7 @@ target_link_options(stereo_faulty PRIVATE LINKER:--wrap=stereo_match)
 
 stereo_add_python_test(bad_input)
 stereo_add_python_test(bench STEREO_FAULTY=$<TARGET_FILE:stereo_faulty>)
+stereo_add_python_test(bit_depth)
 stereo_add_python_test(diagnosis)
 stereo_add_python_test(eval)
 stereo_add_python_test(inputs)

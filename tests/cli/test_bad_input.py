@@ -166,8 +166,8 @@ class BadOutputs(BadInputTest):
 class BadOptions(BadInputTest):
     def test_senseless_values_are_found_before_reading(self):
         cases = {
-            "--disparities": ["0", "-1", "2049", "12x", "1.5", " 8", "0x10", "", "9" * 30],
-            "--min-disparity": ["-2048", "2048", "auto", "-"],
+            "--disparities": ["0", "-1", "2049", "12x", "1.5", "0x10", "", "9" * 30],
+            "--min-disparity": ["-2048", "2048", "-"],
             "--window": ["0", "4", "33"],
             "--uniqueness": ["-1", "101", "nan"],
             "--prefilter-cap": ["128"],

@@ -187,17 +187,48 @@ class Reports(CommandTest):
         self.assertRegex(self.stereo("bench", "--help").stdout, "Timing:\n  --size WxH")
         self.assertNotIn("Cameras:", self.stereo("eval", "--help").stdout)
 
+    def parameters(self, *options):
+        """What a run reports of the parameters that --help lists, by their options."""
+        section = self.stereo("--help").stdout.split("\nMatching:\n")[1].split("\nInput:\n")[0]
+        (report,) = self.reports(*self.job, "--backend=cpu", *options)
+        names = re.findall(r"(?m)^  --(\S+)", section)
+        return {f"--{name}": report.get(name.replace("-", "_")) for name in names}
+
+    def test_json_has_every_parameter_in_force(self):
+        common = {"--subpixel": False, "--uniqueness": 7, "--speckle-size": 11, "--fill": True}
+        common |= {"--min-disparity": -2, "--disparities": 16, "--preset": "raw"}
+        sad = {"--method": "sad", "--window": 5, "--prefilter-cap": 12}
+        sgm = {"--method": "sgm", "--p1": 3, "--p2": 40}
+        words = {"True": "on", "False": "off"}
+        absent = []
+        for own in sad, sgm:
+            given = common | own
+            found = self.parameters(*(f"{k}={words.get(str(v), v)}" for k, v in given.items()))
+            self.assertEqual(repr({name: found[name] for name in given}), repr(given))
+            absent.append([name for name, value in found.items() if value is None])
+        self.assertEqual(absent, [["--p1", "--p2"], ["--prefilter-cap"]])
+
+    def test_an_option_of_the_other_method_gets_a_warning(self):
+        for method, option in ("sgm", "--window"), ("sad", "--p2"):
+            done = self.stereo(*self.job, "--backend=cpu", "--method", method, option, 21)
+            self.assertRegex(done.stderr, f"^.*warning: {option} has no effect .* {method};.*\n$")
+        self.assertEqual(self.parameters("--method=sgm", "--window=21")["--window"], 9)
+
+    def test_p1_gives_way_to_p2_unless_it_is_set(self):
+        found = self.parameters("--method=sgm", "--p2=10")
+        self.assertEqual((found["--p1"], found["--p2"]), (10, 10))
+        self.assert_refused([*self.job, "--method=sgm", "--p2=10", "--p1=11"], 2, "p1 is 11")
+
     def test_manual_has_the_presets_values(self):
         manual = (SAMPLE.parent / "docs/command.md").read_text()
-        rows = re.findall(r"(?m)^\| `(--\S+) .*` \| (.+) \| (.+) \| (.+) \| (.+) \|$", manual)
-        self.assertGreater(len(rows), 10)
-        views = (read_image(SAMPLE / f"{side}.png")[150:250, :200] for side in ("left", "right"))
-        pair = self.write_pair(*views)
-        for column, preset in enumerate(("raw", "standard", "dense"), 2):
+        rows = re.findall(r"(?m)^\| `(--\S+) .*` \| .+ \| (.+) \| (.+) \| (.+) \|$", manual)
+        outside_presets = ["--method", "--preset", "--disparities", "--min-disparity"]
+        self.assertCountEqual([row[0] for row in rows] + outside_presets, self.parameters())
+        for column, preset in enumerate(("raw", "standard", "dense"), 1):
             for place, method in ((0, "sad"), (-1, "sgm")):
-                job = (*pair, "--method", method, "--preset", preset, "--disparities", 48)
+                job = ("--method", method, "--preset", preset)
                 stated = (f"{row[0]}={row[column].split(', ')[place]}" for row in rows)
-                np.testing.assert_array_equal(self.match(*job, *stated), self.match(*job), str(job))
+                self.assertEqual(self.parameters(*job, *stated), self.parameters(*job))
 
     def test_manual_has_every_option(self):
         pages = (SAMPLE.parent / f"docs/{page}.md" for page in ("command", "cameras", "video"))

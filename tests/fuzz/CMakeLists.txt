@@ -1,7 +1,7 @@
 # Each fuzz_<name>.c is a libFuzzer target, whose first inputs are in seeds/<name>/. scripts/fuzz.sh
 # fuzzes them; in any other build, a target only replays its seeds, as a test.
 add_library(fuzz_support STATIC fuzz.c images.c replay.c)
-target_link_libraries(fuzz_support PUBLIC stereo_cli)
+target_link_libraries(fuzz_support PUBLIC stereo_cli stereo_io)
 add_custom_target(fuzzers)
 
 file(GLOB targets CONFIGURE_DEPENDS fuzz_*.c)

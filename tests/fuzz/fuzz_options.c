@@ -2,8 +2,8 @@
 #include <getopt.h>
 #include <string.h>
 
-#include "cli/matching.h"
 #include "fuzz.h"
+#include "options/matching_options.h"
 
 enum {
     MAX_ARGUMENTS = 64
@@ -21,14 +21,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     for (char *rest = text; rest && argc < MAX_ARGUMENTS;)
         argv[argc++] = strsep(&rest, "\n");
     optind = 0; /* makes getopt start afresh */
+    const option_spec *table = option_table();
     options given = {0};
     command_line line;
-    if (parse_command_line(OPTION_TABLE, argc, argv, &given, &line) == EXIT_DONE) {
-        for (const option_spec *spec = OPTION_TABLE; spec->name; spec++)
+    if (parse_command_line(table, argc, argv, &given, &line) == EXIT_DONE) {
+        for (const option_spec *spec = table; spec->name; spec++)
             if (spec->kind == OPTION_INTEGER)
                 require_within_limits(spec, &given);
-        match_setup setup;
-        setup_from_options(&given, &setup);
+        stereo_params params;
+        check_matching_options(&given, &params);
     }
     free(text);
     return 0;

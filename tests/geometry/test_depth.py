@@ -57,6 +57,16 @@ class Plane(CommandTest):
                     self.assert_plane(VIEWS[::step], files)
                     self.assertEqual(self.report["map_image"], step < 0)
 
+    def test_a_black_first_pair_leaves_the_camera_order_open(self):
+        options = (*CPU, *calib_options(self, *RIG.reversed().euroc()), "--side-by-side")
+        (self.folder / "pairs").mkdir()
+        self.write("pairs/1.png", np.zeros_like(np.hstack(VIEWS)))
+        for step in (1, -1):
+            self.stereo(*options, self.write("pairs/2.png", np.hstack(VIEWS[::step])), "alone.png")
+            _, report = self.reports("batch", *options, "pairs", "maps")
+            self.assertGreater(report["valid_percent"], 60)
+            self.assertEqual((self.folder / "maps/2.png").read_bytes(), self.listing()["alone.png"])
+
     def test_one_camera_above_the_other(self):
         rig = Rig(translation=(0.004, -0.12, 0.002))
         views = rig.render()

@@ -245,6 +245,13 @@ class Batch(CommandTest):
         self.assertIn("out/1.png is also an input", self.stereo(*BATCH, status=1).stderr)
         self.assertEqual(self.files_in("left"), before)
 
+    def test_a_full_disk_stops_it(self):
+        self.add_many(6)
+        (self.folder / "out").mkdir()
+        (self.folder / "out/2.png").symlink_to("/dev/full")
+        done = self.stereo(*BATCH, "--threads", 1, status=1)
+        self.assertRegex(done.stderr, "^.*No space left.*\n.*5 of 6 pairs are not done.*\n$")
+
     def test_many_threads_fit_a_limit_on_addresses(self):
         def limit():
             resource.setrlimit(resource.RLIMIT_AS, (1000000 * 1024,) * 2)

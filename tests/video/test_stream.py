@@ -82,9 +82,26 @@ class Stream(CommandTest):
 
     def test_deep_samples_match_as_in_files(self):
         luma = side_by_side(5).astype(np.uint16)
-        lumas = [luma * 257, luma // 4 * 257, luma * 16 + 3]
-        output, _ = self.stream(header("Cmono16") + b"".join(map(frame, lumas)), *RANGE)
+        for deep in luma * 257, luma * 16 + 3, luma + 29300:
+            output, messages = self.stream(header("Cmono16") + 2 * frame(deep), *RANGE)
+            np.testing.assert_array_equal(maps_in(output), [self.alone(deep, *RANGE)] * 2)
+            self.assertIn("guessed", messages)
+
+    def test_the_header_gives_the_bit_depth(self):
+        bright = side_by_side(5)
+        glare = bright // 8
+        glare[:, :WIDTH] += 100
+        lumas = [bright // 8, glare, bright]
+        video = header("Cmono12") + b"".join(frame(it.astype(np.uint16) * 16 + 9) for it in lumas)
+        output, messages = self.stream(video, *RANGE)
         np.testing.assert_array_equal(maps_in(output), [self.alone(it, *RANGE) for it in lumas])
+        self.assertIn("12-bit\n", messages)
+
+    def test_input_bits_override_the_header(self):
+        luma = side_by_side(5)
+        video = header("Cmono12") + frame(luma.astype(np.uint16) * 4)
+        output, _ = self.stream(video, *RANGE, "--input-bits", "10")
+        np.testing.assert_array_equal(maps_in(output), [self.alone(luma, *RANGE)])
 
     def test_the_first_frame_fixes_an_estimated_range(self):
         lumas = [side_by_side(-6), side_by_side(4)]

@@ -1,28 +1,29 @@
 /* stereo batch: the main job for every pair in two folders, several pairs at a time. */
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 
-#include "cli/commands/batch_files.h"
-#include "cli/commands/batch_links.h"
-#include "cli/commands/command.h"
-#include "cli/commands/job.h"
-#include "cli/commands/pair_list.h"
-#include "cli/commands/work_queue.h"
-#include "cli/report/progress.h"
-#include "cli/report/text.h"
-#include "core/clock.h"
+#include "commands/batch_files.h"
+#include "commands/batch_links.h"
+#include "commands/command.h"
+#include "commands/job.h"
+#include "commands/pair_list.h"
+#include "commands/work_queue.h"
+#include "options/matching_options.h"
+#include "report/clock.h"
+#include "report/progress.h"
+#include "report/text.h"
 
 typedef struct task {
-    match_job job;
+    job_files files;
+    job_record record;
     exit_status status;
     bool skipped;
 } task;
 
 typedef struct batch {
     const options *given;
-    match_setup setup;
-    matcher_pool pool;
-    camera_shelf shelf;
+    session session;
     job_files folders;
     pair_list list;
     batch_links links;
@@ -31,29 +32,32 @@ typedef struct batch {
     bool diagnoses;
 
     int matched, skipped, failed;
-    match_job latest; /* of those matched */
+    int guessed;         /* the matched pairs whose bit depth was guessed */
+    match_record latest; /* of those matched */
     exit_status status;
 } batch;
 
+static exit_status do_pair(batch *self, int pair, task *current) {
+    job_files *files = &current->files;
+    if (pair_list_paths(&self->list, pair, &files->left, &files->right) != EXIT_DONE ||
+        batch_links_check(&self->links, pair) != EXIT_DONE)
+        return EXIT_FAILED;
+    if (!name_outputs(self->given, &self->folders, pair_list_stem(&self->list, pair), files))
+        return STOP(EXIT_FAILED, "there is not enough memory; use fewer --threads");
+    current->skipped = self->given->resume && outputs_exist(files);
+    if (current->skipped)
+        return EXIT_DONE;
+    const exit_status status = run_job(&self->session, files, self->diagnoses, &current->record);
+    return status == EXIT_DONE ? report_difference(&current->record.difference) : status;
+}
+
 static void do_task(void *user, int number) {
     batch *self = user;
-    int pair = self->first_pair + number * self->pair_step;
-    const char *stem = pair_list_stem(&self->list, pair);
+    const int pair = self->first_pair + number * self->pair_step;
     task *current = &self->tasks[number % WORK_WINDOW];
-    *current =
-        (task){.job = {.given = self->given, .diagnoses = self->diagnoses, .setup = self->setup}};
-    job_files *files = &current->job.files;
-    report_about(stem);
-    current->status = pair_list_paths(&self->list, pair, &files->left, &files->right);
-    if (current->status == EXIT_DONE)
-        current->status = batch_links_check(&self->links, pair);
-    if (current->status == EXIT_DONE && !name_outputs(self->given, &self->folders, stem, files))
-        current->status = STOP(EXIT_FAILED, "there is not enough memory; use fewer --threads");
-    current->skipped = current->status == EXIT_DONE && self->given->resume && outputs_exist(files);
-    if (current->status == EXIT_DONE && !current->skipped)
-        current->status = job_run(&current->job);
-    if (current->status == EXIT_DONE)
-        current->status = report_difference(&current->job.difference);
+    *current = (task){0};
+    report_about(pair_list_stem(&self->list, pair));
+    current->status = do_pair(self, pair, current);
     report_about(NULL);
 }
 
@@ -65,8 +69,8 @@ static void show_progress(const batch *self, int concluded) {
                   label);
 }
 
-static bool is_hopeless(const batch *self) {
-    return self->pool.hopeless || self->shelf.hopeless || ferror(stdout);
+static bool must_stop(const batch *self) {
+    return self->session.fatal || ferror(stdout);
 }
 
 static bool conclude_task(void *user, int number) {
@@ -78,18 +82,19 @@ static bool conclude_task(void *user, int number) {
         self->failed++;
     } else {
         self->matched++;
-        self->latest = current->job;
+        self->guessed += current->record.match.bits_guessed;
+        self->latest = current->record.match;
         if (self->given->json) {
             progress_erase();
-            job_print_json(&current->job);
+            print_job_json(&current->files, &current->record);
             current->status = worse_of(current->status, flush_report());
         }
     }
     if (!current->skipped)
         show_progress(self, number + 1);
     self->status = worse_of(self->status, current->status);
-    free_output_names(&current->job.files);
-    return !is_hopeless(self);
+    free_output_names(&current->files);
+    return !must_stop(self);
 }
 
 static bool conclude_until_a_match(void *user, int number) {
@@ -102,9 +107,9 @@ static void do_tasks(batch *self) {
     self->diagnoses = given_or(self->given->diagnose, true);
     plan.first = work_through(&plan);
     self->diagnoses = given_or(self->given->diagnose, false);
-    plan.threads = self->setup.config.threads;
+    plan.threads = given_or(self->given->threads, 0);
     plan.conclude = conclude_task;
-    if (!is_hopeless(self))
+    if (!must_stop(self))
         work_through(&plan);
     progress_erase();
 }
@@ -114,19 +119,24 @@ static void print_summary(const batch *self, double total_ms) {
            self->failed);
     if (!self->matched)
         return;
-    bool varies = range_is_estimated(self->given);
+    if (self->guessed)
+        print_field("bit depth",
+                    "guessed for %d of the pairs, each on its own; --input-bits overrides it",
+                    self->guessed);
+    const bool varies = self->latest.range_estimated;
     if (varies)
         puts("range     estimated for each pair");
     else
-        print_range(self->given, &self->latest.setup);
-    print_setup(&self->latest.setup, &self->latest.info);
+        print_range(&self->latest);
+    print_setup(&self->latest);
     printf("time      %.1f s, %.1f pairs a second\n", total_ms / 1000,
            1000 * (double)self->matched / total_ms);
-    bool is_png = given_or(self->given->format, FORMAT_PNG) == FORMAT_PNG;
-    stereo_encoding encoding =
-        disparity_encoding(is_png ? ".png" : ".pfm", varies ? NULL : &self->latest.setup.params);
-    print_field("output", "%s (%s%s)", self->folders.outputs[OUTPUT_MAP], encoding.formula,
-                is_png && varies ? ", unless a file's text chunk says otherwise" : "");
+    const char *format = output_ending(self->given, STEREO_FILE_DISPARITY);
+    const stereo_encoding encoding =
+        encoding_of(STEREO_FILE_DISPARITY, format, varies ? NULL : &self->latest.params);
+    print_field("output", "%s (%s%s)", self->folders.outputs[STEREO_FILE_DISPARITY].path,
+                encoding.formula,
+                varies && encoding.scale > 1 ? ", unless a file's text chunk says otherwise" : "");
 }
 
 /* Pairs are dealt out in turn. Shard 0 is shard N, so that counting may start at 0 or at 1. */
@@ -136,34 +146,37 @@ static void take_shard(batch *self, shard part) {
     self->task_count = (self->list.count + step - 1 - self->first_pair) / step;
 }
 
-static exit_status run_batch(batch *self, const char *const *operands, int inputs) {
-    double start = now_ms();
-    exit_status status = setup_from_options(self->given, &self->setup);
+static exit_status run_batch(batch *self, const char *const *operands) {
+    double start = clock_ms();
+    const stereo_config config = config_from_options(self->given);
+    stereo_params params;
+    exit_status status = check_matching_options(self->given, &params);
     if (status == EXIT_DONE)
-        status = pair_list_read(&self->list, operands, inputs);
+        status = session_open(&self->session, self->given, &params, &config, NULL);
+    if (status == EXIT_DONE)
+        status = pair_list_read(&self->list, operands, input_count(self->given));
     if (status == EXIT_DONE)
         status = prepare_folders(self->given, &self->folders);
     if (status == EXIT_DONE)
         status = batch_links_find(&self->links, self->given, &self->folders, &self->list);
     if (status != EXIT_DONE)
         return status;
-    self->setup.pool = &self->pool;
-    self->setup.shelf = &self->shelf;
+    warn_of_ignored_settings(&self->given->settings, &params);
     signal(SIGPIPE, SIG_IGN); /* which would leave temporary files behind */
     take_shard(self, self->given->shard);
     do_tasks(self);
     if (!self->given->json)
-        print_summary(self, now_ms() - start);
+        print_summary(self, clock_ms() - start);
     int missing = self->task_count - self->matched - self->skipped;
     if (missing)
         return STOP(self->status ? self->status : EXIT_FAILED,
-                    "%d of %d pairs are not done; mend that, then add --resume", missing,
+                    "%d of %d pairs are not done; fix that, then add --resume", missing,
                     self->task_count);
     return self->status;
 }
 
 static exit_status run(const options *given, int operand_count, const char *const *operands) {
-    int inputs = given->side_by_side ? 1 : 2;
+    const int inputs = input_count(given);
     if (operand_count != inputs + 1)
         return STOP(EXIT_USAGE,
                     "expected %d folders but got %d; "
@@ -174,12 +187,9 @@ static exit_status run(const options *given, int operand_count, const char *cons
     if (!self)
         return STOP(EXIT_FAILED, "there is not enough memory to start; free some");
     self->given = given;
-    self->pool = (matcher_pool)MATCHER_POOL_INITIALIZER;
-    self->shelf = (camera_shelf)CAMERA_SHELF_INITIALIZER;
     self->folders = job_files_named(given, operands);
-    exit_status status = run_batch(self, operands, inputs);
-    matcher_pool_empty(&self->pool);
-    camera_shelf_empty(&self->shelf);
+    exit_status status = run_batch(self, operands);
+    session_close(&self->session);
     batch_links_free(&self->links);
     pair_list_free(&self->list);
     free(self);

@@ -1,4 +1,4 @@
-#include "cli/commands/batch_files.h"
+#include "commands/batch_files.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -6,18 +6,21 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cli/commands/pair_list.h"
+#include "commands/pair_list.h"
 
-static const char *ending_of(const options *given, job_output output) {
-    const char *fixed = output_batch_ending(output);
-    return fixed ? fixed : keyword_for(FORMAT_NAMES, given_or(given->format, FORMAT_PNG));
+const char *output_ending(const options *given, stereo_file_kind kind) {
+    static const char *const map_endings[] = {
+        [FORMAT_PNG] = ".png", [FORMAT_PFM] = ".pfm", [FORMAT_TIFF] = ".tif"};
+    if (kind == STEREO_FILE_DISPARITY || kind == STEREO_FILE_DEPTH)
+        return map_endings[given_or(given->format, FORMAT_PNG)];
+    return kind == STEREO_FILE_CLOUD ? ".ply" : ".png";
 }
 
 /* As mkdir -p. Other shards may be making the same folders, so only the outcome counts. */
 static exit_status create_folder(const char *folder) {
     if (!*folder)
         return STOP(EXIT_USAGE, "the output folder's name is empty; give one");
-    char *path = path_in(folder, "", NULL);
+    char *path = path_in(folder, "", "");
     int failure = 0;
     for (char *slash = path; slash && (slash = strchr(slash + 1, '/'));) {
         *slash = 0;
@@ -32,13 +35,15 @@ static exit_status create_folder(const char *folder) {
                          strerror(failure));
 }
 
-static exit_status check_folder(const options *given, const job_files *folders, job_output output) {
-    const char *folder = folders->outputs[output];
+static exit_status check_folder(const options *given, const job_files *folders,
+                                stereo_file_kind kind) {
+    const char *folder = folders->outputs[kind].path;
     if (stereo_same_file(folder, folders->left) || stereo_same_file(folder, folders->right))
         return STOP(EXIT_USAGE, "%s holds the images; write to another folder", folder);
-    for (job_output other = 0; other < output; other++)
-        if (folders->outputs[other] && stereo_same_file(folder, folders->outputs[other]) &&
-            strcmp(ending_of(given, output), ending_of(given, other)) == 0)
+    for (stereo_file_kind other = 0; other < kind; other++)
+        if (folders->outputs[other].path &&
+            stereo_same_file(folder, folders->outputs[other].path) &&
+            strcmp(output_ending(given, kind), output_ending(given, other)) == 0)
             return STOP(EXIT_USAGE,
                         "two outputs would have the same names in %s; give each a folder", folder);
     return EXIT_DONE;
@@ -46,38 +51,40 @@ static exit_status check_folder(const options *given, const job_files *folders, 
 
 exit_status prepare_folders(const options *given, const job_files *folders) {
     exit_status status = EXIT_DONE;
-    for (job_output output = 0; status == EXIT_DONE && output < OUTPUT_COUNT; output++) {
-        if (folders->outputs[output])
-            status = create_folder(folders->outputs[output]);
-        if (folders->outputs[output] && status == EXIT_DONE)
-            status = check_folder(given, folders, output);
+    for (stereo_file_kind kind = 0; status == EXIT_DONE && kind < OUTPUT_COUNT; kind++) {
+        if (folders->outputs[kind].path)
+            status = create_folder(folders->outputs[kind].path);
+        if (folders->outputs[kind].path && status == EXIT_DONE)
+            status = check_folder(given, folders, kind);
     }
     return status;
 }
 
 bool name_outputs(const options *given, const job_files *folders, const char *stem,
                   job_files *files) {
-    for (job_output output = 0; output < OUTPUT_COUNT; output++) {
-        if (!folders->outputs[output])
+    for (stereo_file_kind kind = 0; kind < OUTPUT_COUNT; kind++) {
+        files->outputs[kind].kind = kind;
+        if (!folders->outputs[kind].path)
             continue;
-        files->outputs[output] = path_in(folders->outputs[output], stem, ending_of(given, output));
-        if (!files->outputs[output])
+        files->outputs[kind].path =
+            path_in(folders->outputs[kind].path, stem, output_ending(given, kind));
+        if (!files->outputs[kind].path)
             return false;
     }
     return true;
 }
 
 void free_output_names(job_files *files) {
-    for (job_output output = 0; output < OUTPUT_COUNT; output++)
-        free((char *)files->outputs[output]);
+    for (stereo_file_kind kind = 0; kind < OUTPUT_COUNT; kind++)
+        free((char *)files->outputs[kind].path);
 }
 
 /* A power cut can leave a file that has its name and no content. */
 bool outputs_exist(const job_files *files) {
     struct stat file;
-    for (job_output output = 0; output < OUTPUT_COUNT; output++)
-        if (files->outputs[output] && (stat(files->outputs[output], &file) != 0 ||
-                                       !S_ISREG(file.st_mode) || file.st_size == 0))
+    for (stereo_file_kind kind = 0; kind < OUTPUT_COUNT; kind++)
+        if (files->outputs[kind].path && (stat(files->outputs[kind].path, &file) != 0 ||
+                                          !S_ISREG(file.st_mode) || file.st_size == 0))
             return false;
     return true;
 }

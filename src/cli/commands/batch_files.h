@@ -1,8 +1,11 @@
-/* Where a batch's outputs go. Its job_files name folders; each pair's name a file in each. */
+/* Where a batch's outputs go. `folders` is a job_files whose paths are all folders. */
 #ifndef STEREO_CLI_COMMANDS_BATCH_FILES_H
 #define STEREO_CLI_COMMANDS_BATCH_FILES_H
 
-#include "cli/commands/job_files.h"
+#include "options/job_files.h"
+
+/* As ".png". */
+const char *output_ending(const options *given, stereo_file_kind kind);
 
 /* Refuses folders whose files would mix, then creates those of the outputs. */
 exit_status prepare_folders(const options *given, const job_files *folders);

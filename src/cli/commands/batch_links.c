@@ -1,12 +1,13 @@
-#include "cli/commands/batch_links.h"
+#include "commands/batch_links.h"
 
 #include <libgen.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cli/commands/batch_files.h"
+#include "commands/batch_files.h"
 
 enum {
     INPUT = -1,
@@ -67,7 +68,7 @@ static bool add_files(batch_links *links, const options *given, const job_files 
         job_files files = {0};
         added = name_outputs(given, folders, pair_list_stem(list, pair), &files);
         for (int i = 0; added && i < OUTPUT_COUNT; i++)
-            added = !files.outputs[i] || add_file(links, files.outputs[i], pair);
+            added = !files.outputs[i].path || add_file(links, files.outputs[i].path, pair);
         free_output_names(&files);
     }
     return added;

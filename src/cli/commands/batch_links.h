@@ -2,8 +2,8 @@
 #ifndef STEREO_CLI_COMMANDS_BATCH_LINKS_H
 #define STEREO_CLI_COMMANDS_BATCH_LINKS_H
 
-#include "cli/commands/job_files.h"
-#include "cli/commands/pair_list.h"
+#include "commands/pair_list.h"
+#include "options/job_files.h"
 
 typedef struct batch_links {
     struct batch_file *files;

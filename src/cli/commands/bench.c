@@ -1,10 +1,11 @@
 /* stereo bench: verified timings for each pair, method, preset, back end and kernel variant. */
-#include <stdlib.h>
+#include <stdio.h>
 #include <string.h>
 
-#include "cli/commands/bench_run.h"
-#include "cli/commands/command.h"
-#include "cli/options/cache_folder.h"
+#include "commands/bench_run.h"
+#include "commands/command.h"
+#include "commands/session.h"
+#include "options/matching_options.h"
 
 typedef struct workload {
     extent size;
@@ -18,65 +19,107 @@ enum {
     OTHER_SIZE_DISPARITIES = 128
 };
 
-/* A fault in the options, the calibration or the choice of device is reported once. */
-static void bench_parameters(bench *run, const options *given) {
-    exit_status status = setup_from_options(given, &run->setup);
-    run->setup.shelf = &run->shelf;
-    if (status == EXIT_DONE)
-        status = setup_for_pair(given, &run->pair, &run->setup);
-    run->hopeless = !bench_succeeded(run, status);
-    for (int i = 0; i < run->backend_count && !run->hopeless; i++)
+static void bench_backends(bench *run, const options *given, const stereo_pair *pair,
+                           const loaded_calibration *calibration) {
+    const stereo_result *reference = run->reference;
+    stereo_coverage coverage = {.size = sizeof coverage};
+    stereo_result_coverage(reference, &coverage);
+    run->blank = (bench_result){.match = record_match(given, pair, calibration, reference),
+                                .config = config_from_options(given),
+                                .valid_percent = coverage.valid};
+    stereo_config *config = &run->blank.config;
+    config->width = reference->grey[0]->width;
+    config->height = reference->grey[0]->height;
+    config->input_bits = 8;
+    config->rig = reference->rig;
+    for (int i = 0; i < run->backend_count && !run->fatal; i++)
         bench_backend(run, run->backends[i]);
     if (given->tune)
         bench_save_winner(run);
-    free(run->reference.values);
-    run->reference.values = NULL;
 }
 
-static bool allows(int given, int value) {
-    return given == UNSET || given == value;
+/* A processor on the reference back end settles the range and the rig, and gives the map that every
+ * measurement must reproduce. */
+static void bench_parameters(bench *run, const options *given, stereo_pair *pair,
+                             const loaded_calibration *calibration) {
+    const stereo_config config = reference_config(given);
+    session reference = {0};
+    stereo_params params;
+    exit_status status = settings_parse(&given->settings, &params);
+    if (status == EXIT_DONE)
+        status = session_open(&reference, given, &params, &config, NULL);
+    if (status == EXIT_DONE)
+        status = session_process(&reference, pair, &run->reference);
+    run->fatal = !bench_succeeded(run, status);
+    if (!run->fatal)
+        bench_backends(run, given, pair, calibration);
+    session_close(&reference);
 }
 
-static void bench_pair(bench *run, const options *given) {
+/* The values of a parameter to time, for strsep: the one that was given, or all, as in "sad|sgm".
+ */
+typedef struct choices {
+    char text[128];
+} choices;
+
+static choices choices_of(const options *given, const char *name) {
+    const char *value = settings_get(&given->settings, name);
+    choices all;
+    snprintf(all.text, sizeof all.text, "%s", value ? value : parameter_named(name).placeholder);
+    return all;
+}
+
+static void bench_pair(bench *run, const options *given, stereo_pair *pair) {
+    loaded_calibration loaded, *calibration = has_calibration(given) ? &loaded : NULL;
+    if (calibration && load_calibration(given, pair->left->width, pair->left->height, calibration))
+        run->fatal = !bench_succeeded(run, EXIT_FAILED);
+    pair->calibration = calibration ? &calibration->values : NULL;
+    pair->skip_diagnosis = true;
     options each = *given;
-    for (const keyword *method = METHOD_NAMES; method->word; method++) {
-        for (const keyword *preset = PRESET_NAMES; preset->word && !run->hopeless; preset++) {
-            each.method = method->value;
-            each.preset = preset->value;
-            if (allows(given->method, each.method) && allows(given->preset, each.preset))
-                bench_parameters(run, &each);
+    choices methods = choices_of(given, "method");
+    for (char *more_methods = methods.text; more_methods;) {
+        settings_put(&each.settings, "method", strsep(&more_methods, "|"));
+        choices presets = choices_of(given, "preset");
+        for (char *more_presets = presets.text; more_presets && !run->fatal;) {
+            settings_put(&each.settings, "preset", strsep(&more_presets, "|"));
+            bench_parameters(run, &each, pair, calibration);
         }
     }
-    pair_free(&run->pair);
-    camera_shelf_empty(&run->shelf);
+    stereo_pair_free(pair);
 }
 
 static void bench_files(bench *run, const char *left, const char *right) {
+    stereo_pair *pair;
     stereo_error error;
-    if (!pair_read(left, right, false, &run->pair, &error)) {
-        run->status = STOP(EXIT_FAILED, "%s", error.message);
-        return;
-    }
-    pair_narrow(&run->pair);
-    bench_pair(run, &run->given);
+    if (bench_succeeded(run,
+                        exit_for(stereo_pair_load(left, right, &WARNINGS, &pair, &error), &error)))
+        bench_pair(run, &run->given, pair);
 }
 
-static void bench_workload(bench *run, workload load) {
+static int number_or(int value, int fallback) {
+    return value == STEREO_AUTO ? fallback : value;
+}
+
+static void bench_workload(bench *run, const stereo_params *params, workload load) {
     options given = run->given;
-    given.disparities = given_or(given.disparities, load.disparities);
-    if (synthesize_pair(load.size.width, load.size.height, given_or(given.min_disparity, 0),
-                        range_is_estimated(&given) ? load.disparities : given.disparities,
-                        &run->pair))
-        bench_pair(run, &given);
-    else
-        bench_succeeded(run, STOP(EXIT_FAILED, "there is not enough memory; try a smaller --size"));
+    char disparities[16];
+    snprintf(disparities, sizeof disparities, "%d", load.disparities);
+    if (!settings_get(&given.settings, "disparities"))
+        settings_put(&given.settings, "disparities", disparities);
+    stereo_pair *pair;
+    stereo_error error;
+    const stereo_status status = stereo_pair_synthesize(
+        load.size.width, load.size.height, number_or(params->min_disparity, 0),
+        number_or(params->disparities, load.disparities), &pair, &error);
+    if (bench_succeeded(run, exit_for(status, &error)))
+        bench_pair(run, &given, pair);
 }
 
 /* Beyond the first size, SGM and its reference can take minutes, so they must be asked for. */
-static void bench_workloads(bench *run) {
-    for (int i = 0; i < (run->given.tune ? 1 : WORKLOAD_COUNT) && !run->hopeless; i++) {
-        bench_workload(run, WORKLOADS[i]);
-        run->given.method = given_or(run->given.method, STEREO_METHOD_SAD);
+static void bench_workloads(bench *run, const stereo_params *params) {
+    for (int i = 0; i < (run->given.tune ? 1 : WORKLOAD_COUNT) && !run->fatal; i++) {
+        bench_workload(run, params, WORKLOADS[i]);
+        settings_put(&run->given.settings, "method", method_name(params));
     }
 }
 
@@ -112,22 +155,24 @@ static exit_status run_bench(const options *given, int operand_count, const char
         return STOP(EXIT_FAILED, "--tune has nowhere to save; set HOME or XDG_CACHE_HOME");
     /* Naming a back end and a pair asks for what the main job would run, and nothing else. */
     bench run = {.given = *given,
-                 .shelf = CAMERA_SHELF_INITIALIZER,
                  .every_variant =
                      !given->variant && (given->tune || !operand_count || given->backend == UNSET)};
-    if (!bench_succeeded(&run, setup_from_options(given, &run.setup)))
+    stereo_params params;
+    if (!bench_succeeded(&run, check_matching_options(given, &params)))
         return run.status;
+    if (given->tune || settings_get(&given->settings, "method"))
+        warn_of_ignored_settings(&given->settings, &params);
     if (given->tune) {
-        run.given.method = (int)run.setup.params.method;
-        run.given.preset = (int)run.setup.preset;
+        settings_put(&run.given.settings, "method", method_name(&params));
+        settings_put(&run.given.settings, "preset", preset_name(&given->settings));
     }
     choose_backends(&run);
     if (operand_count)
         bench_files(&run, operands[0], operands[1]);
     else if (given->size.width)
-        bench_workload(&run, workload_of_size(given->size));
+        bench_workload(&run, &params, workload_of_size(given->size));
     else
-        bench_workloads(&run);
+        bench_workloads(&run, &params);
     return run.status;
 }
 

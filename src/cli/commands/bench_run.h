@@ -1,8 +1,8 @@
-/* The measurements of one stereo bench, on one pair and setup at a time. */
+/* The measurements of one stereo bench, on one pair and set of parameters at a time. */
 #ifndef STEREO_CLI_COMMANDS_BENCH_RUN_H
 #define STEREO_CLI_COMMANDS_BENCH_RUN_H
 
-#include "cli/report/bench_report.h"
+#include "report/bench_report.h"
 
 typedef struct bench {
     options given;
@@ -10,15 +10,15 @@ typedef struct bench {
     int backend_count;
     bool every_variant;
 
-    image_pair pair;
-    match_setup setup;
-    camera_shelf shelf;
-    disparity_map reference; /* for the pair and setup in hand; made when first needed */
+    /* The reference's result for the pair and parameters in hand, which also has the matcher's
+     * input, and the part of a row that describes them. */
+    const stereo_result *reference;
+    bench_result blank;
 
     int rows_printed;
     bench_result winner; /* has no runs until there is one */
     exit_status status;  /* a failed measurement does not stop the others */
-    bool hopeless;       /* unless they would all fail in the same way */
+    bool fatal;          /* unless they would all fail in the same way */
 } bench;
 
 /* Keeps the worst status. */

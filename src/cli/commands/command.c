@@ -1,4 +1,4 @@
-#include "cli/commands/command.h"
+#include "commands/command.h"
 
 const command *const COMMANDS[] = {&MATCH_COMMAND,
                                    &BATCH_COMMAND,

@@ -2,7 +2,7 @@
 #ifndef STEREO_CLI_COMMANDS_COMMAND_H
 #define STEREO_CLI_COMMANDS_COMMAND_H
 
-#include "cli/options/options.h"
+#include "options/options.h"
 
 typedef struct command {
     const char *name;     /* the first operand; NULL for the main job, which needs none */

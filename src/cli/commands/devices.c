@@ -2,8 +2,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "cli/commands/command.h"
-#include "cli/report/json.h"
+#include "commands/command.h"
+#include "report/json.h"
 
 static void print_json(int index, const stereo_device_info *device) {
     json_object object = {0};

@@ -4,9 +4,9 @@
 
 #include <stereo/score.h>
 
-#include "cli/commands/command.h"
-#include "cli/report/json.h"
-#include "cli/report/text.h"
+#include "commands/command.h"
+#include "report/json.h"
+#include "report/text.h"
 
 typedef struct loaded_map {
     const char *path;

@@ -1,29 +1,33 @@
-/* Carries frames round a ring of slots, from a reading thread through the matcher's queue to a
+/* Carries frames round a ring of slots, from a reading thread through the processor's queue to a
  * writing thread. No frame waits for a later one. */
 #ifndef STEREO_CLI_COMMANDS_FRAME_RING_H
 #define STEREO_CLI_COMMANDS_FRAME_RING_H
 
 #include <stdbool.h>
 
-#include "cli/report/report.h"
+#include <stereo/processor.h>
+
+#include "report/report.h"
 
 enum {
-    CONVEYOR_QUEUE_DEPTH = 3,                 /* upload, kernels and download */
-    CONVEYOR_SLOTS = CONVEYOR_QUEUE_DEPTH + 2 /* and one each to read into and to write from */
+    RING_QUEUE_DEPTH = 3,             /* upload, kernels and download */
+    RING_SLOTS = RING_QUEUE_DEPTH + 2 /* and one each to read into and to write from */
 };
 
-typedef struct conveyor {
-    stereo_matcher *matcher;
-    int queue_depth; /* the frames to have in the matcher at most */
-    stereo_frame frames[CONVEYOR_SLOTS];
-    /* Fills a slot; false ends the input. It is cancelled, as a thread, if writing ends first. */
+typedef struct frame_ring {
+    stereo_processor *processor;
+    int queue_depth; /* the most frames to have in the processor at once */
+    stereo_pair pairs[RING_SLOTS];
+    /* Fills a slot's images; false ends the input. Its thread is cancelled if writing ends first.
+     */
     bool (*read)(void *user, int slot);
-    /* Takes a slot's result; false stops everything. */
-    bool (*write)(void *user, int slot);
+    /* False stops everything. The ring releases the result. */
+    bool (*write)(void *user, const stereo_result *result);
     void *user;
-} conveyor;
+} frame_ring;
 
-/* Slot 0 holds the first frame already. Reports a failure of the matcher or the threads. */
-exit_status conveyor_run(const conveyor *plan);
+/* Reports a failure of the processor or the threads. After an early stop, the results that were
+ * not written stay with the processor until it is destroyed. */
+exit_status frame_ring_run(const frame_ring *ring);
 
 #endif

@@ -1,6 +1,6 @@
 /* A thread waits for the signals. Unlike a handler it may take locks, and OpenCL compilers that
  * install handlers of their own cannot displace it. */
-#include "cli/commands/interrupt.h"
+#include "commands/interrupt.h"
 
 #include <pthread.h>
 #include <signal.h>

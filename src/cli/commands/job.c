@@ -1,44 +1,50 @@
-#include "cli/commands/job.h"
+#include "commands/job.h"
 
-#include <stdlib.h>
+#include "report/clock.h"
 
-#include "cli/diagnose.h"
-#include "core/clock.h"
-
-static exit_status compute(match_job *job) {
+static exit_status load_pair(const options *given, const job_files *files, stereo_pair **pair) {
     stereo_error error;
-    if (!pair_read(job->files.left, job->given->side_by_side ? NULL : job->files.right,
-                   scene_needs_colour(job->given), &job->pair, &error))
-        return STOP(EXIT_FAILED, "%s", error.message);
-    exit_status status = setup_for_pair(job->given, &job->pair, &job->setup);
-    if (status == EXIT_DONE && job->diagnoses)
-        status = diagnose(job->given, &job->setup, &job->pair, &job->diagnosis);
-    if (status != EXIT_DONE)
-        return status;
-    double start = now_ms();
-    status = match_pair(&job->setup, &job->pair, &job->map, &job->info);
-    job->match_ms = now_ms() - start;
-    return status == EXIT_DONE && job->given->verify
-               ? verify_map(&job->setup, &job->pair, &job->map, &job->difference)
-               : status;
+    const stereo_status status =
+        given->side_by_side ? stereo_pair_load_packed(files->left, STEREO_PACKING_SIDE_BY_SIDE,
+                                                      &WARNINGS, pair, &error)
+                            : stereo_pair_load(files->left, files->right, &WARNINGS, pair, &error);
+    return exit_for(status, &error);
 }
 
-exit_status job_run(match_job *job) {
-    double start = now_ms();
-    exit_status status = compute(job);
+static exit_status save_outputs(session *shared, const job_files *files,
+                                const stereo_result *result) {
+    stereo_error error;
+    const stereo_status status =
+        stereo_result_save_all(result, files->outputs, OUTPUT_COUNT, &WARNINGS, &error);
+    shared->fatal |= status == STEREO_ERROR_DISK_FULL;
+    return exit_for(status, &error);
+}
+
+static exit_status match_and_save(session *shared, const job_files *files, stereo_pair *pair,
+                                  double start_ms, job_record *record) {
+    const loaded_calibration *calibration;
+    const stereo_result *result;
+    exit_status status = session_calibrate(shared, pair, &calibration);
     if (status == EXIT_DONE)
-        status = scene_make(&job->scene, job->given, job->setup.cameras, &job->pair, &job->map);
-    if (status == EXIT_DONE)
-        status =
-            write_outputs(&job->files, (job_results){&job->map, &job->scene, &job->setup.params});
-    job->total_ms = now_ms() - start;
-    if (status == EXIT_DONE) {
-        job->counts = count_pixels(&job->map);
-        job_print_warnings(job);
-    }
-    free(job->map.values);
-    job->map.values = NULL;
-    scene_free(&job->scene);
-    pair_free(&job->pair);
+        status = session_process(shared, pair, &result);
+    if (status != EXIT_DONE)
+        return status;
+    const match_record match = record_match(shared->given, pair, calibration, result);
+    warn_of_result(shared->given, &match, result);
+    status = save_outputs(shared, files, result);
+    *record = record_job(&match, result, clock_ms() - start_ms);
+    stereo_result_release(result);
+    return status;
+}
+
+exit_status run_job(session *shared, const job_files *files, bool diagnose, job_record *record) {
+    const double start_ms = clock_ms();
+    stereo_pair *pair;
+    exit_status status = load_pair(shared->given, files, &pair);
+    if (status != EXIT_DONE)
+        return status;
+    pair->skip_diagnosis = !diagnose;
+    status = match_and_save(shared, files, pair, start_ms, record);
+    stereo_pair_free(pair);
     return status;
 }

@@ -1,9 +1,10 @@
 /* The main job: stereo LEFT RIGHT OUT. */
 #include <signal.h>
 
-#include "cli/commands/command.h"
-#include "cli/commands/job.h"
-#include "cli/report/progress.h"
+#include "commands/command.h"
+#include "commands/job.h"
+#include "options/matching_options.h"
+#include "report/progress.h"
 
 static int show_progress(void *user, double done) {
     (void)user;
@@ -11,8 +12,27 @@ static int show_progress(void *user, double done) {
     return 0;
 }
 
+static exit_status match_pair(const options *given, const stereo_params *params,
+                              const job_files *files) {
+    stereo_config config = config_from_options(given);
+    if (progress_is_visible())
+        config.progress = show_progress;
+    session own;
+    job_record record;
+    exit_status status = session_open(&own, given, params, &config, NULL);
+    if (status == EXIT_DONE)
+        status = run_job(&own, files, given_or(given->diagnose, true), &record);
+    progress_erase();
+    if (status == EXIT_DONE) {
+        (given->json ? print_job_json : print_job_summary)(files, &record);
+        status = report_difference(&record.difference);
+    }
+    session_close(&own);
+    return status;
+}
+
 static exit_status run(const options *given, int operand_count, const char *const *operands) {
-    int inputs = given->side_by_side ? 1 : 2;
+    const int inputs = input_count(given);
     if (operand_count != inputs + 1)
         return STOP(EXIT_USAGE,
                     "expected %d file names but got %d; "
@@ -20,23 +40,15 @@ static exit_status run(const options *given, int operand_count, const char *cons
                     "stereo --help has examples",
                     inputs + 1, operand_count);
     signal(SIGPIPE, SIG_IGN); /* which would leave temporary files behind */
-    match_job job = {.given = given,
-                     .diagnoses = given_or(given->diagnose, true),
-                     .files = job_files_named(given, operands)};
-    exit_status status = setup_from_options(given, &job.setup);
+    const job_files files = job_files_named(given, operands);
+    stereo_params params;
+    exit_status status = check_matching_options(given, &params);
     if (status == EXIT_DONE)
-        status = check_outputs(&job.files);
-    if (progress_is_visible())
-        job.setup.config.progress = show_progress;
-    camera_shelf shelf = CAMERA_SHELF_INITIALIZER;
-    job.setup.shelf = &shelf;
-    if (status == EXIT_DONE)
-        status = job_run(&job);
-    progress_erase();
-    if (status == EXIT_DONE)
-        (given->json ? job_print_json : job_print_summary)(&job);
-    camera_shelf_empty(&shelf);
-    return status == EXIT_DONE ? report_difference(&job.difference) : status;
+        status = check_outputs(given, &files);
+    if (status != EXIT_DONE)
+        return status;
+    warn_of_ignored_settings(&given->settings, &params);
+    return match_pair(given, &params, &files);
 }
 
 const command MATCH_COMMAND = {

@@ -1,4 +1,4 @@
-#include "cli/commands/pair_list.h"
+#include "commands/pair_list.h"
 
 #include <ctype.h>
 #include <dirent.h>
@@ -13,20 +13,17 @@
 char *path_in(const char *folder, const char *name, const char *ending) {
     const char *slash = *folder && folder[strlen(folder) - 1] == '/' ? "" : "/";
     char *path;
-    return asprintf(&path, "%s%s%s%s%s", folder, slash, name, ending ? "." : "",
-                    ending ? ending : "") < 0
-               ? NULL
-               : path;
+    return asprintf(&path, "%s%s%s%s", folder, slash, name, ending) < 0 ? NULL : path;
 }
 
 static int is_image(const struct dirent *entry) {
-    return stereo_is_image_name(entry->d_name) && entry->d_name[0] != '.' &&
-           entry->d_type != DT_DIR;
+    return entry->d_name[0] != '.' && entry->d_type != DT_DIR &&
+           stereo_is_image_name(entry->d_name);
 }
 
 static bool add_file(pair_list *list, int side, const char *name) {
     listed_file *file = &list->files[list->file_count++];
-    *file = (listed_file){.path = path_in(list->folders[side], name, NULL),
+    *file = (listed_file){.path = path_in(list->folders[side], name, ""),
                           .stem = strndup(name, (size_t)(strrchr(name, '.') - name)),
                           .side = side};
     file->key = file->stem ? strdup(file->stem) : NULL;

@@ -5,7 +5,7 @@
 
 #include <stdbool.h>
 
-#include "cli/report/report.h"
+#include "report/report.h"
 
 #define NO_MEMORY_FOR_LIST "there is not enough memory to list the files; split the folders"
 
@@ -39,7 +39,8 @@ exit_status pair_list_paths(const pair_list *list, int index, const char **left,
 
 void pair_list_free(pair_list *list);
 
-/* FOLDER/NAME or FOLDER/NAME.ENDING, for the caller to free; NULL for lack of memory. */
+/* Joins the three, with a slash after the folder, for the caller to free; NULL for lack of memory.
+ */
 char *path_in(const char *folder, const char *name, const char *ending);
 
 #endif

@@ -1,4 +1,4 @@
-#include "cli/commands/process.h"
+#include "commands/process.h"
 
 #include <fcntl.h>
 #include <locale.h>

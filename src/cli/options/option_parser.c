@@ -1,4 +1,4 @@
-#include "cli/options/option_parser.h"
+#include "options/option_parser.h"
 
 #include <ctype.h>
 #include <getopt.h>
@@ -27,7 +27,7 @@ static const char *scan_integer(const char *text, int lowest, int highest, int *
 }
 
 static exit_status parse_integer(const option_spec *spec, const char *text, int *value) {
-    for (const keyword *choice = spec->keywords; choice && choice->word; choice++) {
+    for (const stereo_keyword *choice = spec->keywords; choice && choice->word; choice++) {
         if (strcmp(text, choice->word) == 0) {
             *value = choice->value;
             return EXIT_DONE;
@@ -68,9 +68,9 @@ static exit_status parse_bytes(const option_spec *spec, const char *text, uint64
 
 /* The metres in a unit, or 0 if the text is none. */
 static double unit_metres(const char *unit) {
-    static const keyword micrometres[] = {{"", 1000000}, {"m", 1000000}, {"cm", 10000},
-                                          {"mm", 1000},  {"in", 25400},  {0}};
-    const keyword *known = micrometres;
+    static const stereo_keyword micrometres[] = {{"", 1000000}, {"m", 1000000}, {"cm", 10000},
+                                                 {"mm", 1000},  {"in", 25400},  {0}};
+    const stereo_keyword *known = micrometres;
     while (known->word && strcmp(known->word, unit + (*unit == ' ')) != 0)
         known++;
     return known->value / 1e6;
@@ -130,6 +130,8 @@ static exit_status store_value(const option_spec *spec, const char *text, void *
     case OPTION_FLAG:
         *(bool *)field = true;
         return EXIT_DONE;
+    case OPTION_PARAMETER:
+        return settings_put_checked(field, spec->name, text);
     case OPTION_INTEGER:
         return parse_integer(spec, text, field);
     case OPTION_BYTES:
@@ -221,10 +223,4 @@ void print_options(const option_spec *table, unsigned groups) {
         }
         printf("%*s%s\n", HELP_COLUMN - column, "", spec->help);
     }
-}
-
-const char *keyword_for(const keyword *keywords, int value) {
-    while (keywords->word && keywords->value != value)
-        keywords++;
-    return keywords->word;
 }

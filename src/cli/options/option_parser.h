@@ -7,25 +7,26 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "cli/report/report.h"
+#include "options/parameter_options.h"
 
 /* The value of an OPTION_INTEGER that was not given. Options of other kinds stay zero. */
 #define UNSET INT_MIN
 
-#define MAX_OPTIONS 64
+#define MAX_OPTIONS (MAX_PARAMETERS + 64)
 #define MAX_OPERANDS 8
 
 /* Each kind names the type of its field. */
 typedef enum option_kind {
-    OPTION_FLAG,    /* bool */
-    OPTION_INTEGER, /* int: one of the keywords, or a number in the range if there is one */
-    OPTION_TEXT,    /* const char * */
-    OPTION_TEXTS,   /* const char *[2]: may be given twice */
-    OPTION_NUMBER,  /* double, above 0 */
-    OPTION_LENGTH,  /* double, in metres; written as in 0.12, 120mm or mm */
-    OPTION_BYTES,   /* uint64_t, written as in 64M */
-    OPTION_SHARD,   /* shard, written as in 2/8 */
-    OPTION_EXTENT   /* extent, written as in 640x480 */
+    OPTION_FLAG,      /* bool */
+    OPTION_PARAMETER, /* setting_list, which all the parameters share */
+    OPTION_INTEGER,   /* int: one of the keywords, or a number in the range if there is one */
+    OPTION_TEXT,      /* const char * */
+    OPTION_TEXTS,     /* const char *[2]: may be given twice */
+    OPTION_NUMBER,    /* double, above 0 */
+    OPTION_LENGTH,    /* double, in metres; written as in 0.12, 120mm or mm */
+    OPTION_BYTES,     /* uint64_t, written as in 64M */
+    OPTION_SHARD,     /* shard, written as in 2/8 */
+    OPTION_EXTENT     /* extent, written as in 640x480 */
 } option_kind;
 
 typedef struct extent {
@@ -36,12 +37,6 @@ typedef struct shard {
     int index, count;
 } shard;
 
-/* A list of these ends with a NULL word. */
-typedef struct keyword {
-    const char *word;
-    int value;
-} keyword;
-
 typedef struct option_spec {
     const char *name;
     const char *placeholder; /* stands for the value in the help */
@@ -49,7 +44,7 @@ typedef struct option_spec {
     unsigned groups; /* a command takes the options of some groups */
     size_t offset;   /* of the field that receives the value */
     const char *help;
-    const keyword *keywords;
+    const stereo_keyword *keywords;
     int lowest, highest; /* both 0: no numbers */
     const char *heading; /* starts a section of the help */
 } option_spec;
@@ -68,8 +63,5 @@ exit_status parse_command_line(const option_spec *table, int argc, char **argv, 
 const char *option_outside(const option_spec *table, const command_line *line, unsigned groups);
 
 void print_options(const option_spec *table, unsigned groups);
-
-/* The word for a value that the list has. */
-const char *keyword_for(const keyword *keywords, int value);
 
 #endif

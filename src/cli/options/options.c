@@ -1,65 +1,26 @@
-#include "cli/options/options.h"
+#include "options/options.h"
 
-#include <stereo/stereo.h>
+#include <string.h>
 
-const keyword METHOD_NAMES[] = {{"sad", STEREO_METHOD_SAD}, {"sgm", STEREO_METHOD_SGM}, {0}};
-const keyword PRESET_NAMES[] = {{"raw", STEREO_PRESET_RAW},
-                                {"standard", STEREO_PRESET_STANDARD},
-                                {"dense", STEREO_PRESET_DENSE},
-                                {0}};
-const keyword BACKEND_NAMES[] = {{"auto", STEREO_BACKEND_AUTO},
-                                 {"opencl", STEREO_BACKEND_OPENCL},
-                                 {"cpu", STEREO_BACKEND_CPU},
-                                 {"reference", STEREO_BACKEND_REFERENCE},
-                                 {0}};
-const keyword FORMAT_NAMES[] = {
+const stereo_keyword BACKEND_NAMES[] = {{"auto", STEREO_BACKEND_AUTO},
+                                        {"opencl", STEREO_BACKEND_OPENCL},
+                                        {"cpu", STEREO_BACKEND_CPU},
+                                        {"reference", STEREO_BACKEND_REFERENCE},
+                                        {0}};
+static const stereo_keyword FORMAT_NAMES[] = {
     {"png", FORMAT_PNG}, {"pfm", FORMAT_PFM}, {"tif", FORMAT_TIFF}, {0}};
 
-static const keyword ON_OR_OFF[] = {{"on", 1}, {"off", 0}, {0}};
-static const keyword AUTO_RANGE[] = {{"auto", DISPARITIES_AUTO}, {0}};
-static const keyword NO_LR_CHECK[] = {{"off", -1}, {0}};
+static const stereo_keyword ON_OR_OFF[] = {{"on", 1}, {"off", 0}, {0}};
 
 #define FIELD(kind, groups, member) kind, groups, offsetof(options, member)
 #define CAMERAS(kind, member) FIELD(kind, GROUP_ONE_PAIR | GROUP_STREAM | GROUP_BENCH, member)
 #define MATCHING(member) FIELD(OPTION_INTEGER, GROUP_MATCHING, member)
 
-const option_spec OPTION_TABLE[] = {
-    {"method", "sad|sgm", MATCHING(method), .help = "block matching (default), or semi-global",
-     .keywords = METHOD_NAMES, .heading = "Matching"},
-    {"preset", "raw|standard|dense", MATCHING(preset),
-     .help = "bare, checked (default), or most accurate, no holes", .keywords = PRESET_NAMES},
-    {"disparities", "N|auto", MATCHING(disparities),
-     .help = "search M to M+N-1; default: estimated", .keywords = AUTO_RANGE, .lowest = 1,
-     .highest = STEREO_MAX_DISPARITIES},
-    {"min-disparity", "M", MATCHING(min_disparity),
-     .help = "may be negative; 0 when only N is given", .lowest = -STEREO_DISPARITY_LIMIT,
-     .highest = STEREO_DISPARITY_LIMIT},
+static const option_spec OWN_OPTIONS[] = {
     {"side-by-side", "", FIELD(OPTION_FLAG, GROUP_ONE_PAIR | GROUP_STREAM, side_by_side),
-     .help = "one image holds both views, the left one first"},
-
-    {"window", "N", MATCHING(window), .help = "sad: side of the matching window, odd", .lowest = 1,
-     .highest = STEREO_MAX_WINDOW,
-     .heading = "Single parameters, which override the preset in any order"},
-    {"prefilter-cap", "N", MATCHING(prefilter_cap),
-     .help = "sad: match gradients clipped to N; 0: intensities", .highest = 127},
-    {"p1", "N", MATCHING(p1), .help = "sgm: penalty for a change of disparity by 1",
-     .highest = STEREO_MAX_PENALTY},
-    {"p2", "N", MATCHING(p2), .help = "sgm: penalty for a larger change",
-     .highest = STEREO_MAX_PENALTY},
-    {"subpixel", "on|off", MATCHING(subpixel), .help = "refine to 1/16 pixel",
-     .keywords = ON_OR_OFF},
-    {"uniqueness", "PERCENT", MATCHING(uniqueness),
-     .help = "margin over the best non-adjacent rival; 0: off", .highest = 100},
-    {"lr-tolerance", "N|off", MATCHING(lr_tolerance),
-     .help = "pixels by which the two views may disagree", .keywords = NO_LR_CHECK, .highest = 255},
-    {"speckle-size", "N", MATCHING(speckle_size),
-     .help = "drop regions of at most N pixels; 0: off", .highest = 1000000},
-    {"speckle-range", "N", MATCHING(speckle_range),
-     .help = "largest step in disparity within a region", .highest = 255},
-    {"align-rows", "on|off", MATCHING(align_rows),
-     .help = "first correct small vertical offsets between views", .keywords = ON_OR_OFF},
-    {"fill", "on|off", MATCHING(fill), .help = "fill the holes, and refine the map along edges",
-     .keywords = ON_OR_OFF},
+     .help = "one image holds both views, the left one first", .heading = "Input"},
+    {"input-bits", "N", MATCHING(input_bits),
+     .help = "the bits in use of 16-bit samples; default: guessed", .lowest = 8, .highest = 16},
 
     {"calib", "FILE", CAMERAS(OPTION_TEXTS, calib),
      .help = "the rig's calibration; twice if it is in two files", .heading = "Cameras"},
@@ -143,4 +104,27 @@ const option_spec OPTION_TABLE[] = {
     {"version", "", FIELD(OPTION_FLAG, GROUP_GENERAL, version), .help = "show the version"},
     {0}};
 
-_Static_assert(sizeof OPTION_TABLE / sizeof *OPTION_TABLE <= MAX_OPTIONS, "raise MAX_OPTIONS");
+_Static_assert(MAX_PARAMETERS + sizeof OWN_OPTIONS / sizeof *OWN_OPTIONS <= MAX_OPTIONS,
+               "raise MAX_OPTIONS");
+
+const option_spec *option_table(void) {
+    static option_spec table[MAX_OPTIONS];
+    stereo_param_info info;
+    int count = 0;
+    for (bool seen_single = false; describe_parameter(count, &info); count++) {
+        table[count] =
+            (option_spec){info.name, info.placeholder,
+                          FIELD(OPTION_PARAMETER, GROUP_MATCHING, settings), .help = info.help};
+        if (info.in_presets && !seen_single)
+            table[count].heading = "Single parameters, which override the preset in any order";
+        seen_single |= info.in_presets;
+    }
+    table[0].heading = "Matching";
+    memcpy(&table[count], OWN_OPTIONS, sizeof OWN_OPTIONS);
+    return table;
+}
+
+bool range_is_estimated(const options *given) {
+    const char *disparities = settings_get(&given->settings, "disparities");
+    return !disparities || strcmp(disparities, "auto") == 0;
+}

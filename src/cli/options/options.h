@@ -2,7 +2,7 @@
 #ifndef STEREO_CLI_OPTIONS_OPTIONS_H
 #define STEREO_CLI_OPTIONS_OPTIONS_H
 
-#include "cli/options/option_parser.h"
+#include "options/option_parser.h"
 
 enum {
     GROUP_GENERAL = 1 << 0,
@@ -14,21 +14,17 @@ enum {
     GROUP_STREAM = 1 << 6
 };
 
-#define MAX_CALIBRATION_FILES 2
-
-enum {
+typedef enum map_format {
     FORMAT_PNG,
     FORMAT_PFM,
     FORMAT_TIFF
-};
+} map_format;
+
+#define MAX_CALIBRATION_FILES 2
 
 /* An int is UNSET, and anything else zero, unless its option was given. */
 typedef struct options {
-    int method, preset;
-    int disparities, min_disparity;
-    int window, prefilter_cap, p1, p2;
-    int subpixel, uniqueness, lr_tolerance, speckle_size, speckle_range;
-    int align_rows, fill;
+    setting_list settings;
 
     int backend, threads, max_work_group;
     const char *device, *variant;
@@ -41,7 +37,7 @@ typedef struct options {
     const char *depth, *cloud, *rectified_left, *rectified_right;
 
     bool side_by_side;
-    int diagnose;
+    int input_bits, diagnose;
     bool verify;
     const char *preview, *confidence;
     int format;
@@ -57,10 +53,12 @@ typedef struct options {
     bool json, help, version;
 } options;
 
-#define DISPARITIES_AUTO 0
+extern const stereo_keyword BACKEND_NAMES[];
 
-extern const option_spec OPTION_TABLE[];
-extern const keyword METHOD_NAMES[], PRESET_NAMES[], BACKEND_NAMES[], FORMAT_NAMES[];
+/* The library's parameters, then the command's own options. Ends with a NULL name. */
+const option_spec *option_table(void);
+
+bool range_is_estimated(const options *given);
 
 static inline int given_or(int value, int fallback) {
     return value == UNSET ? fallback : value;

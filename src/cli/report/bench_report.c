@@ -1,7 +1,9 @@
-#include "cli/report/bench_report.h"
+#include "report/bench_report.h"
 
 #include <sys/utsname.h>
 #include <unistd.h>
+
+#include "report/text.h"
 
 #define ROW(times)                                                                                 \
     "| %-15s | %-6s | %-8s | %11" times " | %10" times " | %-8s | %-9s | %-9s | %5s | %s |\n"
@@ -22,26 +24,25 @@ void print_table_head(const stereo_params *params, bool with_devices) {
 }
 
 static void print_row(const bench_result *result) {
-    const match_setup *setup = &result->setup;
-    const stereo_matcher_info *info = &result->info;
+    const match_record *match = &result->match;
+    const stereo_matcher_info *info = &match->matcher;
     char size[40], group[16] = "-";
-    snprintf(size, sizeof size, "%dx%dx%d", setup->config.width, setup->config.height,
-             setup->params.disparities);
+    snprintf(size, sizeof size, "%dx%dx%d", match->width, match->height, match->params.disparities);
     if (info->max_work_group)
         snprintf(group, sizeof group, "%d", info->max_work_group);
-    printf(ROW(".3f"), size, keyword_for(METHOD_NAMES, (int)setup->params.method),
-           keyword_for(PRESET_NAMES, (int)setup->preset), result->times.resident.median_ms,
-           result->times.host.median_ms, is_verified(result) ? "yes" : "NO",
-           keyword_for(BACKEND_NAMES, (int)info->backend), info->variant, group, info->device);
+    printf(ROW(".3f"), size, method_name(&match->params), match->preset,
+           result->resident.timing.median_ms, result->host.timing.median_ms,
+           is_verified(result) ? "yes" : "NO", backend_name(info), info->variant, group,
+           info->device);
 }
 
 static void print_json(const bench_result *result, bool saved) {
     json_object object = {0};
-    json_setup(&object, &result->setup, &result->info);
-    json_number(&object, "resident_ms", result->times.resident.median_ms);
-    json_number(&object, "host_ms", result->times.host.median_ms);
-    json_integer(&object, "resident_runs", result->times.resident.runs);
-    json_integer(&object, "host_runs", result->times.host.runs);
+    json_setup(&object, &result->match);
+    json_number(&object, "resident_ms", result->resident.timing.median_ms);
+    json_number(&object, "host_ms", result->host.timing.median_ms);
+    json_integer(&object, "resident_runs", result->resident.timing.runs);
+    json_integer(&object, "host_runs", result->host.timing.runs);
     json_number(&object, "valid_percent", result->valid_percent);
     json_boolean(&object, "verified", is_verified(result));
     if (saved)
@@ -58,15 +59,16 @@ void print_result(const bench_result *result, bool as_json) {
 }
 
 void print_winner(const bench_result *winner, bool as_json) {
-    const stereo_matcher_info *info = &winner->info;
+    const stereo_matcher_info *info = &winner->match.matcher;
     if (as_json) {
         print_json(winner, true);
         return;
     }
-    printf("\nFor %s, auto now takes %s (%s), variant %s",
-           keyword_for(METHOD_NAMES, (int)winner->setup.params.method),
-           keyword_for(BACKEND_NAMES, (int)info->backend), info->device, info->variant);
+    printf("\nFor %s, auto now takes %s (%s), variant %s", method_name(&winner->match.params),
+           backend_name(info), info->device, info->variant);
     if (info->max_work_group)
         printf(", work-groups of up to %d", info->max_work_group);
-    printf(". Saved in %s.\n", winner->setup.config.cache_dir);
+    fputs(". Saved in ", stdout);
+    put_escaped(winner->config.cache_dir, "", stdout);
+    puts(".");
 }

@@ -2,17 +2,25 @@
 #ifndef STEREO_CLI_REPORT_BENCH_REPORT_H
 #define STEREO_CLI_REPORT_BENCH_REPORT_H
 
-#include "cli/measure.h"
+#include <stereo/timing.h>
+
+#include "report/match_report.h"
+
+typedef struct measurement {
+    stereo_timing timing;
+    stereo_difference difference;
+} measurement;
 
 typedef struct bench_result {
-    match_setup setup;
-    stereo_matcher_info info;
-    measurement times;
+    match_record match;
+    stereo_config config;
+    measurement host;     /* from host memory to host memory */
+    measurement resident; /* images and result on the device; on the CPU, the same as host */
     double valid_percent;
 } bench_result;
 
 static inline bool is_verified(const bench_result *result) {
-    return !result->times.host.difference.pixels && !result->times.resident.difference.pixels;
+    return !result->host.difference.pixels && !result->resident.difference.pixels;
 }
 
 /* Listing the OpenCL devices loads their drivers. */

@@ -1,86 +1,109 @@
-#include "cli/commands/job.h"
+#include "report/job_report.h"
 
-#include "cli/diagnose.h"
-#include "cli/report/text.h"
+#include <math.h>
 
-static void json_scene(json_object *object, const match_job *job) {
-    const char *const *outputs = job->files.outputs;
-    json_string(object, "depth", outputs[OUTPUT_DEPTH]);
-    json_string(object, "cloud", outputs[OUTPUT_CLOUD]);
-    json_string(object, "rectified_left", outputs[OUTPUT_RECTIFIED_LEFT]);
-    json_string(object, "rectified_right", outputs[OUTPUT_RECTIFIED_RIGHT]);
-    if (outputs[OUTPUT_DEPTH] || outputs[OUTPUT_CLOUD])
-        json_integer(object, "points", (int64_t)job->scene.point_count);
+#include "report/text.h"
+
+job_record record_job(const match_record *match, const stereo_result *result, double total_ms) {
+    job_record record = {.match = *match,
+                         .coverage = {.size = sizeof record.coverage},
+                         .point_count = stereo_result_point_count(result),
+                         .diagnosed = result->diagnosis != NULL,
+                         .compared = result->difference != NULL,
+                         .match_ms = result->match_ms,
+                         .total_ms = total_ms};
+    stereo_result_coverage(result, &record.coverage);
+    if (result->diagnosis)
+        record.diagnosis = *result->diagnosis;
+    if (result->difference)
+        record.difference = *result->difference;
+    return record;
 }
 
-static void print_scene(const match_job *job) {
-    const char *const *outputs = job->files.outputs;
-    stereo_encoding depth = {.size = sizeof depth};
-    stereo_file_encoding(STEREO_FILE_DEPTH, outputs[OUTPUT_DEPTH], NULL, &depth);
-    if (outputs[OUTPUT_DEPTH])
-        print_field("depth", "%s (%s)", outputs[OUTPUT_DEPTH], depth.formula);
-    if (outputs[OUTPUT_CLOUD])
-        print_field("cloud", "%s (%zu points, in metres)", outputs[OUTPUT_CLOUD],
-                    job->scene.point_count);
-    for (int i = OUTPUT_RECTIFIED_LEFT; i <= OUTPUT_RECTIFIED_RIGHT; i++)
-        if (outputs[i])
-            print_field("rectified", "%s", outputs[i]);
+static void print_output(const stereo_file *file, const job_record *record) {
+    switch (file->kind) {
+    case STEREO_FILE_DISPARITY:
+    case STEREO_FILE_DEPTH:
+        print_field(file->kind == STEREO_FILE_DEPTH ? "depth" : "output", "%s (%s)", file->path,
+                    encoding_of(file->kind, file->path, &record->match.params).formula);
+        break;
+    case STEREO_FILE_PREVIEW:
+        print_field("preview", "%s", file->path);
+        break;
+    case STEREO_FILE_CONFIDENCE:
+        print_field("confidence", "%s (higher is surer; 0 is invalid, below %d filled)", file->path,
+                    STEREO_CONFIDENCE_MEASURED);
+        break;
+    case STEREO_FILE_CLOUD:
+        print_field("cloud", "%s (%zu points, in metres)", file->path, record->point_count);
+        break;
+    default:
+        print_field("rectified", "%s", file->path);
+    }
 }
 
-void job_print_json(const match_job *job) {
-    stereo_encoding encoding =
-        disparity_encoding(job->files.outputs[OUTPUT_MAP], &job->setup.params);
+void print_job_summary(const job_files *files, const job_record *record) {
+    const match_record *match = &record->match;
+    print_input(match);
+    print_range(match);
+    print_setup(match);
+    print_field("time", "%.1f ms in all, %.1f ms to set up and match", record->total_ms,
+                record->match_ms);
+    printf("valid     %.1f%% of the pixels", record->coverage.valid);
+    if (match->params.fill)
+        printf("; %.1f%% measured, the rest filled in", record->coverage.measured);
+    putchar('\n');
+    if (record->compared)
+        print_field("verify", "%zu of %zu pixels differ from the reference",
+                    record->difference.pixels, (size_t)match->width * (size_t)match->height);
+    for (int kind = 0; kind < OUTPUT_COUNT; kind++)
+        if (files->outputs[kind].path)
+            print_output(&files->outputs[kind], record);
+}
+
+static void json_files(json_object *object, const job_files *files, const job_record *record) {
+    const stereo_file *outputs = files->outputs;
+    json_string(object, "left", files->left);
+    json_string(object, "right", files->right);
+    json_string(object, "output", outputs[STEREO_FILE_DISPARITY].path);
+    json_string(object, "preview", outputs[STEREO_FILE_PREVIEW].path);
+    json_string(object, "confidence", outputs[STEREO_FILE_CONFIDENCE].path);
+    if (!record->match.calibration)
+        return;
+    json_string(object, "depth", outputs[STEREO_FILE_DEPTH].path);
+    json_string(object, "cloud", outputs[STEREO_FILE_CLOUD].path);
+    json_string(object, "rectified_left", outputs[STEREO_FILE_RECTIFIED_LEFT].path);
+    json_string(object, "rectified_right", outputs[STEREO_FILE_RECTIFIED_RIGHT].path);
+    if (outputs[STEREO_FILE_DEPTH].path || outputs[STEREO_FILE_CLOUD].path)
+        json_integer(object, "points", (int64_t)record->point_count);
+}
+
+static void json_difference(json_object *object, const stereo_difference *difference) {
+    json_boolean(object, "verified", !difference->pixels);
+    json_integer(object, "differing_pixels", (int64_t)difference->pixels);
+    if (difference->pixels) {
+        json_integer(object, "first_difference_x", difference->x);
+        json_integer(object, "first_difference_y", difference->y);
+    }
+}
+
+void print_job_json(const job_files *files, const job_record *record) {
+    const stereo_diagnosis *diagnosis = &record->diagnosis;
+    const stereo_encoding encoding = encoding_of(
+        STEREO_FILE_DISPARITY, files->outputs[STEREO_FILE_DISPARITY].path, &record->match.params);
     json_object object = {0};
-    json_string(&object, "left", job->files.left);
-    json_string(&object, "right", job->files.right);
-    json_string(&object, "output", job->files.outputs[OUTPUT_MAP]);
-    json_string(&object, "preview", job->files.outputs[OUTPUT_PREVIEW]);
-    json_string(&object, "confidence", job->files.outputs[OUTPUT_CONFIDENCE]);
-    if (job->setup.cameras)
-        json_scene(&object, job);
-    json_setup(&object, &job->setup, &job->info);
-    json_boolean(&object, "range_estimated", range_is_estimated(job->given));
-    json_integer(&object, "input_bits", job->pair.bits);
-    json_diagnosis(&object, &job->diagnosis);
-    json_number(&object, "match_ms", job->match_ms);
-    json_number(&object, "total_ms", job->total_ms);
-    json_number(&object, "valid_percent", job->counts.valid_percent);
-    json_integer(&object, "scale", encoding.scale);
-    json_integer(&object, "offset", encoding.offset);
-    json_string(&object, "formula", encoding.formula);
-    if (job->given->verify) {
-        json_boolean(&object, "verified", !job->difference.pixels);
-        json_integer(&object, "differing_pixels", (int64_t)job->difference.pixels);
-    }
-    if (job->difference.pixels) {
-        json_integer(&object, "first_difference_x", job->difference.x);
-        json_integer(&object, "first_difference_y", job->difference.y);
-    }
+    json_files(&object, files, record);
+    json_setup(&object, &record->match);
+    json_input(&object, &record->match);
+    json_string(&object, "finding",
+                record->diagnosed ? stereo_finding_name(diagnosis->finding) : NULL);
+    json_number(&object, "row_error", diagnosis->points ? diagnosis->row_error : NAN);
+    json_number(&object, "match_ms", record->match_ms);
+    json_number(&object, "total_ms", record->total_ms);
+    json_number(&object, "valid_percent", record->coverage.valid);
+    json_number(&object, "measured_percent", record->coverage.measured);
+    json_encoding(&object, &encoding);
+    if (record->compared)
+        json_difference(&object, &record->difference);
     json_end(&object);
-}
-
-void job_print_summary(const match_job *job) {
-    const disparity_map *map = &job->map;
-    stereo_encoding encoding =
-        disparity_encoding(job->files.outputs[OUTPUT_MAP], &job->setup.params);
-    print_field("size", "%dx%d, %d-bit", map->width, map->height, job->pair.bits);
-    print_range(job->given, &job->setup);
-    print_setup(&job->setup, &job->info);
-    print_field("time", "%.1f ms in all, %.1f ms to set up and match", job->total_ms,
-                job->match_ms);
-    print_field("valid", "%.1f%% of the pixels", job->counts.valid_percent);
-    if (job->given->verify)
-        print_field("verify", "%zu of %zu pixels differ from the reference", job->difference.pixels,
-                    disparity_pixels(map));
-    print_field("output", "%s (%s)", job->files.outputs[OUTPUT_MAP], encoding.formula);
-    if (job->files.outputs[OUTPUT_PREVIEW])
-        print_field("preview", "%s", job->files.outputs[OUTPUT_PREVIEW]);
-    if (job->files.outputs[OUTPUT_CONFIDENCE])
-        print_field("confidence", "%s (higher is surer; 0 is invalid, below %d filled)",
-                    job->files.outputs[OUTPUT_CONFIDENCE], STEREO_CONFIDENCE_MEASURED);
-    print_scene(job);
-}
-
-void job_print_warnings(const match_job *job) {
-    warn_of_short_range(job->given, &job->setup.params, &job->counts, &job->diagnosis);
 }

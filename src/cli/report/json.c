@@ -1,10 +1,10 @@
-#include "cli/report/json.h"
+#include "report/json.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <wctype.h>
 
-#include "cli/report/text.h"
+#include "report/text.h"
 
 static void put_key(json_object *object, const char *key) {
     printf("%s\"%s\": ", object->has_members ? ", " : "{", key);

@@ -1,9 +1,9 @@
-#include "cli/report/progress.h"
+#include "report/progress.h"
 
 #include <stdio.h>
 #include <unistd.h>
 
-#include "core/clock.h"
+#include "report/clock.h"
 
 /* Returns to the start of the line, and clears it. */
 #define ERASE "\r\033[K"
@@ -33,7 +33,7 @@ static void draw(double done, const char *label, double elapsed_ms) {
 
 void progress_draw(double done, const char *label) {
     flockfile(stderr);
-    double now = now_ms();
+    double now = clock_ms();
     if (start_ms == 0) {
         start_ms = now;
         start_done = done;

@@ -1,4 +1,4 @@
-#include "cli/report/report.h"
+#include "report/report.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -7,8 +7,8 @@
 #include <stdint.h>
 #include <string.h>
 
-#include "cli/report/progress.h"
-#include "cli/report/text.h"
+#include "report/progress.h"
+#include "report/text.h"
 
 enum {
     MAX_REPEATS = 3,
@@ -70,9 +70,21 @@ void report(severity level, const char *format, ...) {
         print_message("error", message, "", "");
 }
 
-void report_finding(stereo_finding code, const char *message) {
-    print_warning(code, message, "");
+void report_finding(const stereo_warning *warning) {
+    print_warning(warning->code, warning->message, "");
 }
+
+/* These have no code, so their kind is a hash of how they end: the remedy, which names no file. */
+static void report_file_warning(void *user, const char *message) {
+    (void)user;
+    const char *remedy = strrchr(message, ';');
+    uintptr_t kind = 0;
+    for (const char *next = remedy ? remedy : message; *next; next++)
+        kind = 31 * kind + (unsigned char)*next;
+    print_warning(kind, message, "");
+}
+
+const stereo_log WARNINGS = {.warning = report_file_warning};
 
 void report_notice(void *user, const char *message) {
     (void)user;
@@ -84,8 +96,6 @@ void report_failure(stereo_status status, const stereo_error *error) {
     const bool has_lines = status == STEREO_ERROR_NO_DEVICE || status == STEREO_ERROR_DEVICE;
     print_message("error", error->message, has_lines ? "\n" : "", "");
 }
-
-const stereo_log WARNINGS = {report_notice, NULL};
 
 exit_status flush_report(void) {
     static bool failed;

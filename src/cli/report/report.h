@@ -20,18 +20,16 @@ typedef enum severity {
 void report(severity level, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 /* What the libraries have to say. report_notice is a stereo_config's callback. */
-void report_finding(stereo_finding code, const char *message);
+void report_finding(const stereo_warning *warning);
 void report_notice(void *user, const char *message);
 void report_failure(stereo_status status, const stereo_error *error);
+extern const stereo_log WARNINGS;
 
 /* Names the pair, one of many, that this thread's messages are about; NULL for none. A warning
  * about such pairs is shown only the first few times. */
 void report_about(const char *name);
 
 #define WARN(...) report(SEVERITY_WARNING, __VA_ARGS__)
-
-/* Prints the warnings of libstereo-io. */
-extern const stereo_log WARNINGS;
 
 /* For `return STOP(status, format, ...)`. A macro, so that analysers see the status. */
 #define STOP(status, ...) (report(SEVERITY_ERROR, __VA_ARGS__), (status))

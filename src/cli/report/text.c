@@ -1,4 +1,4 @@
-#include "cli/report/text.h"
+#include "report/text.h"
 
 #include <limits.h>
 #include <stdarg.h>

@@ -1,0 +1,28 @@
+#include "options/job_files.h"
+
+job_files job_files_named(const options *given, const char *const *operands) {
+    const int inputs = input_count(given);
+    const char *const paths[OUTPUT_COUNT] = {
+        [STEREO_FILE_DISPARITY] = operands[inputs],
+        [STEREO_FILE_PREVIEW] = given->preview,
+        [STEREO_FILE_CONFIDENCE] = given->confidence,
+        [STEREO_FILE_DEPTH] = given->depth,
+        [STEREO_FILE_CLOUD] = given->cloud,
+        [STEREO_FILE_RECTIFIED_LEFT] = given->rectified_left,
+        [STEREO_FILE_RECTIFIED_RIGHT] = given->rectified_right,
+    };
+    job_files files = {.left = operands[0], .right = operands[inputs - 1]};
+    for (stereo_file_kind kind = 0; kind < OUTPUT_COUNT; kind++)
+        files.outputs[kind] = (stereo_file){kind, paths[kind]};
+    return files;
+}
+
+exit_status check_outputs(const options *given, const job_files *files) {
+    const char *const inputs[] = {files->left, files->right, given->calib[0], given->calib[1]};
+    stereo_error error;
+    stereo_status status = stereo_check_names(files->outputs, OUTPUT_COUNT, inputs,
+                                              sizeof inputs / sizeof *inputs, &error);
+    if (status == STEREO_OK)
+        status = stereo_check_writable(files->outputs, OUTPUT_COUNT, &error);
+    return exit_for(status, &error);
+}

@@ -1,0 +1,53 @@
+#include "options/matching_options.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "options/calibration_options.h"
+
+exit_status check_matching_options(const options *given, stereo_params *params) {
+    if (given->device &&
+        (given->backend == STEREO_BACKEND_CPU || given->backend == STEREO_BACKEND_REFERENCE))
+        return STOP(EXIT_USAGE, "--device names an OpenCL device; leave it or --backend %s out",
+                    keyword_for(BACKEND_NAMES, given->backend));
+    exit_status status = check_calibration_options(given);
+    if (status == EXIT_DONE)
+        status = settings_parse(&given->settings, params);
+    return status;
+}
+
+stereo_config reference_config(const options *given) {
+    return (stereo_config){.size = sizeof(stereo_config),
+                           .input_bits = given_or(given->input_bits, 0),
+                           .output = STEREO_OUTPUT_FIXED16,
+                           .backend = STEREO_BACKEND_REFERENCE};
+}
+
+stereo_config config_from_options(const options *given) {
+    stereo_config config = reference_config(given);
+    config.backend = given_or(given->backend, STEREO_BACKEND_AUTO);
+    config.threads = given_or(given->threads, 0);
+    config.memory_limit = given->memory_limit;
+    config.device = given->device;
+    config.variant = given->variant;
+    config.max_work_group = given_or(given->max_work_group, 0);
+    config.cache_dir = cache_folder();
+    config.notice = report_notice;
+    return config;
+}
+
+unsigned wanted_outputs(const options *given) {
+    return (given->confidence ? STEREO_WANT_CONFIDENCE : 0) |
+           (given->depth ? STEREO_WANT_DEPTH : 0) | (given->cloud ? STEREO_WANT_POINTS : 0) |
+           (given->rectified_left || given->rectified_right ? STEREO_WANT_RECTIFIED : 0);
+}
+
+const char *cache_folder(void) {
+    static char folder[PATH_MAX];
+    const char *cache = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
+    if (cache && *cache == '/') /* the XDG specification has relative paths ignored */
+        snprintf(folder, sizeof folder, "%s/stereo", cache);
+    else if (home && *home)
+        snprintf(folder, sizeof folder, "%s/.cache/stereo", home);
+    return *folder ? folder : NULL;
+}
