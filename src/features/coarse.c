@@ -20,7 +20,7 @@ enum {
     SCAN_STEP = 3,
     MAX_SCANS = MAX_HEIGHT / SCAN_STEP + 1,
     GRADIENT_LIMIT = 18, /* WINDOW differences of gradients add up within a byte */
-    UNIQUENESS = 25,     /* percent by which the best rival must cost more */
+    UNIQUENESS = 25,     /* percent by which the second best must cost more */
     SUPPORT_COLUMNS = 5,
     SUPPORT_SCANS = 2,
     SUPPORT_NEEDED = 8,
@@ -31,20 +31,20 @@ enum {
 typedef struct coarse_grid {
     int step_x, step_y;
     int width, height, scans;
-    int reach; /* the largest disparity searched, either way */
+    int max_disparity; /* the largest disparity searched, either way */
     uint8_t left[MAX_HEIGHT][PITCH], right[MAX_HEIGHT][PITCH];
     int16_t disparity[MAX_SCANS][MAX_WIDTH];
     int16_t gradient[MAX_HEIGHT][MAX_WIDTH];
     uint16_t column_sums[STEREO_MAX_SIDE];
 } coarse_grid;
 
-/* One scan's search so far, by left column. */
-typedef struct scan_search {
+/* One scan's winner-takes-all state, by left column. */
+typedef struct winner_state {
     int16_t best[MAX_WIDTH], disparity[MAX_WIDTH];
-    int16_t rival[MAX_WIDTH];        /* the best cost that is not next to `disparity` */
+    int16_t second_best[MAX_WIDTH];  /* the best cost that is not next to `disparity` */
     int16_t earlier_best[MAX_WIDTH]; /* `best` before the latest disparity */
     int16_t right_best[MAX_WIDTH];   /* by right column */
-} scan_search;
+} winner_state;
 
 static void lay_out(coarse_grid *grid, int width, int height) {
     grid->step_x = divide_up(width, MAX_WIDTH);
@@ -53,7 +53,7 @@ static void lay_out(coarse_grid *grid, int width, int height) {
     grid->width = width / grid->step_x;
     grid->height = height / grid->step_y;
     grid->scans = divide_up(grid->height, SCAN_STEP);
-    grid->reach = min_int(grid->width / 2, STEREO_DISPARITY_LIMIT / grid->step_x + 1);
+    grid->max_disparity = min_int(grid->width / 2, STEREO_DISPARITY_LIMIT / grid->step_x + 1);
 }
 
 /* Averages step_y rows, in sixteenths of a grey level. Along x the filter is a tent: under a box,
@@ -123,13 +123,14 @@ static void sum_columns(const uint8_t *const *left, const uint8_t *const *right,
     }
 }
 
-static int16_t cheaper(int16_t a, int16_t b) {
+static int16_t min_cost(int16_t a, int16_t b) {
     return (int16_t)(a < b ? a : b);
 }
 
-/* Enters one disparity for `count` windows, of which the first is centred on column `first`. */
-static void compete(scan_search *restrict search, const int16_t *restrict sums, int first,
-                    int count, int16_t disparity) {
+/* Winner-takes-all: enters one disparity for `count` windows, of which the first is centred on
+ * column `first`. */
+static void update_winners(winner_state *restrict search, const int16_t *restrict sums, int first,
+                           int count, int16_t disparity) {
     const int16_t previous = (int16_t)(disparity - 1);
     int16_t *restrict right_best = search->right_best + first - disparity;
     for (int i = 0; i < count; i++) {
@@ -137,21 +138,21 @@ static void compete(scan_search *restrict search, const int16_t *restrict sums, 
         for (int column = 0; column < WINDOW; column++)
             cost = (int16_t)(cost + sums[i + column]);
         const int x = first + i;
-        const int16_t best = search->best[x], leader = search->disparity[x];
+        const int16_t best = search->best[x], winner = search->disparity[x];
         const int16_t earlier = search->earlier_best[x];
-        const int16_t rival =
-            cheaper(search->rival[x], (int16_t)(leader == previous ? INT16_MAX : cost));
-        search->rival[x] = (int16_t)(cost < best ? earlier : rival);
-        search->disparity[x] = (int16_t)(cost < best ? disparity : leader);
+        const int16_t second_best =
+            min_cost(search->second_best[x], (int16_t)(winner == previous ? INT16_MAX : cost));
+        search->second_best[x] = (int16_t)(cost < best ? earlier : second_best);
+        search->disparity[x] = (int16_t)(cost < best ? disparity : winner);
         search->earlier_best[x] = best;
-        search->best[x] = cheaper(cost, best);
-        right_best[i] = cheaper(cost, right_best[i]);
+        search->best[x] = min_cost(cost, best);
+        right_best[i] = min_cost(cost, right_best[i]);
     }
 }
 
-static bool is_convincing(const scan_search *search, int x) {
-    const int best = search->best[x], rival = search->rival[x];
-    return rival != INT16_MAX && rival * 100 > (best + WINDOW) * (100 + UNIQUENESS) &&
+static bool is_unique_and_consistent(const winner_state *search, int x) {
+    const int best = search->best[x], second_best = search->second_best[x];
+    return second_best != INT16_MAX && second_best * 100 > (best + WINDOW) * (100 + UNIQUENESS) &&
            search->right_best[x - search->disparity[x]] == best;
 }
 
@@ -166,21 +167,21 @@ static void match_scan(coarse_grid *grid, int scan) {
         left[row] = grid->left[y];
         right[row] = grid->right[y];
     }
-    scan_search search;
+    winner_state search;
     for (int x = 0; x < MAX_WIDTH; x++)
-        search.best[x] = search.disparity[x] = search.rival[x] = search.earlier_best[x] =
+        search.best[x] = search.disparity[x] = search.second_best[x] = search.earlier_best[x] =
             search.right_best[x] = INT16_MAX;
     int16_t sums[MAX_WIDTH] = {0};
-    for (int disparity = -grid->reach; disparity <= grid->reach; disparity++) {
+    for (int disparity = -grid->max_disparity; disparity <= grid->max_disparity; disparity++) {
         const int first = max_int(disparity, 0), overlap = grid->width - abs(disparity);
         if (overlap < WINDOW)
             continue;
         sum_columns(left, right, first, disparity, round_up(overlap, VECTOR), sums);
-        compete(&search, sums, first + RADIUS, overlap - 2 * RADIUS, (int16_t)disparity);
+        update_winners(&search, sums, first + RADIUS, overlap - 2 * RADIUS, (int16_t)disparity);
     }
     for (int x = 0; x < grid->width; x++)
         grid->disparity[scan][x] =
-            (int16_t)(is_convincing(&search, x) ? search.disparity[x] : NO_MATCH);
+            (int16_t)(is_unique_and_consistent(&search, x) ? search.disparity[x] : NO_MATCH);
 }
 
 /* Neighbours in one scan share most of their window, and so their mistakes. Only other scans

@@ -15,8 +15,9 @@ enum {
     PATCH_SAMPLES = PATCH_SIDE * PATCH_SIDE,
     BORDER = PATCH_SIDE - 1,
     LEFT_CELL = 12,
-    RIGHT_CELL = 3,     /* small enough to keep nearly every corner */
-    RIVAL_PERCENT = 75, /* the best match costs at most this much of the second best */
+    RIGHT_CELL = 3,        /* small enough to keep nearly every corner */
+    RATIO_PERCENT = 75,    /* Lowe's ratio test: the best cost against the second best */
+    CLOSE_DIFFERENCE = 20, /* grey levels between the samples of patches that look alike */
     SUPPORT_NEEDED = 2,
     EDGE_CONTRAST = 4, /* grey levels across two pixels; more than noise leaves after smoothing */
     PIXELS_PER_EDGE = 500 /* a view with fewer edges is blank */
@@ -31,7 +32,7 @@ typedef struct workspace {
     int step;
     plane grey;
     plane xx, xy, yy; /* products of gradients; xx then becomes the corner strength */
-    plane spare;
+    plane scratch;
     uint32_t *column_sums;
 } workspace;
 
@@ -67,9 +68,9 @@ static void shrink(workspace *work, const uint8_t *rows, size_t stride) {
 }
 
 /* Weights of 1, 2, 1 each way. */
-static void smooth(plane *image, plane *spare) {
+static void smooth(plane *image, plane *scratch) {
     const int width = image->width;
-    float *restrict sums = spare->values;
+    float *restrict sums = scratch->values;
     for (int y = 0; y < image->height; y++, sums += width) {
         const float *above = row_of(image, max_int(y - 1, 0)), *row = row_of(image, y);
         const float *below = row_of(image, min_int(y + 1, image->height - 1));
@@ -77,7 +78,7 @@ static void smooth(plane *image, plane *spare) {
             sums[x] = (above[x] + 2 * row[x] + below[x]) / 4;
     }
     for (int y = 0; y < image->height; y++) {
-        const float *sum = row_of(spare, y);
+        const float *sum = row_of(scratch, y);
         float *restrict row = row_of(image, y);
         for (int x = 1; x < width - 1; x++)
             row[x] = (sum[x - 1] + 2 * sum[x] + sum[x + 1]) / 4;
@@ -106,9 +107,9 @@ static void measure_corners(workspace *work) {
         xy[i] = along * down;
         yy[i] = down * down;
     }
-    smooth(&work->xx, &work->spare);
-    smooth(&work->xy, &work->spare);
-    smooth(&work->yy, &work->spare);
+    smooth(&work->xx, &work->scratch);
+    smooth(&work->xy, &work->scratch);
+    smooth(&work->yy, &work->scratch);
     for (int i = 0; i < pixels; i++)
         xx[i] = xx[i] * yy[i] - xy[i] * xy[i] - (xx[i] + yy[i]) * (xx[i] + yy[i]) / 25;
 }
@@ -135,8 +136,8 @@ static bool find_in_cell(const plane *strength, int left, int top, int cell, cor
     return strongest > 0 && is_peak(strength, found->x, found->y);
 }
 
-/* The patch is stretched from black to white, so that exposure drops out. */
-static void take_patch(const plane *grey, corner *place) {
+/* The descriptor is a patch, normalised from black to white so that exposure does not matter. */
+static void describe_corner(const plane *grey, corner *place) {
     float samples[PATCH_SAMPLES], darkest = UINT8_MAX, brightest = 0;
     for (int i = 0; i < PATCH_SAMPLES; i++) {
         const float *row = row_of(grey, place->y - BORDER + i / PATCH_SIDE * 2);
@@ -153,35 +154,41 @@ static void take_patch(const plane *grey, corner *place) {
 static bool find_corners(workspace *work, const uint8_t *image, size_t stride, int cell,
                          corner_list *corners) {
     shrink(work, image, stride);
-    smooth(&work->grey, &work->spare);
+    smooth(&work->grey, &work->scratch);
     measure_corners(work);
     for (int top = BORDER; top < work->grey.height - BORDER; top += cell)
         for (int left = BORDER; left < work->grey.width - BORDER; left += cell)
             if (find_in_cell(&work->xx, left, top, cell, &corners->items[corners->count]))
-                take_patch(&work->grey, &corners->items[corners->count++]);
+                describe_corner(&work->grey, &corners->items[corners->count++]);
     return is_blank(&work->grey);
 }
 
-static const corner *find_partner(const corner *wanted, const corner_list *candidates) {
+/* Gives the lowest cost too, even if it is not unique. */
+static const corner *find_best_match(const corner *wanted, const corner_list *candidates,
+                                     int *lowest) {
     const corner *partner = NULL;
-    int best = UINT8_MAX * PATCH_SAMPLES, rival = best;
+    int best = UINT8_MAX * PATCH_SAMPLES, second_best = best;
     for (int index = 0; index < candidates->count; index++) {
         const corner *candidate = &candidates->items[index];
         int cost = 0;
         for (int i = 0; i < PATCH_SAMPLES; i++)
             cost += abs(wanted->patch[i] - candidate->patch[i]);
-        rival = min_int(rival, max_int(cost, best));
+        second_best = min_int(second_best, max_int(cost, best));
         partner = cost < best ? candidate : partner;
         best = min_int(cost, best);
     }
-    return 100 * best < RIVAL_PERCENT * rival ? partner : NULL;
+    *lowest = best;
+    return 100 * best < RATIO_PERCENT * second_best ? partner : NULL;
 }
 
 static void pair_corners(const corner_list *left, const corner_list *right,
                          corner_matches *matches) {
     const int step = matches->step;
     for (int i = 0; i < left->count && matches->count < MAX_CORNER_MATCHES; i++) {
-        const corner *from = &left->items[i], *to = find_partner(from, right);
+        int cost;
+        const corner *from = &left->items[i], *to = find_best_match(from, right, &cost);
+        matches->tried++;
+        matches->repeated += !to && cost <= CLOSE_DIFFERENCE * PATCH_SAMPLES;
         if (to)
             matches->items[matches->count++] =
                 (corner_match){.x = from->x * step + step / 2,
@@ -197,22 +204,24 @@ static bool supports(const corner_match *a, const corner_match *b, int step) {
            fabsf(a->dx - b->dx) <= (float)(6 * step) && fabsf(a->dy - b->dy) <= (float)(2 * step);
 }
 
-static void keep_supported(const corner_matches *all, corner_matches *kept) {
-    for (int i = 0; i < all->count; i++) {
+static void keep_supported(corner_matches *matches) {
+    const corner_matches all = *matches;
+    matches->count = 0;
+    for (int i = 0; i < all.count; i++) {
         int support = 0;
-        for (int j = 0; j < all->count && support < SUPPORT_NEEDED; j++)
-            support += supports(&all->items[i], &all->items[j], all->step);
+        for (int j = 0; j < all.count && support < SUPPORT_NEEDED; j++)
+            support += supports(&all.items[i], &all.items[j], all.step);
         if (support >= SUPPORT_NEEDED)
-            kept->items[kept->count++] = all->items[i];
+            matches->items[matches->count++] = all.items[i];
     }
 }
 
-static plane take_plane(arena *memory, int width, int height) {
+static plane allocate_plane(arena *memory, int width, int height) {
     return (plane){width, height,
                    arena_take(memory, (size_t)width * (size_t)height, sizeof(float))};
 }
 
-static corner_list take_corners(arena *memory, const plane *image, int cell) {
+static corner_list allocate_corners(arena *memory, const plane *image, int cell) {
     const size_t cells = (size_t)divide_up(image->width, cell) * divide_up(image->height, cell);
     return (corner_list){arena_take(memory, cells, sizeof(corner)), 0};
 }
@@ -223,20 +232,19 @@ bool match_corners(const grey_pair *pair, corner_matches *matches) {
     arena memory = {0};
     workspace work = {.step = step,
                       .column_sums = arena_take(&memory, pair->width, sizeof(uint32_t))};
-    plane *const planes[] = {&work.grey, &work.xx, &work.xy, &work.yy, &work.spare};
+    plane *const planes[] = {&work.grey, &work.xx, &work.xy, &work.yy, &work.scratch};
     for (size_t i = 0; i < COUNT_OF(planes); i++)
-        *planes[i] = take_plane(&memory, pair->width / step, pair->height / step);
-    corner_list left = take_corners(&memory, &work.grey, LEFT_CELL);
-    corner_list right = take_corners(&memory, &work.grey, RIGHT_CELL);
+        *planes[i] = allocate_plane(&memory, pair->width / step, pair->height / step);
+    corner_list left = allocate_corners(&memory, &work.grey, LEFT_CELL);
+    corner_list right = allocate_corners(&memory, &work.grey, RIGHT_CELL);
     const bool done = !memory.failed;
     if (done) {
         *matches = (corner_matches){.step = step};
         matches->one_blank |= find_corners(&work, pair->left, pair->left_stride, LEFT_CELL, &left);
         matches->one_blank |=
             find_corners(&work, pair->right, pair->right_stride, RIGHT_CELL, &right);
-        corner_matches all = {.step = step};
-        pair_corners(&left, &right, &all);
-        keep_supported(&all, matches);
+        pair_corners(&left, &right, matches);
+        keep_supported(matches);
     }
     arena_free(&memory);
     return done;

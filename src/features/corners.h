@@ -17,6 +17,8 @@ typedef struct corner_match {
 typedef struct corner_matches {
     corner_match items[MAX_CORNER_MATCHES];
     int count;
+    int tried;      /* corners of the left view */
+    int repeated;   /* those with several close partners, as in a repeating pattern */
     int step;       /* the images were shrunk by this, and the matches are about as exact */
     bool one_blank; /* a view hardly changes along its rows */
 } corner_matches;

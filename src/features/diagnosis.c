@@ -1,5 +1,5 @@
-/* A sample of the matched corners is located to a fraction of a pixel. In a sound pair they keep
- * their row and move left. */
+/* A sample of the matched corners is refined to a fraction of a pixel. In a rectified pair each
+ * lies on its epipolar line, which is its row, and has a positive disparity. */
 #include "features/diagnosis.h"
 
 #include <math.h>
@@ -8,6 +8,7 @@
 
 #include "core/error.h"
 #include "core/integer.h"
+#include "features/coarse.h"
 #include "features/corners.h"
 #include "features/patch.h"
 
@@ -17,7 +18,11 @@ enum {
     NEAR_OUTLIERS = 2,
     FAR_OUTLIER_PERCENT = 15, /* false matches are mostly negative */
     ROW_SPREAD_DIVISOR = 50,  /* true row offsets lie within the height over this of each other */
-    MAX_MOVES = 4
+    MAX_MOVES = 4,
+    /* Views of different things stay below these two by chance, */
+    CHANCE_CORNERS = 12,
+    CHANCE_COARSE_PERCENT = 5,
+    FEWEST_CORNERS = 32 /* which says nothing if there were fewer corners than this to match */
 };
 
 #define MIN_CORRELATION 0.8f
@@ -28,7 +33,7 @@ typedef struct patch_search {
     int x, y; /* the best place in the right view so far */
 } patch_search;
 
-/* Climbs in strides until the middle of `around` is the highest. */
+/* Hill climbing: moves in strides until the middle of the 3x3 correlations is the highest. */
 static bool climb(patch_search *search, int stride, float around[9]) {
     for (int move = 0; move < MAX_MOVES; move++) {
         for (int i = 0; i < 9; i++)
@@ -45,8 +50,9 @@ static bool climb(patch_search *search, int stride, float around[9]) {
     return false;
 }
 
-/* Adds the way to the top of the quadratic through 3x3 values. A ridge, as on an edge, has none. */
-static bool add_fraction(const float around[9], corner_match *match) {
+/* Adds the offset of the peak of a quadratic fit to 3x3 values. An edge gives a ridge, and fails.
+ */
+static bool add_subpixel_offset(const float around[9], corner_match *match) {
     const float gx = (around[5] - around[3]) / 2, gy = (around[7] - around[1]) / 2;
     const float xx = 2 * around[4] - around[3] - around[5];
     const float yy = 2 * around[4] - around[1] - around[7];
@@ -73,7 +79,7 @@ static bool refine(const grey_pair *pair, int step, corner_match *match) {
         return false;
     match->dx = (float)(search.x - match->x);
     match->dy = (float)(search.y - match->y);
-    return add_fraction(around, match);
+    return add_subpixel_offset(around, match);
 }
 
 static void refine_sample(const grey_pair *pair, corner_matches *matches) {
@@ -150,7 +156,7 @@ static float tolerated_row_distance(int width) {
     return fmaxf(0.8f, (float)width / 1600);
 }
 
-static stereo_finding judge_columns(const corner_matches *matches) {
+static stereo_finding classify_disparities(const corner_matches *matches) {
     int leftward = 0, rightward = 0;
     for (int i = 0; i < matches->count; i++) {
         leftward += matches->items[i].dx < -STILL;
@@ -170,8 +176,8 @@ static bool views_are_equal(const grey_pair *pair) {
     return true;
 }
 
-static stereo_finding judge(const grey_pair *pair, const corner_matches *matches, bool aligns_rows,
-                            const stereo_diagnosis *diagnosis) {
+static stereo_finding classify(const grey_pair *pair, const corner_matches *matches,
+                               bool aligns_rows, const stereo_diagnosis *diagnosis) {
     const bool measured = matches->count >= FEWEST_MATCHES;
     if (!measured && matches->one_blank)
         return STEREO_FINDING_NO_TEXTURE;
@@ -179,12 +185,32 @@ static stereo_finding judge(const grey_pair *pair, const corner_matches *matches
         return STEREO_FINDING_IDENTICAL;
     if (!measured)
         return STEREO_FINDING_NONE;
-    const stereo_finding by_columns = judge_columns(matches);
+    const stereo_finding by_disparity = classify_disparities(matches);
     if (diagnosis->row_error <= tolerated_row_distance(pair->width))
-        return by_columns;
+        return by_disparity;
     /* Before rectification the columns may be shifted either way, so they say nothing. */
     const bool corrected = aligns_rows && rows_can_be_aligned(diagnosis);
-    return corrected && by_columns ? by_columns : STEREO_FINDING_NOT_RECTIFIED;
+    return corrected && by_disparity ? by_disparity : STEREO_FINDING_NOT_RECTIFIED;
+}
+
+/* A repeating pattern has no unique matches either, though its views agree. */
+static bool corners_lack_partners(const corner_matches *matches) {
+    return matches->count < CHANCE_CORNERS && matches->tried >= FEWEST_CORNERS &&
+           3 * matches->repeated < matches->tried;
+}
+
+/* Corners also fail on noisy or fine texture, so block matching along the rows has the last word.
+ */
+static stereo_status confirm_no_match(const grey_pair *pair, stereo_diagnosis *diagnosis,
+                                      stereo_error *error) {
+    coarse_matches matches;
+    if (match_coarsely(pair, &matches, NULL))
+        return out_of_memory(error);
+    free(matches.items);
+    if (matches.count * 100 < matches.tried * CHANCE_COARSE_PERCENT)
+        *diagnosis =
+            (stereo_diagnosis){.size = sizeof *diagnosis, .finding = STEREO_FINDING_NO_MATCH};
+    return STEREO_OK;
 }
 
 stereo_status diagnose_pair(const grey_pair *pair, bool aligns_rows, stereo_diagnosis *diagnosis,
@@ -192,11 +218,12 @@ stereo_status diagnose_pair(const grey_pair *pair, bool aligns_rows, stereo_diag
     corner_matches matches;
     if (!match_corners(pair, &matches))
         return out_of_memory(error);
+    const bool unmatched = corners_lack_partners(&matches);
     refine_sample(pair, &matches);
     keep_main_group(&matches, pair->height);
     *diagnosis = (stereo_diagnosis){.size = sizeof *diagnosis};
     if (matches.count >= FEWEST_MATCHES)
         measure(&matches, pair->width, diagnosis);
-    diagnosis->finding = judge(pair, &matches, aligns_rows, diagnosis);
-    return STEREO_OK;
+    diagnosis->finding = classify(pair, &matches, aligns_rows, diagnosis);
+    return unmatched && !diagnosis->finding ? confirm_no_match(pair, diagnosis, error) : STEREO_OK;
 }

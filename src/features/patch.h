@@ -24,9 +24,10 @@ typedef struct patch {
 } patch;
 
 /* Fills the samples from around (x, y). Fails if they are not all inside the image. */
-bool take_patch(patch *square, int x, int y);
+bool take_patch(patch *self, int x, int y);
 
-/* With the other view around (x, y): from -1, also outside the image, to 1 for a perfect fit. */
-float correlate_patch(const patch *square, int x, int y);
+/* Normalised cross-correlation with the other view around (x, y), from -1 to 1. Outside the image
+ * it is -1. */
+float correlate_patch(const patch *self, int x, int y);
 
 #endif

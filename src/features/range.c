@@ -1,6 +1,6 @@
-/* The two ends of the range are judged differently. False coarse matches come mostly from the
+/* The two ends of the range are treated differently. False coarse matches come mostly from the
  * left edge, whose true partners are out of view, and so are negative. The near end therefore
- * follows even a few matches that stand a closer look, while the far end leaves 0 only for a
+ * follows even a few matches that are verified at full size, while the far end leaves 0 only for a
  * sizeable share of them. */
 #include "features/range.h"
 
@@ -12,10 +12,10 @@
 
 enum {
     GRANULE = 16,
-    BLIND_COUNT = 64,     /* the least to search when the images say little */
-    SPARSE_PERCENT = 2,   /* they say little if fewer of the places tried have a match */
-    STRAYS = 3,           /* so many of the nearest matches need a closer look, */
-    DOUBTED_PERCENT = 2,  /* and this share besides */
+    DEFAULT_COUNT = 64,   /* the least to search when matches are sparse, */
+    SPARSE_PERCENT = 2,   /* which is when fewer of the places tried have one */
+    OUTLIERS = 3,         /* so many of the nearest matches need verifying, */
+    OUTLIER_PERCENT = 2,  /* and this share besides */
     NEGATIVE_PERCENT = 3, /* this share of the matches is clear evidence */
     PATCH_WIDTH = 32,
     PATCH_HEIGHT = 8,
@@ -63,7 +63,7 @@ static int64_t patch_cost(const grey_pair *pair, int x, int y, int disparity) {
 }
 
 /* Says whether, at full size, a negative disparity fits far better than any other near 0. */
-static bool is_negative_up_close(const grey_pair *pair, const coarse_match *match, int step) {
+static bool is_negative_at_full_size(const grey_pair *pair, const coarse_match *match, int step) {
     const int x = clamp_int(match->x - PATCH_WIDTH / 2, step, pair->width - PATCH_WIDTH - 2 * step);
     int64_t negative = INT64_MAX, other = INT64_MAX;
     for (int disparity = -2 * step; disparity <= step; disparity++) {
@@ -87,7 +87,7 @@ static int count_negative(const grey_pair *pair, const coarse_matches *matches) 
     for (int i = 0; i < matches->count; i++) {
         const coarse_match *match = &matches->items[i];
         if (match->disparity <= 0 && match->disparity >= -step && seen++ % spacing == 0)
-            confirmed += is_negative_up_close(pair, match, step);
+            confirmed += is_negative_at_full_size(pair, match, step);
     }
     return certain + confirmed * spacing;
 }
@@ -97,17 +97,16 @@ static bool clearly_goes_negative(const grey_pair *pair, const coarse_matches *m
     return negative * 100 >= matches->count * NEGATIVE_PERCENT && negative * 400 >= matches->tried;
 }
 
-/* What the matches span, with 0 included. */
+/* What the matches span. A positive range starts at 0, where any distant background lies. */
 static interval observed_range(const grey_pair *pair, coarse_matches *matches) {
     interval seen = {0, 0};
-    if (matches->count <= STRAYS)
+    if (matches->count <= OUTLIERS)
         return seen;
-    const int doubted = STRAYS + matches->count * DOUBTED_PERCENT / 100;
-    seen.high = clamp_int(disparity_at_rank(matches, matches->count - 1 - doubted), 0,
-                          STEREO_DISPARITY_LIMIT);
+    const int outliers = OUTLIERS + matches->count * OUTLIER_PERCENT / 100;
     if (clearly_goes_negative(pair, matches))
         seen.low = clamp_int(disparity_at_rank(matches, matches->count / 200),
                              -STEREO_DISPARITY_LIMIT, -1);
+    seen.high = max_int(disparity_at_rank(matches, matches->count - 1 - outliers), seen.low);
     seen.high = min_int(find_nearest(pair, matches, seen.low, seen.high), STEREO_DISPARITY_LIMIT);
     return seen;
 }
@@ -116,7 +115,8 @@ static interval observed_range(const grey_pair *pair, coarse_matches *matches) {
 static interval add_margin(interval seen, int step, int width) {
     const int quarter = (seen.high - seen.low) / 4;
     const int headroom = max_int(quarter, width / 64);
-    return (interval){seen.low < 0 ? seen.low - quarter - 2 * step : 0,
+    const int below = seen.high < 0 ? headroom : quarter;
+    return (interval){seen.low < 0 ? seen.low - below - 2 * step : 0,
                       seen.high + headroom + 2 * step};
 }
 
@@ -133,8 +133,8 @@ static interval fit_limits(interval range) {
 static interval choose_range(const grey_pair *pair, coarse_matches *matches) {
     interval range = add_margin(observed_range(pair, matches), matches->step, pair->width);
     if (matches->count * 100 < matches->tried * SPARSE_PERCENT) {
-        const int blind = clamp_int(pair->width / 8, BLIND_COUNT, STEREO_MAX_DISPARITIES);
-        range.high = max_int(range.high, min_int(blind, pair->width) - 1);
+        const int fallback = clamp_int(pair->width / 8, DEFAULT_COUNT, STEREO_MAX_DISPARITIES);
+        range.high = max_int(range.high, min_int(fallback, pair->width) - 1);
     }
     return fit_limits(range);
 }

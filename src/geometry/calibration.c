@@ -67,7 +67,8 @@ static stereo_status check_lens(const stereo_calibration *given, int camera, ste
     return check_camera_matrix("matrix", camera, given->matrix[camera], 3, error);
 }
 
-/* Turns both cameras to face their mean direction, square to the baseline. */
+/* Turns both cameras to face their mean direction, at right angles to the baseline, which makes the
+ * epipolar lines parallel. */
 static void choose_rotations(stereo_calibration *rig, vector3 along, bool vertical) {
     const vector3 ahead = {0, 0, 1};
     const vector3 across = unit3(cross3(sum3(ahead, rotated_back(rig->rotation, ahead)), along));
@@ -116,7 +117,7 @@ static stereo_status rectify_from_pose(stereo_calibration *rig, stereo_error *er
     return STEREO_OK;
 }
 
-/* Rectified images come from cameras that are their own rectification. */
+/* For rectified images: no distortion, no rotation, and the projections as camera matrices. */
 static void adopt_projections(stereo_calibration *rig) {
     memset(rig->distortion, 0, sizeof rig->distortion);
     for (int camera = 0; camera < 2; camera++) {

@@ -21,16 +21,16 @@ static double image_radius(const lens *self, double angle) {
     return angle * (1 + a2 * (k[0] + a2 * (k[1] + a2 * (k[2] + a2 * k[3]))));
 }
 
-/* Rational fits often have a pole and a zero that all but cancel. That glitch is not a turn, so a
- * turn is a radius that stays below its peak for a while. */
+/* Rational fits often have a pole and a zero that all but cancel. The model ends only where the
+ * radius keeps falling for longer than such a glitch. */
 static double find_widest_angle(const lens *self) {
     enum {
-        PATIENCE = 25
+        GLITCH_STEPS = 25
     };
     const double limit = self->model == STEREO_LENS_PINHOLE ? PINHOLE_LIMIT : FISHEYE_LIMIT;
     double previous = 0;
     int rising_until = 0;
-    for (int step = 1; step * ANGLE_STEP <= limit && step - rising_until < PATIENCE; step++) {
+    for (int step = 1; step * ANGLE_STEP <= limit && step - rising_until < GLITCH_STEPS; step++) {
         const double radius = image_radius(self, step * ANGLE_STEP);
         if (radius > previous && previous >= 0)
             rising_until = step;
@@ -66,10 +66,11 @@ bool lens_project(const lens *self, vector3 ray, image_point *pixel) {
     const bool seen = ray.z >= length3(ray) * self->cos_widest_angle;
     if (!seen)
         ray.z = hypot(ray.x, ray.y) / tan(self->widest_angle);
-    const image_point bent = self->model == STEREO_LENS_PINHOLE
-                                 ? through_pinhole(self->distortion, ray)
-                                 : through_fisheye(self, ray);
+    const image_point distorted = self->model == STEREO_LENS_PINHOLE
+                                      ? through_pinhole(self->distortion, ray)
+                                      : through_fisheye(self, ray);
     const double *m = self->matrix;
-    *pixel = (image_point){m[0] * bent.x + m[1] * bent.y + m[2], m[4] * bent.y + m[5]};
+    *pixel =
+        (image_point){m[0] * distorted.x + m[1] * distorted.y + m[2], m[4] * distorted.y + m[5]};
     return seen;
 }

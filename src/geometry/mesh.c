@@ -13,7 +13,7 @@ typedef enum corner_state {
     CORNER_UNSEEN /* beyond what the lens model covers */
 } corner_state;
 
-/* A pixel reaches half a pixel beyond its centre. */
+/* A pixel extends half a pixel beyond its centre. */
 static bool is_in_raw_image(const mesh *self, mesh_point point) {
     const int x = point.x + MESH_PIXEL / 2, y = point.y + MESH_PIXEL / 2;
     return x >= 0 && x <= self->raw_width * MESH_PIXEL && y >= 0 &&
@@ -34,7 +34,7 @@ static vector3 ray_through(const double projection[12], int x, int y) {
 
 static void place_corners(mesh *self, const stereo_calibration *calibration, int camera,
                           bool transposed, uint8_t *states) {
-    const lens optics = lens_of(calibration, camera);
+    const lens model = lens_of(calibration, camera);
     mesh_point *corner = self->corners;
     for (int row = 0; row < self->rows; row++) {
         for (int column = 0; column < self->columns; column++, corner++) {
@@ -43,7 +43,7 @@ static void place_corners(mesh *self, const stereo_calibration *calibration, int
             const vector3 ray = rotated_back(calibration->rectification[camera],
                                              ray_through(calibration->projection[camera], x, y));
             image_point pixel;
-            const bool seen = lens_project(&optics, ray, &pixel);
+            const bool seen = lens_project(&model, ray, &pixel);
             *corner = (mesh_point){to_fixed(pixel.x), to_fixed(pixel.y)};
             *states++ = !seen                            ? CORNER_UNSEEN
                         : is_in_raw_image(self, *corner) ? CORNER_INSIDE
@@ -54,7 +54,7 @@ static void place_corners(mesh *self, const stereo_calibration *calibration, int
 }
 
 /* Keeps the two longest runs. */
-static void offer_run(row_runs *runs, int start, int end) {
+static void add_run(row_runs *runs, int start, int end) {
     if (end - start > runs->end - runs->start)
         *runs = (row_runs){(uint16_t)start, (uint16_t)end, runs->start, runs->end};
     else if (end - start > runs->second_end - runs->second_start)
@@ -72,12 +72,12 @@ static row_runs find_runs(const mesh *self, const uint8_t *above, int y) {
             continue;
         for (int x = left; x < min_int(left + MESH_CELL, self->width); x++) {
             if (worst == CORNER_UNSEEN || !is_in_raw_image(self, mesh_source(self, x, y))) {
-                offer_run(&runs, start, x);
+                add_run(&runs, start, x);
                 start = x + 1;
             }
         }
     }
-    offer_run(&runs, start, self->width);
+    add_run(&runs, start, self->width);
     return runs;
 }
 

@@ -1,8 +1,8 @@
 /* A view's rectification map, in fixed point: where each of its pixels lies in the raw image.
  *
- * Only the corners of each 8x8 cell are stored, a sixteenth of an image's bytes for each
- * coordinate, so the map stays in cache. Lenses bend too gently for the straight lines between
- * corners to be off by more than a few hundredths of a pixel. */
+ * Only control points are stored, at the corners of each 8x8 cell: a sixteenth of an image's bytes
+ * for each coordinate, so the map stays in cache. Lenses bend too gently for the straight lines
+ * between corners to be off by more than a few hundredths of a pixel. */
 #ifndef STEREO_GEOMETRY_MESH_H
 #define STEREO_GEOMETRY_MESH_H
 

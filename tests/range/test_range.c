@@ -90,7 +90,15 @@ static void negative_shifts_are_covered_even_below_one_coarse_pixel(void **state
     for (int i = 0; i < WIDTHS; i++)
         for (int shift = -1; shift > -widths[i] / 3; shift = 4 * shift - 1)
             assert_covers(estimate((scene){.width = widths[i], .height = 120, .wall = shift}),
-                          shift, 0);
+                          shift, shift);
+}
+
+static void a_negative_range_need_not_include_zero(void **state) {
+    (void)state;
+    const range found = estimate(
+        (scene){.width = 640, .height = 300, .wall = -105, .object = -93, .object_side = 150});
+    assert_covers(found, -105, -93);
+    assert_in_range(found.last - found.first + 1, 16, 48);
 }
 
 static void toed_in_cameras_get_both_signs(void **state) {
@@ -161,6 +169,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(positive_shifts_get_a_snug_range_from_zero),
         cmocka_unit_test(negative_shifts_are_covered_even_below_one_coarse_pixel),
+        cmocka_unit_test(a_negative_range_need_not_include_zero),
         cmocka_unit_test(toed_in_cameras_get_both_signs),
         cmocka_unit_test(a_small_near_object_is_not_cut_off),
         cmocka_unit_test(a_speck_behind_zero_is_not_clear_evidence),

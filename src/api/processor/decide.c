@@ -61,6 +61,7 @@ static bool expects_negative(const stereo_params *asked, const job *work) {
 }
 
 static stereo_status diagnose(const stereo_params *asked, job *work, stereo_error *error) {
+    work->diagnosis.size = sizeof work->diagnosis;
     const stereo_status status =
         diagnose_frame(&work->config, &work->frame, asked->align_rows, &work->diagnosis, error);
     if (work->diagnosis.finding == STEREO_FINDING_SWAPPED && expects_negative(asked, work))
@@ -102,6 +103,5 @@ stereo_status decide_pair(stereo_processor *self, const stereo_pair *given, deci
     decided->width = work->config.width;
     decided->height = work->config.height;
     work->params = decided->params;
-    work->diagnosis = (stereo_diagnosis){.size = sizeof work->diagnosis};
     return pair.skip_diagnosis ? STEREO_OK : diagnose(&self->given.params, work, error);
 }

@@ -14,7 +14,7 @@ static void add_warnings(const stereo_processor *self, job *work) {
                               .asked = &self->given.params,
                               .searched = &work->params,
                               .rig = work->config.rig,
-                              .diagnosis = &work->diagnosis,
+                              .diagnosis = work->result.diagnosis,
                               .counts = work->counts};
     find_warnings(&facts, &work->warnings);
     work->result.warnings = work->warnings.items;

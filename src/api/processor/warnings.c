@@ -7,7 +7,10 @@
 #include "features/diagnosis.h"
 #include "geometry/rig.h"
 
-#define FEW_MEASURED_PERCENT 30 /* real scenes with large blank surfaces stay above this */
+enum {
+    FEW_MEASURED_PERCENT = 25, /* real scenes with large blank surfaces stay above this */
+    SMALL_IMAGE_SPECKLES = 8   /* an image with room for fewer speckles loses real surfaces too */
+};
 
 /* Messages give fractions as two integers, since %f follows the locale. */
 #define TENTHS "%ld.%ld"
@@ -63,10 +66,9 @@ static void warn_of_images(const pair_facts *facts, warning_list *list) {
              facts->option_prefix);
     else if (finding == STEREO_FINDING_NO_MATCH)
         warn(list, finding,
-             "the views do not match: only " TENTHS "%% of the pixels were measured, and those "
-             "by chance; check that both show one scene at one moment, that neither is mirrored "
-             "or upside down, and that a combined image is not over-under",
-             IN_TENTHS(percent_of(facts->counts.measured, facts->counts.pixels)));
+             "the views do not match: hardly any point of one is found in the other; check that "
+             "both show one scene at one moment, that neither is mirrored or upside down, and that "
+             "a side-by-side image is not over-under");
 }
 
 /* The share of the valid pixels that an end of an ample range stays under in real scenes. Without
@@ -81,7 +83,7 @@ static void warn_of_top_end(const pair_facts *facts, warning_list *list) {
     const char *prefix = facts->option_prefix;
     const int highest = facts->searched->min_disparity + facts->searched->disparities - 1;
     const double share = percent_of(facts->counts.at_highest, facts->counts.valid);
-    if (diagnosis->points && diagnosis->nearest > (float)highest + 1)
+    if (diagnosis && diagnosis->points && diagnosis->nearest > (float)highest + 1)
         warn(list, STEREO_FINDING_NEARER_THAN_RANGE,
              "parts of the scene lie at disparity %.0f, beyond the top end of the range (%d); "
              "raise %sdisparities or use %sdisparities auto",
@@ -97,7 +99,7 @@ static void warn_of_bottom_end(const pair_facts *facts, warning_list *list) {
     const stereo_diagnosis *diagnosis = facts->diagnosis;
     const int lowest = facts->searched->min_disparity;
     const double share = percent_of(facts->counts.at_lowest, facts->counts.valid);
-    if (diagnosis->points && diagnosis->farthest < (float)lowest - 1)
+    if (diagnosis && diagnosis->points && diagnosis->farthest < (float)lowest - 1)
         warn(list, STEREO_FINDING_FARTHER_THAN_RANGE,
              "parts of the scene lie at disparity %.0f, beyond the bottom end of the range (%d); "
              "lower %smin-disparity",
@@ -119,26 +121,47 @@ static void warn_of_range(const pair_facts *facts, warning_list *list) {
         warn_of_bottom_end(facts, list);
 }
 
-static void warn_of_few_measured(const pair_facts *facts, warning_list *list) {
+typedef struct likely_cause {
+    const char *text, *option; /* the text ends where the option's name goes */
+} likely_cause;
+
+static likely_cause cause_of_few_measured(const pair_facts *facts) {
     const stereo_params *params = facts->searched;
+    if ((size_t)params->speckle_size * SMALL_IMAGE_SPECKLES > facts->counts.pixels)
+        return (likely_cause){"in so small an image most surfaces count as speckles; lower ",
+                              "speckle-size"};
+    if (!facts->diagnosis)
+        return (likely_cause){
+            "the pair may be blank, swapped or not of one scene; to find out, match it alone with ",
+            "diagnose on"};
+    if (!facts->diagnosis->points && facts->asked->disparities != STEREO_AUTO)
+        return (likely_cause){"the scene may repeat itself, or lie outside the range; try ",
+                              "disparities auto"};
+    if (params->method == STEREO_METHOD_SAD)
+        return (likely_cause){"the scene probably has too little texture for its noise; add light "
+                              "or a projected pattern, or try ",
+                              "method sgm"};
+    return (likely_cause){"the scene probably has too little texture for its noise; add light or a "
+                          "projected pattern, or lower ",
+                          "uniqueness"};
+}
+
+static void warn_of_few_measured(const pair_facts *facts, warning_list *list) {
     const double share = percent_of(facts->counts.measured, facts->counts.pixels);
     if (share >= FEW_MEASURED_PERCENT)
         return;
-    const char *cause = "the pair is probably dark, blurred, noisy or not of one scene; look at "
-                        "it alone with ";
-    const char *option = "diagnose on";
-    if ((size_t)params->speckle_size * 8 > facts->counts.pixels) {
-        cause = "in so small an image most surfaces count as speckles; lower ";
-        option = "speckle-size";
-    }
+    const likely_cause cause = cause_of_few_measured(facts);
+    const bool guessed = facts->counts.valid > facts->counts.pixels / 2;
     warn(list, STEREO_FINDING_FEW_MEASURED,
          "only " TENTHS "%% of the pixels were measured, so the map is mostly %s: %s%s%s",
-         IN_TENTHS(share), params->fill ? "guessed" : "empty", cause, facts->option_prefix, option);
+         IN_TENTHS(share), guessed ? "guessed" : "empty", cause.text, facts->option_prefix,
+         cause.option);
 }
 
 void find_warnings(const pair_facts *facts, warning_list *list) {
     list->count = 0;
-    warn_of_images(facts, list);
+    if (facts->diagnosis)
+        warn_of_images(facts, list);
     if (!list->count)
         warn_of_range(facts, list);
     if (!list->count)

@@ -23,11 +23,11 @@ typedef struct pair_facts {
     const stereo_params *asked;        /* whose range may be STEREO_AUTO */
     const stereo_params *searched;     /* whose range is not */
     const stereo_rig *rig;             /* may be NULL */
-    const stereo_diagnosis *diagnosis; /* zeroed if it was skipped */
+    const stereo_diagnosis *diagnosis; /* NULL if it was skipped */
     map_counts counts;
 } pair_facts;
 
-/* Names the first cause of a poor map that applies: the images, the range, or a guess. */
+/* Names the first cause of a poor map that applies: the images, the range, or else a likely one. */
 void find_warnings(const pair_facts *facts, warning_list *list);
 
 #endif

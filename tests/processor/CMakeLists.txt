@@ -1,0 +1,8 @@
+add_library(processor_scenes STATIC scenes.c)
+target_link_libraries(processor_scenes PUBLIC test_support)
+
+foreach(name pixel_formats bit_depth findings calibrated video_mode matcher_cache)
+  stereo_add_c_test(${name} processor_scenes)
+endforeach()
+target_link_options(test_video_mode PRIVATE
+  LINKER:--wrap=malloc,--wrap=calloc,--wrap=posix_memalign)
