@@ -1,5 +1,6 @@
 """Dumping a library's ABI, and comparing two dumps with abidiff."""
 
+import re
 import subprocess
 import tempfile
 import xml.etree.ElementTree as ET
@@ -20,8 +21,23 @@ def build_libraries(source, folder):
     return sorted(folder.glob("libstereo*.so"))
 
 
+def as_text(tree):
+    """abidiff recognises a dump by its first characters, single quotes included."""
+    return ET.tostring(tree.getroot(), "unicode").replace('"', "'")
+
+
 def dump(library, headers, path):
     run("abidw", *DUMP_OPTIONS, "--headers-dir", headers, "--out-file", path, library)
+    # abidw takes a private header for a public one if it has the same name, as processor.h does.
+    text = "".join(header.read_text() for header in headers.glob("*.h"))
+    opaque = re.findall(r"typedef struct (\w+) \1;", text)
+    tree = ET.parse(path)
+    for struct in tree.iter("class-decl"):
+        if struct.get("name") in opaque and f"struct {struct.get('name')} {{" not in text:
+            struct[:] = []
+            struct.attrib.pop("size-in-bits", None)
+            struct.set("is-declaration-only", "yes")
+    path.write_text(as_text(tree))
     return path
 
 
@@ -63,8 +79,7 @@ def breaks(old_path, new_path):
     new = ET.parse(new_path)
     cut_to_old_sizes(new, ET.parse(old_path))
     with tempfile.NamedTemporaryFile("w", suffix=".abi") as cut:
-        # abidiff knows a dump by its first characters, single quotes included.
-        cut.write(ET.tostring(new.getroot(), "unicode").replace('"', "'"))
+        cut.write(as_text(new))
         cut.flush()
         command = ["abidiff", "--no-added-syms", "--no-default-suppression", old_path, cut.name]
         done = subprocess.run(command, capture_output=True, text=True)

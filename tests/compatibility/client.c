@@ -15,6 +15,7 @@ enum {
 
 /* A struct with the caller's other memory behind it, which a library with a longer struct must
  * neither read nor write. */
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares `name`
 #define GUARDED(type, name)                                                                        \
     struct {                                                                                       \
         type it;                                                                                   \
@@ -23,6 +24,7 @@ enum {
     memset(&(name), 0xa5, sizeof(name));                                                           \
     memset(&(name).it, 0, sizeof(name).it);                                                        \
     (name).it.size = sizeof(name).it
+// NOLINTEND(bugprone-macro-parentheses)
 
 static uint8_t left[HEIGHT][WIDTH], right[HEIGHT][WIDTH], confidence[HEIGHT][WIDTH];
 static uint16_t deep_left[HEIGHT][WIDTH], deep_right[HEIGHT][WIDTH];
@@ -44,7 +46,7 @@ static unsigned checksum(const void *data, size_t bytes) {
 }
 
 static uint8_t texture(int x, int y) {
-    const int32_t cell[] = {x / 3, y / 3}, pixel[] = {x, y};
+    const uint8_t cell[] = {x / 3, y / 3, 1, 2}, pixel[] = {x, y, 3, 4};
     return (uint8_t)((checksum(cell, sizeof cell) >> 9) % 200 +
                      (checksum(pixel, sizeof pixel) >> 9) % 40);
 }

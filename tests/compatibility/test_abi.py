@@ -23,6 +23,7 @@ class Releases(CommandTest):
 
 # A library with a few of the first release's functions, and edits to it and to its header.
 LIBRARY = """#include "stereo.h"
+#include "private/stereo.h"
 stereo_status stereo_params_check(const stereo_params *params, stereo_error *error) { return 0; }
 stereo_status stereo_match(stereo_matcher *m, const stereo_frame *f, stereo_error *e) { return 0; }
 void stereo_matcher_describe(const stereo_matcher *matcher, stereo_matcher_info *info) {}
@@ -30,9 +31,11 @@ stereo_status stereo_diagnose(const stereo_config *config, const stereo_frame *f
                               stereo_diagnosis *diagnosis, stereo_error *error) { return 0; }
 const char *stereo_version(void) { return 0; }
 """
+PRIVATE_HEADER = "struct stereo_matcher { int state; };"
 APPEND = "} stereo_params;", "int added; } stereo_params;"
 ADDITIONS = [
     APPEND,
+    ("int state;", "char added; int state;"),
     ("} stereo_config;", "double added; } stereo_config;"),
     ("} stereo_method;", ", STEREO_METHOD_ADDED } stereo_method;"),
     (
@@ -55,22 +58,18 @@ BREAKS = {
 class TheCheckItself(CommandTest):
     def setUp(self):
         super().setUp()
-        self.header = (next(record.unpack_all(self.folder)) / "include/stereo/stereo.h").read_text()
+        (self.folder / "private").mkdir()
+        release = next(record.unpack_all(self.folder))
+        self.header = (release / "include/stereo/stereo.h").read_text()
 
     def dump(self, name, edits):
-        texts = [self.header, LIBRARY]
+        texts = [self.header, PRIVATE_HEADER, LIBRARY]
         for old, new in edits:
             self.assertIn(old, "".join(texts))
             texts = [text.replace(old, new) for text in texts]
-        self.write("stereo.h", texts[0].encode())
-        run(
-            "cc",
-            "-g",
-            "-shared",
-            "-fPIC",
-            self.write("library.c", texts[1].encode()),
-            cwd=self.folder,
-        )
+        for path, text in zip(["stereo.h", "private/stereo.h", "library.c"], texts, strict=True):
+            self.write(path, text.encode())
+        run("cc", "-g", "-shared", "-fPIC", "library.c", cwd=self.folder)
         return abi.dump(self.folder / "a.out", self.folder, self.folder / name)
 
     def test_additions_pass(self):
