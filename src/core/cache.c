@@ -149,12 +149,13 @@ void cache_prune(const char *path, const char *kind, uint64_t max_bytes) {
         return;
     size_t count;
     stored_file *files = list_files(folder, kind, &count);
-    if (files)
+    if (files) {
         qsort(files, count, sizeof *files, newest_first);
-    uint64_t total = 0;
-    for (size_t i = 0; i < count; i++)
-        if ((total += files[i].bytes) > max_bytes)
-            unlinkat(dirfd(folder), files[i].name, 0);
+        uint64_t total = 0;
+        for (size_t i = 0; i < count; i++)
+            if ((total += files[i].bytes) > max_bytes)
+                unlinkat(dirfd(folder), files[i].name, 0);
+    }
     free(files);
     closedir(folder);
 }

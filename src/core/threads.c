@@ -116,10 +116,14 @@ int cgroup_cpu_quota(const char *root) {
     return cores;
 }
 
-int stereo_default_threads(void) {
+int usable_cores(const char *root) {
     cpu_set_t allowed;
     const int cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0
                           ? CPU_COUNT(&allowed)
                           : max_int((int)sysconf(_SC_NPROCESSORS_ONLN), 1);
-    return min_int(cores, cgroup_cpu_quota(""));
+    return min_int(cores, cgroup_cpu_quota(root));
+}
+
+int stereo_default_threads(void) {
+    return usable_cores("");
 }

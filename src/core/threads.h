@@ -6,4 +6,7 @@
  * up; INT_MAX if there is none. /proc and the mounts are looked for under `root`. */
 int cgroup_cpu_quota(const char *root);
 
+/* The cores of the affinity mask, capped by that quota. */
+int usable_cores(const char *root);
+
 #endif

@@ -1,6 +1,7 @@
 /* The CPU quota, read from copies of /proc and /sys as container runtimes lay them out. */
 #include <ftw.h>
 #include <limits.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -60,6 +61,18 @@ static void a_quota_is_rounded_up_to_whole_cores(void **state) {
     }
 }
 
+static void threads_follow_the_quota_or_else_the_affinity(void **state) {
+    (void)state;
+    cpu_set_t allowed;
+    assert_int_equal(sched_getaffinity(0, sizeof allowed, &allowed), 0);
+    put("proc/self/cgroup", "0::/\n");
+    put("proc/self/mountinfo", V2_MOUNT);
+    put("sys/fs/cgroup/cpu.max", "50000 100000\n");
+    assert_int_equal(usable_cores(root), 1);
+    put("sys/fs/cgroup/cpu.max", "900000000 100000\n");
+    assert_int_equal(usable_cores(root), CPU_COUNT(&allowed));
+}
+
 static void the_tightest_ancestor_counts(void **state) {
     (void)state;
     put("proc/self/cgroup", "0::/pods/pod:1/job\n");
@@ -97,6 +110,7 @@ static void version_1_mounts_only_the_containers_group(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_A_ROOT(a_quota_is_rounded_up_to_whole_cores),
+        IN_A_ROOT(threads_follow_the_quota_or_else_the_affinity),
         IN_A_ROOT(the_tightest_ancestor_counts),
         IN_A_ROOT(version_1_mounts_only_the_containers_group),
     };

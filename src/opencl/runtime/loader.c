@@ -157,14 +157,14 @@ static void *not_created(cl_int *code) {
     return NULL;
 }
 
-#define FORWARD_CALL(name, parameters, arguments)                                                  \
-    cl_int name parameters {                                                                       \
-        return opencl_load(NULL) ? CL_PLATFORM_NOT_FOUND_KHR : library.name arguments;             \
-    }
-#define FORWARD_CREATE(type, name, parameters, arguments)                                          \
-    type name parameters {                                                                         \
-        return opencl_load(NULL) ? not_created(code) : library.name arguments;                     \
-    }
+/* An alias, so that the parameters need not have the long names of CL/cl.h. */
+#define FORWARD(type, name, parameters, arguments, failure)                                        \
+    static type forward_##name parameters {                                                        \
+        return opencl_load(NULL) ? failure : library.name arguments;                               \
+    }                                                                                              \
+    __typeof__(name) name __attribute__((alias("forward_" #name)));
+#define FORWARD_CALL(...) FORWARD(cl_int, __VA_ARGS__, CL_PLATFORM_NOT_FOUND_KHR)
+#define FORWARD_CREATE(...) FORWARD(__VA_ARGS__, not_created(code))
 // NOLINTEND(bugprone-macro-parentheses)
 
 OPENCL_FUNCTIONS(FORWARD_CALL, FORWARD_CREATE)
