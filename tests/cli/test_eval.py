@@ -161,6 +161,27 @@ class Files(EvalTest):
                 (report,) = self.reports("eval", "map.pfm", name)
                 self.assert_has(report, scored_pixels=valid, holes_percent=0, rms_error_valid=0)
 
+    def test_depth_is_not_taken_for_disparity(self):
+        pair = [SAMPLE / "left.png", SAMPLE / "right.png", "--calib", SAMPLE / "calib.txt"]
+        for depth in ("depth.pfm", "depth.tif"):
+            self.stereo("--backend=cpu", *pair, "map.pfm", "--depth", depth)
+        truth = SAMPLE / "truth.png"
+        self.assertEqual(self.stereo("eval", "map.pfm", truth).stderr, "")
+        self.assertIn("may hold depth", self.stereo("eval", "depth.pfm", truth).stderr)
+        self.assertIn("may hold depth", self.stereo("eval", "map.pfm", "depth.pfm").stderr)
+        self.assert_refused(["eval", "depth.tif", truth], 1, "metres")
+
+    def test_zeros_in_a_float_truth(self):
+        estimate, option = np.full((32, 48), 9, np.float32), "--truth-zero-unknown"
+        truth = estimate * (np.arange(48) >= 12)
+        job = ["eval", *self.files(estimate, cv2.imencode(".tif", truth)[1].tobytes())]
+        self.assertIn(option, self.stereo(*job).stderr)
+        self.assert_has(self.reports(*job)[0], scored_pixels=1536, bad_1_total=25)
+        self.assertEqual(self.stereo(*job, option).stderr, "")
+        self.assert_has(self.reports(*job, option)[0], scored_pixels=1152, bad_1_total=0)
+        truth[0, 0] = HOLE  # a file that can say "unknown" means 0 by 0
+        self.assertEqual(self.stereo("eval", *self.files(estimate, truth)).stderr, "")
+
     def test_bad_files(self):
         ones = np.ones((2, 2), np.uint16)
 

@@ -17,6 +17,11 @@ def wide(view):
     return view.astype(np.uint16) * 257
 
 
+def exif(orientation):
+    order, mark = ("<", b"II") if orientation % 2 else (">", b"MM")
+    return mark + struct.pack(order + "HIHHHIHHI", 42, 8, 1, 0x112, 3, 1, orientation, 0, 0)
+
+
 def with_alpha(view):
     return np.dstack([view, np.random.default_rng(2).integers(0, 256, view.shape[:2], view.dtype)])
 
@@ -80,9 +85,7 @@ class Storage(CommandTest):
     def test_exif_orientation_is_applied_as_opencv_does(self):
         plain = cv2.imencode(".jpg", GREY[0][:60, :90])[1].tobytes()
         for orientation in range(1, 9):
-            order, mark = ("<", b"II") if orientation % 2 else (">", b"MM")
-            fields = struct.pack(order + "HIHHHIHHI", 42, 8, 1, 0x112, 3, 1, orientation, 0, 0)
-            segment = b"Exif\0\0" + mark + fields
+            segment = b"Exif\0\0" + exif(orientation)
             file = (
                 plain[:2] + b"\xff\xe1" + struct.pack(">H", len(segment) + 2) + segment + plain[2:]
             )
@@ -90,6 +93,34 @@ class Storage(CommandTest):
             right = np.roll(upright, -3, axis=1)
             with self.subTest(orientation):
                 np.testing.assert_array_equal(self.map_of(file, right), self.map_of(upright, right))
+
+    def test_exif_orientation_in_png(self):
+        expected = self.map_of(*COLOUR)
+        for orientation, turns in ((3, 2), (6, 1), (8, 3)):
+            chunk, stored = png_chunk(b"eXIf", exif(orientation)), np.rot90(COLOUR[0], turns)
+            plain = png_bytes(stored)
+            for file in (png_bytes(stored, chunks=chunk), plain[:-12] + chunk + plain[-12:]):
+                np.testing.assert_array_equal(self.map_of(file, COLOUR[1]), expected)
+
+    def test_a_damaged_jpeg_scan_gets_a_warning(self):
+        left, right = (cv2.imencode(".jpg", view)[1].tobytes() for view in GREY)
+        scan, tables = right.index(b"\xff\xda") + 40, right.index(b"\xff\xdb")
+        job = ["--backend=cpu", "--disparities=64", "left.png", "right.png", "out.png"]
+        self.write_pair(left, right[:scan] + right[scan + 99 : scan + 400] + right[scan:])
+        self.assertRegex(self.stereo(*job).stderr, "warning: right.png .* may be damaged")
+        self.write_pair(left, right[:tables] + bytes(3) + right[tables:])  # harmless padding
+        self.assertNotIn("damaged", self.stereo(*job).stderr)
+
+    def test_other_formats_are_named_with_a_remedy_that_works(self):
+        for name, content in (
+            ("PAM", b"P7\nWIDTH 1\nHEIGHT 1\nDEPTH 1\nMAXVAL 255\nENDHDR\n0"),
+            ("GIF", b"GIF89a" + bytes(30)),
+            ("WebP", b"RIFF\0\0\0\0WEBPVP8 " + bytes(30)),
+            ("not a PNG", b"some other kind of file"),
+        ):
+            message = self.stereo(self.write("file", content), "file", "out.png", status=1).stderr
+            self.assertIn(name, message)
+            self.assertNotIn("PFM", message)
 
     def test_side_by_side(self):
         for views in (GREY, COLOUR, self.deep_views(12)[1]):

@@ -8,6 +8,9 @@
 #define DISPARITY_KEYWORD "Disparity"
 #define DEPTH_KEYWORD "Depth"
 
+/* The description of a TIFF that holds depth. */
+#define DEPTH_FORMULA "metres = value; +infinity is invalid"
+
 enum {
     FORMULA_BYTES = sizeof((stereo_encoding *)0)->formula
 };

@@ -47,7 +47,12 @@ static void on_error(j_common_ptr jpeg) {
 
 /* After most warnings libjpeg makes pixels up. Only those that cameras cause harmlessly pass. */
 static void on_message(j_common_ptr jpeg, int level) {
+    jpeg_reader *reader = jpeg->client_data;
     int code = jpeg->err->msg_code;
+    /* Bytes left over after a scan are a camera's padding, or the only sign of damage within it. */
+    if (code == JWRN_EXTRANEOUS_DATA && reader->jpeg.input_scan_number > 0)
+        reader->builder->warning = "has JPEG data left over, so it may be damaged and its pixels "
+                                   "wrong; look at it, and copy it again if so";
     if (level < 0 && code != JWRN_EXTRANEOUS_DATA && code != JWRN_JFIF_MAJOR &&
         code != JWRN_ADOBE_XFORM && code != JWRN_NOT_SEQUENTIAL)
         on_error(jpeg);

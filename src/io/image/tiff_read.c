@@ -6,6 +6,7 @@
 #include "core/error.h"
 #include "core/integer.h"
 #include "io/image/decoder.h"
+#include "io/image/tiff_pages.h"
 #include "io/image/tiff_stream.h"
 
 enum {
@@ -57,6 +58,14 @@ static void read_tags(tiff_reader *reader) {
     }
 }
 
+/* Our depth files would otherwise pass for disparity. Other descriptions mean nothing to us. */
+static void read_description(const tiff_reader *reader) {
+    const char *text;
+    if (TIFFGetField(reader->tiff, TIFFTAG_IMAGEDESCRIPTION, &text) &&
+        strcmp(text, DEPTH_FORMULA) == 0)
+        snprintf(reader->builder->found.formula, FORMULA_BYTES, "%s", text);
+}
+
 static bool holds_floats(const tiff_reader *reader) {
     return reader->format == SAMPLEFORMAT_IEEEFP && reader->bits == 32;
 }
@@ -76,8 +85,7 @@ static bool check_tags(const tiff_reader *reader) {
     return true;
 }
 
-/* libtiff gives a block that the file does not list the offset 0, and reads the header as pixels.
- */
+/* libtiff gives an unlisted block the offset 0, and would read the header as pixels. */
 static bool check_blocks(const tiff_reader *reader) {
     TIFF *tiff = reader->tiff;
     uint32_t count = TIFFIsTiled(tiff) ? TIFFNumberOfTiles(tiff) : TIFFNumberOfStrips(tiff);
@@ -212,7 +220,13 @@ static bool read_converted(tiff_reader *reader) {
 }
 
 static bool read_picture(tiff_reader *reader) {
+    if (!tiff_select_page(reader->tiff))
+        return fail_as_damaged(reader);
+    /* What libtiff got over so far does not concern this page's pixels. */
+    *reader->stream.complaint = 0;
+    clearerr(reader->stream.file);
     read_tags(reader);
+    read_description(reader);
     int channels = plain_channels(reader), sample_bytes = divide_up(reader->bits, 8);
     if (!check_tags(reader) ||
         !builder_begin(reader->builder, reader->width, reader->height, channels ? channels : 3,
@@ -220,7 +234,7 @@ static bool read_picture(tiff_reader *reader) {
         !check_blocks(reader) || !(channels ? read_plain : read_converted)(reader))
         return false;
     reader->builder->orientation = reader->orientation;
-    return true;
+    return !*reader->stream.complaint || fail_as_damaged(reader);
 }
 
 /* II or MM for the byte order, then 42, or 43 for BigTIFF. */

@@ -1,6 +1,7 @@
 #include "io/image/tiff_stream.h"
 
 #include <pthread.h>
+#include <string.h>
 
 #include "io/image/seekable.h"
 
@@ -37,16 +38,57 @@ static void on_error(thandle_t handle, const char *module, const char *format, v
         vsnprintf(stream->complaint, sizeof stream->complaint, format, arguments);
 }
 
-/* Before version 4.5, libtiff has only handlers for the whole process. */
+/* Where their data is cut or damaged, the JPEG and fax codecs only warn, and make pixels up. */
+static void on_warning(thandle_t handle, const char *module, const char *format,
+                       va_list arguments) {
+    if (module && (strcmp(module, "JPEGLib") == 0 || strncmp(module, "Fax", 3) == 0 ||
+                   strstr(format, "Improper JPEG")))
+        on_error(handle, module, format, arguments);
+}
+
+#define STREAM_FUNCTIONS on_read, on_write, on_seek, on_close, on_size, NULL, NULL
+
+#if TIFFLIB_VERSION >= 20221213 /* 4.5 */
+
+/* Returning 1 keeps a message from the process's handlers. */
+static int on_own_error(TIFF *tiff, void *stream, const char *module, const char *format,
+                        va_list arguments) {
+    (void)tiff;
+    on_error(stream, module, format, arguments);
+    return 1;
+}
+
+static int on_own_warning(TIFF *tiff, void *stream, const char *module, const char *format,
+                          va_list arguments) {
+    (void)tiff;
+    on_warning(stream, module, format, arguments);
+    return 1;
+}
+
+TIFF *tiff_open(tiff_stream *stream, const char *mode) {
+    TIFFOpenOptions *options = TIFFOpenOptionsAlloc();
+    if (!options)
+        return NULL;
+    TIFFOpenOptionsSetErrorHandlerExtR(options, on_own_error, stream);
+    TIFFOpenOptionsSetWarningHandlerExtR(options, on_own_warning, stream);
+    TIFF *tiff = TIFFClientOpenExt("TIFF", mode, stream, STREAM_FUNCTIONS, options);
+    TIFFOpenOptionsFree(options);
+    return tiff;
+}
+
+#else /* older versions have only handlers for the whole process */
+
 static void install_handlers(void) {
     TIFFSetWarningHandler(NULL);
     TIFFSetErrorHandler(NULL);
+    TIFFSetWarningHandlerExt(on_warning);
     TIFFSetErrorHandlerExt(on_error);
 }
 
 TIFF *tiff_open(tiff_stream *stream, const char *mode) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, install_handlers);
-    return TIFFClientOpen("TIFF", mode, stream, on_read, on_write, on_seek, on_close, on_size, NULL,
-                          NULL);
+    return TIFFClientOpen("TIFF", mode, stream, STREAM_FUNCTIONS);
 }
+
+#endif

@@ -7,7 +7,7 @@
 
 typedef struct tiff_stream {
     FILE *file;          /* seekable */
-    char complaint[256]; /* libtiff's latest error */
+    char complaint[256]; /* libtiff's latest error, or warning that it made pixels up */
 } tiff_stream;
 
 /* The mode is "r" or "w". TIFFClose leaves the file open. */

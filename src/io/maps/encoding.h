@@ -2,13 +2,10 @@
 #ifndef STEREO_IO_MAPS_ENCODING_H
 #define STEREO_IO_MAPS_ENCODING_H
 
-#include <stdbool.h>
-
-#include <stereo/io.h>
+#include "io/image/image_file.h"
 
 #define KITTI_SCALE 256
 #define FLOAT_FORMULA "disparity = value; +infinity is invalid"
-#define DEPTH_FORMULA "metres = value; +infinity is invalid"
 #define DEPTH_PNG_FORMULA "millimetres = value; value 0 is invalid"
 
 typedef enum map_format {
