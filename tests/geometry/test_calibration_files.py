@@ -174,6 +174,31 @@ class CalibrationFiles(CommandTest):
         self.refused([file_storage(KEYS | {"M2": KEYS["M2"].T})], "transposed")
         self.assert_refused((*JOB, "--calib=absent.yml"), 1, "absent.yml", "No such file")
 
+    def test_decimal_commas_in_distortion(self):
+        def listing(coefficients):
+            return file_storage(without("D1")) + f"D1: {coefficients}\n"
+
+        for text in (
+            "[-0,28, 0,07, 0,0, 0,0]",
+            "[-0,28,0,07,0,0,0,0]",
+            "[-0.28, 0,07, 0, 0]",
+            "[-2,80e-01, 7,00e-02, 0,0, 0,0]",
+            "-0,28 0,07 0,0 0,0",
+        ):
+            self.refused([listing(text)], "D1 seems to have decimal commas")
+        expected = self.depth(listing("[-0.28, 0.07, 0, 1e-7, 0]"))
+        self.assert_same(expected, listing("[-0.28,0.07,0,1e-7,0]"))
+
+    def test_transposed_matrices_are_named(self):
+        self.refused([file_storage(KEYS | {"M1": KEYS["M1"].T})], "M1", "transposed")
+        self.refused(
+            [MIDDLEBURY.replace("150; 0 260 120; 0 0", "0; 0 260 0; 150 120")], "transposed"
+        )
+        self.refused([kitti({"P2": RECTIFYING["P1"].T, "P3": RECTIFYING["P2"].T})], "row by row")
+
+    def test_middlebury_keys_in_upper_case(self):
+        self.assert_same(self.depth(MIDDLEBURY), MIDDLEBURY.upper())
+
     def test_limits(self):
         self.refused(["a: " + "[" * 100000], "nests")
         self.refused(["".join(f"k{i}: 1\n" for i in range(3000))], "2048 keys")

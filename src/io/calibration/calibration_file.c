@@ -89,6 +89,11 @@ static stereo_status check_principal_point(const stereo_calibration *values, con
     const double off = fmax(fabs(x / values->width - 0.5), fabs(y / values->height - 0.5));
     if (off <= MAX_OFF_CENTRE)
         return STEREO_OK;
+    if (x < 1 || y < 1)
+        return FAIL(error, STEREO_ERROR_READ,
+                    "the calibration in %s has its principal point at %.0f, %.0f, not near the "
+                    "middle of any image; give it in pixels, and write matrices row by row",
+                    path, x, y);
     stereo_error doubt;
     describe_failure(
         &doubt,

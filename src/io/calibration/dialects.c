@@ -90,6 +90,11 @@ static void read_lens(field_reader reader, field_reader model, const char *names
     if (!found)
         return;
     const int count = found->count, most = *lens == STEREO_LENS_FISHEYE ? 4 : 12;
+    /* Elsewhere a decimal comma shows in the count, but here several counts are right. */
+    if (found->has_decimal_comma)
+        reject_field(reader, found,
+                     "seems to have decimal commas; write 0.28, not 0,28, or put a space after "
+                     "each comma that parts two numbers");
     if (count != 0 && count != 4 && count != 5 && count != 8 && count != 12 && count != 14)
         reject_field(reader, found, "has %d values and needs 4, 5, 8, 12 or 14", count);
     for (int i = 0; i < MAX_FIELD_NUMBERS; i++) {
@@ -107,6 +112,10 @@ static void read_camera_matrix(field_reader reader, const char *names, double ma
     if (matrix[0] == 0)
         reject_field(reader, find_field(reader, names),
                      "has no focal length; calibrate the camera first");
+    if (matrix[6] != 0 || matrix[7] != 0)
+        reject_field(reader, find_field(reader, names),
+                     "does not end in 0 0 1, so it seems transposed, as MATLAB writes it; write "
+                     "it row by row: fx 0 cx, 0 fy cy, 0 0 1");
 }
 
 /* Reads a 4x4 matrix that takes X to rotation X + translation. */

@@ -23,6 +23,7 @@ enum {
 typedef struct scanner {
     field_list *list;
     stereo_error *cause;
+    const char *text; /* of a YAML file */
 } scanner;
 
 static const char *next_alphanumeric(const char *text) {
@@ -51,7 +52,22 @@ static bool add_field(scanner *self, const char *name, int line, field **added) 
     return true;
 }
 
+/* Whether this comma stands between a whole number and digits that could be its fraction. Zeros
+ * alone read the same either way, and 1e-7 is how some programs write a number of its own. */
+static bool is_decimal_comma(const char *text, const char *comma) {
+    const char *whole = comma, *fraction = comma + 1;
+    while (whole > text && isdigit((unsigned char)whole[-1]))
+        whole--;
+    const char *start = whole - (whole > text && whole[-1] == '-');
+    const size_t digits = strspn(fraction, "0123456789");
+    const char after = (char)tolower((unsigned char)fraction[digits]);
+    return whole < comma && (start == text || strchr(SEPARATORS, start[-1])) &&
+           strspn(fraction, "0") < digits && after != '.' && (after != 'e' || digits > 1);
+}
+
 static void add_values(field *target, const char *text) {
+    for (const char *comma = text; (comma = strchr(comma, ',')); comma++)
+        target->has_decimal_comma |= is_decimal_comma(text, comma);
     while (*(text += strspn(text, SEPARATORS))) {
         const size_t length = strcspn(text, SEPARATORS);
         char *end;
@@ -69,7 +85,7 @@ static void add_values(field *target, const char *text) {
 /* ---- key=value lines ---- */
 
 static bool has_assignments(const char *text) {
-    for (const char *key = text; (key = strstr(key, "cam")); key++)
+    for (const char *key = text; (key = strcasestr(key, "cam")); key++)
         if (isdigit((unsigned char)key[3]) && key[4 + strspn(key + 4, " ")] == '=' &&
             (key == text || key[-1] == '\n' || key[-1] == ' '))
             return true;
@@ -132,6 +148,9 @@ static bool take_node(scanner *self, const yaml_event_t *event, level *levels, i
     if (scalar) {
         const char *tag = event->type == YAML_SCALAR_EVENT ? (char *)event->data.scalar.tag : NULL;
         add_values(values, tag && strstr(tag, "binary") ? "base64" : scalar);
+        const char *next =
+            self->text + event->end_mark.index; /* a list's commas are in no scalar */
+        values->has_decimal_comma |= *next == ',' && is_decimal_comma(self->text, next);
         return true;
     }
     if (++*depth == MAX_NESTING)
@@ -171,6 +190,7 @@ static bool scan_yaml(scanner *self, char *text) {
     /* OpenCV's version line is not valid YAML, so it becomes a comment. */
     for (char *version = text; (version = strstr(version, "%YAML")); version++)
         *version = '#';
+    self->text = text;
     yaml_parser_t parser;
     if (!yaml_parser_initialize(&parser))
         return FAIL(self->cause, false, NO_MEMORY);
@@ -222,7 +242,7 @@ stereo_status fields_read(const char *path, field_list *list, stereo_error *erro
     if (status)
         return status;
     stereo_error cause;
-    scanner self = {list, &cause};
+    scanner self = {.list = list, .cause = &cause};
     char *text = malloc(MAX_CALIBRATION_BYTES + 1);
     list->items = malloc(MAX_FIELDS * sizeof *list->items);
     if (!text || !list->items)

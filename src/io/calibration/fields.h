@@ -23,6 +23,8 @@ typedef struct field {
     int count; /* of numbers; only the first MAX_FIELD_NUMBERS are kept */
     double numbers[MAX_FIELD_NUMBERS];
     char word[40]; /* the first thing in it that is not a number, if any */
+    /* Two of its numbers look like one with a decimal comma, as in 0,28. */
+    bool has_decimal_comma;
 } field;
 
 typedef struct field_list {
