@@ -1,2 +1,6 @@
 stereo_add_c_test(save stereo_io)
 stereo_add_c_test(images stereo_io PkgConfig::CODECS)
+stereo_add_c_test(y4m stereo_io)
+stereo_add_c_test(score stereo_io)
+stereo_add_python_test(backups)
+stereo_add_python_test(cloud_example STEREO_CLOUD_EXAMPLE=$<TARGET_FILE:cloud>)
