@@ -105,6 +105,35 @@ class Sample(DiagnosisTest):
         self.assertRegex(warnings(*toed_in, 64), "disparity -1., .* lower --min-disparity")
         self.assertEqual(warnings(np.tile(LEFT, 3), np.tile(RIGHT, 3), 64), "")
 
+    def test_views_that_do_not_match(self):
+        over_under = self.write("pair.png", np.vstack([LEFT, RIGHT]))
+        inputs = {"over-under": ["--side-by-side", over_under]}
+        unrelated = shifted_pair(0, *LEFT.shape[::-1])[0]
+        for name, view in (
+            ("mirrored", RIGHT[:, ::-1]),
+            ("upside down", RIGHT[::-1, ::-1]),
+            ("unrelated", unrelated),
+        ):
+            inputs[name] = [SAMPLE / "left.png", self.write(f"{name}.png", view)]
+        for name, files in inputs.items():
+            with self.subTest(name):
+                done = self.stereo("--backend=cpu", *files, "out.pfm")
+                self.assertIn("the views do not match", done.stderr)
+
+    def test_a_filled_map_states_the_measured_share(self):
+        job = ["--backend=cpu", "--preset=dense", *self.write_pair(LEFT, RIGHT[:, ::-1]), "a.pfm"]
+        done = self.stereo(*job, "--confidence=sure.png")
+        self.assertIn("the views do not match", done.stderr)
+        measured = 100 * (grey(self.folder / "sure.png") >= 128).mean()
+        self.assertLess(measured, 30)
+        self.assertIn(f"100.0% of the pixels; {measured:.1f}% measured", done.stdout)
+        (report,) = self.reports(*job)
+        self.assertEqual((report["valid_percent"], report["finding"]), (100, "no match"))
+        self.assertAlmostEqual(report["measured_percent"], measured, places=3)
+
+    def test_swapped_and_two_rows_off_with_dense(self):
+        self.assert_finds("swapped", RIGHT[2:], LEFT[:-2], "--align-rows=on")
+
     def test_json(self):
         job = ["--backend=cpu", "--disparities=1", *self.write_pair(LEFT[2:], RIGHT[:-2]), "a.pfm"]
         (report,) = self.reports(*job)

@@ -257,9 +257,11 @@ class Batch(CommandTest):
             resource.setrlimit(resource.RLIMIT_AS, (1000000 * 1024,) * 2)
 
         self.add_many(200)
+        self.add("last", [np.zeros((4000, 6000), np.uint8)] * 2)  # shows that there is room left
         sanitized = re.search(b"__[at]san_init", Path(STEREO).read_bytes())  # reserves terabytes
-        self.stereo(*BATCH, "--threads", 16, preexec_fn=None if sanitized else limit)
-        self.assertEqual(len(self.files_in("out")), 200)
+        quickly = "--preset=raw", "--disparities=1"
+        self.stereo(*BATCH, *quickly, "--threads", 16, preexec_fn=None if sanitized else limit)
+        self.assertEqual(len(self.files_in("out")), 201)
 
     def test_folders_that_cannot_work_are_refused(self):
         self.assert_refused(BATCH, 1, "left has no PNG")

@@ -101,7 +101,8 @@ static bool conclude_until_a_match(void *user, int number) {
     return conclude_task(user, number) && !((batch *)user)->matched;
 }
 
-/* One pair goes ahead alone, so that a wrong device is reported once and not by every thread. */
+/* Pairs go one at a time until one is matched. So a wrong device is reported once, not by every
+ * thread, and the first matched pair is the one that is diagnosed. */
 static void do_tasks(batch *self) {
     work_plan plan = {0, self->task_count, 1, do_task, conclude_until_a_match, self};
     self->diagnoses = given_or(self->given->diagnose, true);
@@ -200,9 +201,10 @@ const command BATCH_COMMAND = {
     .name = "batch",
     .operands = "LEFT_DIR RIGHT_DIR OUT_DIR",
     .purpose = "match the pairs in two folders",
-    .details = "Images of the same name make a pair, and each gets the result that it would get\n"
-               "alone. Options for further outputs name folders, which are created. A bad or\n"
-               "unpaired file is reported, the rest go on, and the exit status is 1.\n"
+    .details = "Images of the same name make a pair, as do left7.png and right7.png, and each\n"
+               "gets the result that it would get alone. Options for further outputs name\n"
+               "folders, which are created. A bad or unpaired file is reported, the rest go on,\n"
+               "and the exit status is 1.\n"
                "\n"
                "Examples:\n"
                "  stereo batch left right maps --disparities 128 --preview colours\n"
