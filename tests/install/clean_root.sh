@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs the committed project into two clean Debian roots, one from a clone and one from the
-# .deb, and runs the main job in each with the checkout gone. Needs root and debootstrap.
+# .deb, and runs the main job in each, without the checkout or libOpenCL. Needs root and debootstrap.
 # usage: clean_root.sh [GIT_URL]
 set -euo pipefail
 url=${1:-file://$(git -C "$(dirname "$0")" rev-parse --show-toplevel)}
@@ -19,7 +19,7 @@ mv "$work/checkout" "$work/clone"
 
 inside clone 'cd checkout
     scripts/install_packages.sh build package
-    scripts/build.sh -DBUILD_TESTING=OFF
+    scripts/build.sh
     cmake --install build
     cd build && cpack' >/dev/null
 mv "$work"/clone/checkout/build/stereo_*.deb "$work/deb"
@@ -28,6 +28,7 @@ inside deb 'apt-get update && apt-get install --yes --no-install-recommends /ste
 
 for root in clone deb; do
     echo "==== Installed from the $root"
+    inside $root '! ldconfig -p | grep libOpenCL'
     inside $root 'stereo left.png right.png out.png --verify'
 done
 cmp "$work"/{clone,deb}/out.png
