@@ -14,6 +14,7 @@ enum {
     PIXELS_PER_OUTLIER = 500, /* so few may lie beyond the limits, as hot pixels do, and clip */
     METADATA_ROWS = 4,        /* cameras put up to so many above or below the picture */
     FEWEST_LEVELS = 64,       /* data that the top bits would leave fewer is stretched */
+    FEWEST_BULK_LEVELS = 8,   /* a hot object that leaves the rest of the scene fewer is clipped */
     LEAST_CONTRAST = 32,      /* a narrower spread of values may be a blank frame's noise */
     MIN_SHIFT = 2,            /* views closer in brightness than this differ only in exposure */
     MAX_SHIFT = 8,
@@ -24,6 +25,7 @@ enum {
  * mark borders and missing data. All 0 if nothing is left. */
 typedef struct spread {
     int low, median, high;
+    int bulk_high; /* leaves out the brightest twentieth */
 } spread;
 
 static void count_rows(const stereo_image *view, int first, int end, uint32_t *counts) {
@@ -51,7 +53,8 @@ static spread measure_view(const stereo_image *view, uint32_t *counts) {
     spread found = {0};
     if (total)
         found = (spread){value_at_rank(counts, outliers), value_at_rank(counts, total / 2),
-                         value_at_rank(counts, total - 1 - outliers)};
+                         value_at_rank(counts, total - 1 - outliers),
+                         value_at_rank(counts, total - 1 - total / 20)};
     count_rows(view, 0, margin, counts);
     count_rows(view, end, view->height, counts);
     return found;
@@ -113,6 +116,8 @@ static spread join(const spread spreads[2], const int shift[2]) {
             continue;
         both.low = min_int(both.low, spreads[view].low << shift[view]);
         both.high = clamp_int(spreads[view].high << shift[view], both.high, UINT16_MAX);
+        both.bulk_high =
+            clamp_int(spreads[view].bulk_high << shift[view], both.bulk_high, UINT16_MAX);
     }
     both.low = min_int(both.low, both.high);
     return both;
@@ -121,7 +126,16 @@ static spread join(const spread spreads[2], const int shift[2]) {
 /* Centres the data, with some room for its tails. One value never gets more than one level. */
 static void stretch(levels *self, int low, int span) {
     self->span = span <= LEVELS ? LEVELS : span + span / 4;
-    self->low = max_int(low - (self->span - span) / 2, 0);
+    self->low = clamp_int(low - (self->span - span) / 2, 0, UINT16_MAX + 1 - self->span);
+}
+
+static void stretch_if_on_offset(levels *self, spread data) {
+    const int span = data.high - data.low + 1, bulk = data.bulk_high - data.low + 1;
+    if (data.low > span && self->bits > 8 && span * LEVELS / self->span < FEWEST_LEVELS)
+        stretch(self, data.low, span);
+    if (data.low > FEWEST_BULK_LEVELS * bulk && bulk >= LEAST_CONTRAST &&
+        bulk * LEVELS / self->span < FEWEST_BULK_LEVELS)
+        stretch(self, data.low, 2 * bulk);
 }
 
 bool choose_levels(const stereo_image views[2], int stated_bits, histograms *work, levels *chosen) {
@@ -134,17 +148,14 @@ bool choose_levels(const stereo_image views[2], int stated_bits, histograms *wor
     if (!trusted)
         find_shift(views, spreads, shift);
     const spread both = join(spreads, shift);
-    const int span = both.high - both.low + 1;
 
     int bits = trusted ? stated_bits : significant_bits(work, shift, 2 * image_area(&views[0]));
     if (!trusted && both.high && bits_to_hold(both.high) < bits - 1)
         bits = bits_to_hold(both.high); /* a border or metadata set the higher ones */
     *chosen = top_bits(bits);
     memcpy(chosen->shift, shift, sizeof shift);
-    const bool is_on_offset = both.low > span;
-    if (is_on_offset && bits > 8 && span >> (bits - 8) < FEWEST_LEVELS)
-        stretch(chosen, both.low, span);
-    return span >= LEAST_CONTRAST;
+    stretch_if_on_offset(chosen, both);
+    return both.high - both.low >= LEAST_CONTRAST;
 }
 
 bool levels_fit(const levels *self, const stereo_image views[2]) {

@@ -6,7 +6,6 @@
 #include "api/arguments.h"
 #include "core/error.h"
 #include "geometry/calibration.h"
-#include "geometry/rig.h"
 
 static stereo_status accept_calibration(const stereo_calibration *given,
                                         const stereo_config *config,
@@ -37,8 +36,9 @@ static stereo_status make_rigs(cached_rig *entry, stereo_error *error) {
     const stereo_status status = stereo_rig_create(&entry->calibration, &entry->in_order, error);
     if (status)
         return status;
-    const stereo_rig_info *info = &entry->in_order->info;
-    if (!info->camera && !info->vertical && !entry->calibration.either_order)
+    stereo_rig_info info = {.size = sizeof info};
+    stereo_rig_describe(entry->in_order, &info);
+    if (!info.camera && !info.vertical && !entry->calibration.either_order)
         return STEREO_OK;
     stereo_calibration reversed = entry->calibration;
     stereo_calibration_reverse(&reversed);

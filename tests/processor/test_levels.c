@@ -115,6 +115,21 @@ static void data_on_an_offset_gets_one_stretch_for_both_views(void **state) {
     }
 }
 
+static void a_hot_object_does_not_flatten_a_thermal_scene(void **state) {
+    (void)state;
+    render_wall(&picture, DISPARITY, 0);
+    deepen(&picture, 1, 22000, &deep);
+    for (int y = 50; y < 90; y++)
+        for (int x = 100; x < 140; x++)
+            deep.at[0][y][x] = deep.at[1][y][x - DISPARITY] = (uint16_t)(50000 + x);
+    test_input input;
+    stereo_processor *processor = usual_processor((stereo_processor_options){0});
+    const stereo_result *result = process(processor, deep_pair(&input, &deep));
+    assert_in_range(result->input_high, 22200, 22500);
+    assert_in_range(percent_at(result, DISPARITY), 88, 100);
+    stereo_processor_destroy(processor);
+}
+
 static void given_bits_are_exactly_the_top_bits(void **state) {
     (void)state;
     for (int bits = 8; bits <= 16; bits += 4) {
@@ -150,6 +165,7 @@ int main(void) {
         cmocka_unit_test(a_white_border_does_not_set_the_bit_depth),
         cmocka_unit_test(rows_of_metadata_do_not_set_the_bit_depth),
         cmocka_unit_test(data_on_an_offset_gets_one_stretch_for_both_views),
+        cmocka_unit_test(a_hot_object_does_not_flatten_a_thermal_scene),
         cmocka_unit_test(given_bits_are_exactly_the_top_bits),
         cmocka_unit_test(stated_bits_are_trusted_unless_they_are_16),
     };
