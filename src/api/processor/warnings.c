@@ -8,7 +8,7 @@
 #include "geometry/rig.h"
 
 enum {
-    FEW_MEASURED_PERCENT = 25, /* real scenes with large blank surfaces stay above this */
+    FEW_MEASURED_PERCENT = 25, /* the public benchmarks' scenes stay above this */
     SMALL_IMAGE_SPECKLES = 8   /* an image with room for fewer speckles loses real surfaces too */
 };
 
@@ -138,11 +138,11 @@ static likely_cause cause_of_few_measured(const pair_facts *facts) {
         return (likely_cause){"the scene may repeat itself, or lie outside the range; try ",
                               "disparities auto"};
     if (params->method == STEREO_METHOD_SAD)
-        return (likely_cause){"the scene probably has too little texture for its noise; add light "
-                              "or a projected pattern, or try ",
+        return (likely_cause){"the scene probably has too little texture, or one that repeats; add "
+                              "light or a projected pattern, or try ",
                               "method sgm"};
-    return (likely_cause){"the scene probably has too little texture for its noise; add light or a "
-                          "projected pattern, or lower ",
+    return (likely_cause){"the scene probably has too little texture, or one that repeats; add "
+                          "light or a projected pattern, or lower ",
                           "uniqueness"};
 }
 
