@@ -9,8 +9,8 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "cpu/stage_check.h"
 #include "grey_views.h"
+#include "stages/cpu_runner.h"
 
 enum {
     RUNS = 25
@@ -43,34 +43,35 @@ static double cycles_per_ms(void) {
 }
 
 static void time_stages(cpu_pipeline *pipeline, const stereo_frame *frame) {
-    double least[MAX_CPU_STAGES] = {0}, total = 0;
+    double least[MAX_STAGES] = {0}, total = 0;
     for (int run = 0; run < RUNS; run++) {
         cpu_pipeline_begin(pipeline, frame);
-        for (int i = 0; i < pipeline->stage_count; i++) {
+        for (int i = 0; i < pipeline->plan.count; i++) {
             const double start = now_ms(pipeline->threads);
-            pipeline->stages[i]->run(pipeline);
+            cpu_pipeline_run_stage(pipeline, i);
             least[i] = fmin(run ? least[i] : DBL_MAX, now_ms(pipeline->threads) - start);
         }
     }
     printf("  %-9s", pipeline->kernels->name);
-    for (int i = 0; i < pipeline->stage_count; i++) {
-        printf(" %s %.3f,", pipeline->stages[i]->name, least[i]);
+    for (int i = 0; i < pipeline->plan.count; i++) {
+        printf(" %s %.3f,", stage_name(pipeline->plan.stages[i].kind), least[i]);
         total += least[i];
     }
     const double pixels = (double)pipeline->size.width * pipeline->size.height;
     printf(" in all %.3f ms: %.3f cycles a cell, %.1f bytes a pixel\n", total,
-           total * pipeline->threads * cycles_per_ms() / (pixels * pipeline->params.disparities),
+           total * pipeline->threads * cycles_per_ms() / (pixels * pipeline->params->disparities),
            (double)pipeline->memory.bytes / pixels);
 }
 
 static bool bench_params(test_pair pair, stereo_params params, int threads) {
-    stage_check subject = stage_check_open(pair, &params);
+    stage_check subject =
+        stage_check_open(pair, (stereo_config){.confidence = params.fill}, &params);
     const cpu_kernels *kernels;
     bool exact = true;
     for (int rank = 0; exact && (kernels = cpu_kernels_at(rank)); rank++) {
         cpu_pipeline pipeline;
-        create_pipeline(&subject, (stereo_config){.threads = threads}, kernels, &pipeline);
-        exact = stages_are_exact(&subject, &pipeline);
+        const stage_runner runner = cpu_runner(&pipeline, &subject.plan, kernels, threads);
+        exact = stages_are_exact(&subject, runner, subject.plan.count);
         if (exact)
             time_stages(&pipeline, &subject.frame);
         cpu_pipeline_destroy(&pipeline);

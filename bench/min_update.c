@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "opencl/variant.h"
 #include "workbench.h"
 
 extern const char cl_source_naive_sad[];

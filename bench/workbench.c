@@ -49,7 +49,7 @@ void workbench_open(workbench *self, const char *left_path, const char *right_pa
     device target;
     stereo_error error;
     require(device_choose(NULL, &target, &error), &error);
-    gpu_open(&self->gpu, &target, variant_at(&target, 0), NULL);
+    gpu_open(&self->gpu, &target, NULL);
     self->gpu.queue = gpu_extra_queue(&self->gpu, CL_QUEUE_PROFILING_ENABLE);
     self->views = grey_views_load(left_path, right_path);
     self->frame.left = upload_view(self, self->views.left);

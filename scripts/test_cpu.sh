@@ -14,16 +14,16 @@ check() {
         runner=(qemu-arm -cpu cortex-a15 -L /usr/arm-linux-gnueabihf)
         ;;
     tsan)
-        compiler=gcc flags="-O2 -g1 -fsanitize=thread" target=test_stages variant=(portable)
+        compiler=gcc flags="-O2 -g1 -fsanitize=thread" target=test_cpu_stages variant=(portable)
         # It cannot start under the address randomisation of newer kernels.
         runner=(setarch --addr-no-randomize)
         ;;
     *) echo "$0: there is no check '$1'; use aarch64, armv7 or tsan" >&2 && return 2 ;;
     esac
-    cmake -S tests/cpu/standalone -B "$build" -DCMAKE_C_COMPILER=$compiler \
+    cmake -S tests/stages/standalone -B "$build" -DCMAKE_C_COMPILER=$compiler \
         -DCMAKE_C_FLAGS="$flags" >/dev/null
     cmake --build "$build" --target $target >/dev/null
-    "${runner[@]}" "$build/test_stages" "${variant[@]}" | sed "s/^/$1: /"
+    "${runner[@]}" "$build/test_cpu_stages" "${variant[@]}" | sed "s/^/$1: /"
 }
 
 (($#)) || set -- aarch64 armv7 tsan

@@ -32,6 +32,34 @@ INLINE void store_disparity(global uchar *row, int x, int disparity, bool as_flo
         ((global short *)row)[x] = disparity;
 }
 
+/* The frame's results, which the last kernel writes. Its map and confidence have packed rows. */
+typedef struct delivery {
+    global uchar *out;
+    uint out_stride;
+    int transposed, as_floats, with_confidence;
+    global const uchar *confidence;
+    global uchar *confidence_out;
+    uint confidence_stride;
+} delivery;
+
+#define DELIVERY_ARGUMENTS                                                                         \
+    global uchar *out, uint out_stride, int transposed, int as_floats, int with_confidence,        \
+        global const uchar *confidence, global uchar *confidence_out, uint confidence_stride
+#define DELIVERY                                                                                   \
+    {                                                                                              \
+        out, out_stride, transposed, as_floats, with_confidence, confidence, confidence_out,       \
+            confidence_stride                                                                      \
+    }
+
+INLINE void deliver_pixel(delivery to, int x, int y, int width, int disparity) {
+    const int out_x = to.transposed ? y : x;
+    const size_t out_y = to.transposed ? x : y;
+    store_disparity(to.out + out_y * to.out_stride, out_x, disparity, to.as_floats);
+    if (to.with_confidence)
+        to.confidence_out[out_y * to.confidence_stride + out_x] =
+            disparity == INVALID ? 0 : to.confidence[y * width + x];
+}
+
 /* |a - b| in each of four bytes. */
 INLINE uint byte_differences(uint a, uint b) {
 #if NVIDIA

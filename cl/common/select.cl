@@ -87,21 +87,22 @@ INLINE uint4 no_cost_at(uint places) {
 
 #endif
 
-/* Leaves only the indices first to last in the running. */
-INLINE void strike_out_others(ROW_SPACE cost_row *row, int first, int last) {
+/* Gives every index outside first to last NO_COST. */
+INLINE void exclude_others(ROW_SPACE cost_row *row, int first, int last) {
     for (int i = 0; i < first; i += CHUNK_COSTS)
         row->chunk[i / CHUNK_COSTS] |= no_cost_at((1u << min(first - i, CHUNK_COSTS)) - 1);
     for (int i = RANGE - CHUNK_COSTS; i + CHUNK_COSTS - 1 > last; i -= CHUNK_COSTS)
         row->chunk[i / CHUNK_COSTS] |= no_cost_at(0xffu << max(last + 1 - i, 0) & 0xff);
 }
 
-/* Chooses among the disparities min_disparity + first to + last, and spoils the row. */
+/* Chooses among the disparities min_disparity + first to + last, and overwrites costs in the row.
+ */
 INLINE choice select_disparity(ROW_SPACE cost_row *row, int first, int last, int min_disparity,
                                int uniqueness) {
     choice chosen = {INVALID, 0};
     if (first > last)
         return chosen;
-    strike_out_others(row, first, last);
+    exclude_others(row, first, last);
 
     /* The best and its neighbours touch at most two groups, so the third is clear of them. */
     uint best = UINT_MAX, second = UINT_MAX, third = UINT_MAX;
@@ -137,22 +138,23 @@ typedef struct selection {
     int width, min_disparity, disparities, uniqueness;
     global short *map;
     uint map_pitch;
-    global uint *claims;
-    uint claims_pitch;
+    global uint *right_best;
+    uint right_best_pitch;
 } selection;
 
 #define SELECTION_ARGUMENTS                                                                        \
     int width, int min_disparity, int disparities, int uniqueness, global short *map,              \
-        uint map_pitch, global uint *claims, uint claims_pitch
+        uint map_pitch, global uint *right_best, uint right_best_pitch
 #define SELECTION                                                                                  \
-    { width, min_disparity, disparities, uniqueness, map, map_pitch, claims, claims_pitch }
+    { width, min_disparity, disparities, uniqueness, map, map_pitch, right_best, right_best_pitch }
 
 INLINE void select_pixel(selection wanted, ROW_SPACE cost_row *row, int x, int y) {
-    const int reachable = x - wanted.min_disparity;
-    const choice chosen = select_disparity(row, max(0, reachable - wanted.width + 1),
-                                           min(wanted.disparities - 1, reachable),
+    const int largest_index = x - wanted.min_disparity;
+    const choice chosen = select_disparity(row, max(0, largest_index - wanted.width + 1),
+                                           min(wanted.disparities - 1, largest_index),
                                            wanted.min_disparity, wanted.uniqueness);
     wanted.map[(size_t)y * wanted.map_pitch + x] = chosen.disparity;
     if (LR_CHECK && chosen.disparity != INVALID)
-        lodge_claim(wanted.claims + (y * wanted.claims_pitch + x), chosen.disparity, chosen.cost);
+        update_right_best(wanted.right_best + (y * wanted.right_best_pitch + x), chosen.disparity,
+                          chosen.cost);
 }

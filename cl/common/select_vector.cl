@@ -1,10 +1,10 @@
-/* Selection from costs that arrive one disparity at a time, for RIBBON_ROWS pixels in a vector's
- * lanes.
+/* Winner-takes-all over costs that arrive one disparity at a time, for BLOCK_ROWS pixels in a
+ * vector's lanes.
  *
- * A contest keeps two vectors, or six if REFINED, which the uniqueness test and the sub-pixel fit
+ * The state is two vectors, or six if REFINED, which the uniqueness test and the sub-pixel fit
  * need. Costs have 16 bits, or 32 if WIDE. */
 
-#define RIBBON_ROWS 8
+#define BLOCK_ROWS 8
 
 #if WIDE
 typedef uint cost_t;
@@ -21,20 +21,20 @@ typedef ushort16 cost16;
 #endif
 #define NO_COST ((cost_t)-1)
 
-typedef struct contest {
+typedef struct wta_state {
     cost8 best, index;
     cost8 below, above; /* the costs on either side of the best, or NO_COST */
     cost8 rival;        /* the lowest of all the others */
     cost8 latest;
-} contest;
+} wta_state;
 
-INLINE contest new_contest(void) {
+INLINE wta_state wta_start(void) {
     const cost8 none = NO_COST;
-    return (contest){none, none, none, none, none, none};
+    return (wta_state){none, none, none, none, none, none};
 }
 
 /* Indices must rise in steps of one. */
-INLINE void compete(contest *self, cost8 cost, cost_t index) {
+INLINE void wta_update(wta_state *self, cost8 cost, cost_t index) {
     const cost8 wins = as_cost8(cost < self->best);
     if (REFINED) {
         const cost8 follows_best = as_cost8(self->index == (cost8)(cost_t)(index - 1));
@@ -53,9 +53,9 @@ INLINE uint lane_of(const cost8 *vector, int lane) {
     return ((const cost_t *)vector)[lane];
 }
 
-/* The verdict on one lane, once every competing disparity has been shown. */
-INLINE choice judge(const contest *self, int lane, int min_disparity, int subpixel,
-                    int uniqueness) {
+/* One lane's result, once it has seen every competing disparity. */
+INLINE choice wta_finish(const wta_state *self, int lane, int min_disparity, int subpixel,
+                         int uniqueness) {
     const uint cost = lane_of(&self->best, lane), rival = lane_of(&self->rival, lane);
     const uint below = lane_of(&self->below, lane), above = lane_of(&self->above, lane);
     if (cost == NO_COST ||

@@ -1,5 +1,4 @@
-/* Confidence, and the last kernel of a frame that has it or the dense filters. Maps have packed
- * rows. */
+/* Confidence. A work-item takes one pixel, and maps have packed rows. */
 
 INLINE int measured_at(global const short *measured, int width, int height, int x, int y) {
     return measured[clamp(y, 0, height - 1) * width + clamp(x, 0, width - 1)];
@@ -23,11 +22,4 @@ kernel void confidence(global const short *measured, global const short *current
         support * (STEREO_CONFIDENCE_MEASURED - 1) / (CONFIDENCE_PAIRS * CONFIDENCE_TOLERANCE);
     const int base = measured[y * width + x] == INVALID ? 1 : STEREO_CONFIDENCE_MEASURED;
     out[y * (size_t)stride + x] = disparity == INVALID ? 0 : base + score;
-}
-
-kernel void deliver(global const short *current, int width, global uchar *out, uint stride,
-                    int as_floats) {
-    const int x = get_global_id(0), y = get_global_id(1);
-    if (x < width)
-        store_disparity(out + y * (size_t)stride, x, current[y * width + x], as_floats);
 }

@@ -7,7 +7,7 @@
  *   nodes.parent[node]       a union-find forest, in which a lower node is the parent
  *   nodes.size[node]         pixels; a tile uses its places from 1 up to the first size of 0
  * Node 0 stands for every large region. The kernels here join nodes across the borders and add up
- * their sizes; the output kernel then drops the small ones. */
+ * their sizes; apply_filters then drops the small ones. */
 
 #define TILE_NODES (2 * (SPECKLE_WIDTH + SPECKLE_HEIGHT))
 #define LARGE_REGION 0
@@ -74,13 +74,13 @@ kernel void speckle_borders(global const short *map, global const uchar *labels,
         unite_global(parent, node, other);
 }
 
-/* Points each node straight at its root, and adds its size there. `sharers` work-items take turns
- * at a tile's nodes. */
-kernel void speckle_sizes(global uint *parent, global uint *size, uint tiles, uint sharers) {
-    const uint item = get_global_id(0), first = item / sharers * TILE_NODES;
-    if (item / sharers >= tiles)
+/* Points each node straight at its root, and adds its size there. `tile_items` work-items take
+ * turns at a tile's nodes. */
+kernel void speckle_sizes(global uint *parent, global uint *size, uint tiles, uint tile_items) {
+    const uint item = get_global_id(0), first = item / tile_items * TILE_NODES;
+    if (item / tile_items >= tiles)
         return;
-    for (uint node = first + 1 + item % sharers; node < first + TILE_NODES; node += sharers) {
+    for (uint node = first + 1 + item % tile_items; node < first + TILE_NODES; node += tile_items) {
         const uint pixels = SHARED_LOAD(size + node);
         if (!pixels)
             return;

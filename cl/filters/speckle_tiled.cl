@@ -26,7 +26,7 @@ INLINE uint run_head(uint strip_top, uint heads, int row) {
 }
 
 kernel __attribute__((reqd_work_group_size(TILE_ITEMS, 1, 1))) void
-speckle_tiled(global short *map, global const uint *claims, int pitch, int width, int height,
+speckle_tiled(global short *map, global const uint *right_best, int pitch, int width, int height,
               int lr_tolerance, int range, uint max_size, global uchar *labels,
               global uint *node_parent, global uint *node_size) {
     local short values[TILE_PIXELS];
@@ -45,7 +45,7 @@ speckle_tiled(global short *map, global const uint *claims, int pitch, int width
     UNROLLED_FOR (int i = 0; i < STRIP; i++)
         value[i] = i < rows ? map[(y + i) * pitch + x] : INVALID;
     UNROLLED_FOR (int i = 0; i < STRIP; i++)
-        value[i] = lr_checked(claims, (y + i) * pitch + x, value[i], lr_tolerance);
+        value[i] = lr_checked(right_best, (y + i) * pitch + x, value[i], lr_tolerance);
     uint valid = 0, continued = 0, head = top;
     UNROLLED_FOR (int i = 0; i < STRIP; i++) {
         const uint pixel = top + i * SPECKLE_WIDTH;

@@ -56,7 +56,7 @@ INLINE pixel_set linked_lanes(short8 a, short8 b, int range) {
     return as_ushort8((low != (short8)INVALID) & (distance <= (ushort8)range));
 }
 
-kernel void speckle_vector(global short *map, global const uint *claims, int pitch, int width,
+kernel void speckle_vector(global short *map, global const uint *right_best, int pitch, int width,
                            int height, int lr_tolerance, int range, uint max_size,
                            global uchar *labels, global uint *node_parent, global uint *node_size) {
     const int x = get_global_id(0) * SPECKLE_WIDTH, y = get_global_id(1) * SPECKLE_HEIGHT;
@@ -69,7 +69,7 @@ kernel void speckle_vector(global short *map, global const uint *claims, int pit
 
     for (int row = 0; row < rows && lr_tolerance >= 0; row++)
         for (uint pixel = corner + row * pitch, end = pixel + columns; pixel < end; pixel++)
-            map[pixel] = lr_checked(claims, pixel, map[pixel], lr_tolerance);
+            map[pixel] = lr_checked(right_best, pixel, map[pixel], lr_tolerance);
 
     pixel_set unvisited = 0, down = 0, right = 0;
     short8 above = INVALID;

@@ -1,27 +1,27 @@
 /* Row alignment.
  *
- * `strips` holds vertical gradients: for each row of probes, PROBE_HEIGHT rows of the left image
- * and then PROBE_STRIP_ROWS of the right. `costs` holds, for each probe and vertical shift,
- * PROBE_LANES minima, each over its share of the disparities. `tallies` holds, for each node, the
- * weight of the votes for each offset. */
+ * `strips` holds vertical gradients: for each row of patches, PATCH_HEIGHT rows of the left image
+ * and then PATCH_STRIP_ROWS of the right. `costs` holds, for each patch and vertical shift,
+ * PATCH_LANES minima, each over its share of the disparities. `histograms` holds, for each control
+ * point, the weight of the votes for each offset. */
 
-#define STRIP_ROWS (PROBE_HEIGHT + PROBE_STRIP_ROWS)
+#define STRIP_ROWS (PATCH_HEIGHT + PATCH_STRIP_ROWS)
 #define OFFSETS (2 * MAX_OFFSET + 1)
 
 INLINE int middle_of(int index, int count, int length) {
     return length * (2 * index + 1) / (2 * count);
 }
 
-/* The grid is width x STRIP_ROWS x rows of probes. */
+/* The grid is width x STRIP_ROWS x rows of patches. */
 kernel void align_gradients(global const uchar *left, uint left_stride, global const uchar *right,
                             uint right_stride, int width, int height, int rows,
                             global uchar *strips) {
     const int x = get_global_id(0), line = get_global_id(1), row = get_global_id(2);
     if (x >= width)
         return;
-    const bool is_left = line < PROBE_HEIGHT;
-    const int y = middle_of(row, rows, height) - PROBE_HEIGHT / 2 +
-                  (is_left ? line : line - PROBE_HEIGHT - PROBE_REACH);
+    const bool is_left = line < PATCH_HEIGHT;
+    const int y = middle_of(row, rows, height) - PATCH_HEIGHT / 2 +
+                  (is_left ? line : line - PATCH_HEIGHT - PATCH_SEARCH_ROWS);
     global const uchar *image = is_left ? left : right;
     const size_t stride = is_left ? left_stride : right_stride;
     global const uchar *above = image + clamp(y - 1, 0, height - 1) * stride;
@@ -45,80 +45,80 @@ INLINE uint row_cost(uint4 a, uint4 b) {
     return (sums.x & 0x00ff00ff) + odd_bytes(sums.x) + (sums.y & 0x00ff00ff) + odd_bytes(sums.y);
 }
 
-/* The grid is (columns of probes x PROBE_LANES) x shifts x rows of probes. */
-kernel void align_probes(global const uchar *strips, int width, int columns, int lowest,
-                         int highest, int least_span, global ushort *costs) {
-    const int column = get_global_id(0) / PROBE_LANES, lane = get_global_id(0) % PROBE_LANES;
+/* The grid is (columns of patches x PATCH_LANES) x shifts x rows of patches. */
+kernel void align_patches(global const uchar *strips, int width, int columns, int lowest,
+                          int highest, int least_span, global ushort *costs) {
+    const int column = get_global_id(0) / PATCH_LANES, lane = get_global_id(0) % PATCH_LANES;
     const int shift = get_global_id(1), row = get_global_id(2);
     if (column >= columns)
         return;
-    const int x = middle_of(column, columns, width) - PROBE_WIDTH / 2;
-    const int first = max(lowest, x + PROBE_WIDTH - width), last = min(highest, x);
+    const int x = middle_of(column, columns, width) - PATCH_WIDTH / 2;
+    const int first = max(lowest, x + PATCH_WIDTH - width), last = min(highest, x);
     uint least = USHRT_MAX;
     if (last - first >= least_span) {
         global const uchar *left = strips + row * STRIP_ROWS * width + x;
-        global const uchar *right = left + (PROBE_HEIGHT + shift) * width;
-        uint4 own[PROBE_HEIGHT];
-        UNROLLED_FOR (int j = 0; j < PROBE_HEIGHT; j++)
+        global const uchar *right = left + (PATCH_HEIGHT + shift) * width;
+        uint4 own[PATCH_HEIGHT];
+        UNROLLED_FOR (int j = 0; j < PATCH_HEIGHT; j++)
             own[j] = window_row(left + j * width);
-        for (int d = first + lane; d <= last; d += PROBE_LANES) {
+        for (int d = first + lane; d <= last; d += PATCH_LANES) {
             uint halves = 0;
-            UNROLLED_FOR (int j = 0; j < PROBE_HEIGHT; j++)
+            UNROLLED_FOR (int j = 0; j < PATCH_HEIGHT; j++)
                 halves += row_cost(own[j], window_row(right + j * width - d));
             least = min(least, (halves & 0xffff) + (halves >> 16));
         }
     }
-    costs[((row * columns + column) * PROBE_SHIFTS + shift) * PROBE_LANES + lane] = least;
+    costs[((row * columns + column) * PATCH_SHIFTS + shift) * PATCH_LANES + lane] = least;
 }
 
 INLINE int least_of_lanes(global const ushort *lanes) {
     ushort8 least = vload8(0, lanes);
-    UNROLLED_FOR (int i = 1; i < PROBE_LANES / 8; i++)
+    UNROLLED_FOR (int i = 1; i < PATCH_LANES / 8; i++)
         least = min(least, vload8(i, lanes));
     const ushort4 four = min(least.lo, least.hi);
     return min(min(four.x, four.y), min(four.z, four.w));
 }
 
-/* The grid is offsets x nodes. */
-kernel void align_priors(global int *tallies) {
+/* The grid is offsets x points. */
+kernel void align_priors(global int *histograms) {
     const int index = get_global_id(0);
     if (index < OFFSETS)
-        tallies[get_global_id(1) * OFFSETS + index] = index == MAX_OFFSET ? PRIOR_WEIGHT : 0;
+        histograms[get_global_id(1) * OFFSETS + index] = index == MAX_OFFSET ? PRIOR_WEIGHT : 0;
 }
 
-INLINE int nearness(int probe, int probes, int node) {
-    const int place = middle_of(probe, probes, (ALIGN_NODES - 1) * NODE_SPACING);
-    return max(0, NODE_RADIUS - (int)abs(place - node * NODE_SPACING));
+INLINE int nearness(int patch, int patches, int point) {
+    const int place = middle_of(patch, patches, (CONTROL_POINTS - 1) * CONTROL_SPACING);
+    return max(0, CONTROL_RADIUS - (int)abs(place - point * CONTROL_SPACING));
 }
 
-/* The grid is columns of probes x rows of probes x nodes. */
-kernel void align_votes(global const ushort *costs, int columns, int rows, global int *tallies) {
-    const int column = get_global_id(0), row = get_global_id(1), node = get_global_id(2);
-    const int near =
-        nearness(column, columns, node % ALIGN_NODES) * nearness(row, rows, node / ALIGN_NODES);
+/* The grid is columns of patches x rows of patches x points. */
+kernel void align_votes(global const ushort *costs, int columns, int rows, global int *histograms) {
+    const int column = get_global_id(0), row = get_global_id(1), point = get_global_id(2);
+    const int near = nearness(column, columns, point % CONTROL_POINTS) *
+                     nearness(row, rows, point / CONTROL_POINTS);
     if (column >= columns || !near)
         return;
-    int least[PROBE_SHIFTS], best = PROBE_REACH;
-    UNROLLED_FOR (int shift = 0; shift < PROBE_SHIFTS; shift++)
+    int least[PATCH_SHIFTS], best = PATCH_SEARCH_ROWS;
+    UNROLLED_FOR (int shift = 0; shift < PATCH_SHIFTS; shift++)
         least[shift] =
-            least_of_lanes(costs + ((row * columns + column) * PROBE_SHIFTS + shift) * PROBE_LANES);
-    for (int shift = 0; shift < PROBE_SHIFTS; shift++)
+            least_of_lanes(costs + ((row * columns + column) * PATCH_SHIFTS + shift) * PATCH_LANES);
+    for (int shift = 0; shift < PATCH_SHIFTS; shift++)
         best = least[shift] < least[best] ? shift : best;
-    if (best == 0 || best == PROBE_SHIFTS - 1)
+    if (best == 0 || best == PATCH_SHIFTS - 1)
         return;
     const int before = least[best - 1], cost = least[best], after = least[best + 1];
     const int slope = max(before, after) - cost, sharpness = 32 * slope / (cost + slope + 64);
     if (slope)
-        atomic_add(tallies + node * OFFSETS + best * FIXED_SCALE +
+        atomic_add(histograms + point * OFFSETS + best * FIXED_SCALE +
                        subpixel_offset(before, cost, after),
                    sharpness * sharpness * sharpness / 32 * near);
 }
 
-kernel void align_nodes(global const int *tallies, global int *nodes) {
-    const int node = get_global_id(0);
-    if (node >= ALIGN_NODES * ALIGN_NODES)
+kernel void align_control_points(global const int *histograms, global int *points) {
+    const int point = get_global_id(0);
+    if (point >= CONTROL_POINTS * CONTROL_POINTS)
         return;
-    global const int *weights = tallies + node * OFFSETS;
+    global const int *weights = histograms + point * OFFSETS;
     int total = 0, reached = 0, median = -MAX_OFFSET;
     for (int i = 0; i < OFFSETS; i++)
         total += weights[i];
@@ -126,7 +126,7 @@ kernel void align_nodes(global const int *tallies, global int *nodes) {
         reached += weights[i];
         median += 2 * reached < total;
     }
-    nodes[node] = median;
+    points[point] = median;
 }
 
 INLINE int blend(int first, int second, int share, int shares) {
@@ -134,16 +134,18 @@ INLINE int blend(int first, int second, int share, int shares) {
 }
 
 kernel void align_rows(global const uchar *right, uint stride, int width, int height,
-                       global const int *nodes, global uchar *aligned) {
+                       global const int *points, global uchar *aligned) {
     const int x = get_global_id(0), y = get_global_id(1);
     if (x >= width)
         return;
-    const uint span = (ALIGN_NODES - 1) * NODE_SHARES, across = x * span / width,
+    const uint span = (CONTROL_POINTS - 1) * CONTROL_STEPS, across = x * span / width,
                down = y * span / height;
-    global const int *node = nodes + down / NODE_SHARES * ALIGN_NODES + across / NODE_SHARES;
-    const int scaled = blend(blend(node[0], node[ALIGN_NODES], down % NODE_SHARES, NODE_SHARES),
-                             blend(node[1], node[ALIGN_NODES + 1], down % NODE_SHARES, NODE_SHARES),
-                             across % NODE_SHARES, NODE_SHARES);
+    global const int *point =
+        points + down / CONTROL_STEPS * CONTROL_POINTS + across / CONTROL_STEPS;
+    const int scaled =
+        blend(blend(point[0], point[CONTROL_POINTS], down % CONTROL_STEPS, CONTROL_STEPS),
+              blend(point[1], point[CONTROL_POINTS + 1], down % CONTROL_STEPS, CONTROL_STEPS),
+              across % CONTROL_STEPS, CONTROL_STEPS);
     const uint source =
         clamp(y * FIXED_SCALE + ((scaled + (1 << 11)) >> 12), 0, (height - 1) * FIXED_SCALE);
     const int share = source % FIXED_SCALE;

@@ -69,13 +69,11 @@ INLINE bool is_inside(ushort4 runs, int x) {
     return (x >= runs.s0 && x < runs.s1) || (x >= runs.s2 && x < runs.s3);
 }
 
-/* Copies the map of the views to the caller's, transposed or not, without the pixels that lie
- * outside their raw image or have matched one that does. A work-item takes BLOCK pixels of one
- * column. If the map is `rated`, its confidence goes the same way. */
+/* Delivers the map, which may be to where it is, without the pixels that lie outside their raw
+ * image or have matched one that does. A work-item takes BLOCK pixels of one column. */
 kernel void mask(global const short *map, int width, int height, global const ushort4 *left_inside,
-                 global const ushort4 *right_inside, global uchar *out, uint out_stride, int turned,
-                 int as_floats, int rated, global const uchar *confidence,
-                 global uchar *confidence_out, uint confidence_stride) {
+                 global const ushort4 *right_inside, DELIVERY_ARGUMENTS) {
+    const delivery to = DELIVERY;
     const int x = get_global_id(0), top = get_global_id(1) * BLOCK;
     if (x >= width)
         return;
@@ -87,13 +85,7 @@ kernel void mask(global const short *map, int width, int height, global const us
         disparity[i] = seen ? found : INVALID;
     }
     UNROLLED_FOR (int i = 0; i < BLOCK; i++) {
-        if (top + i >= height)
-            return;
-        const int y = top + i, out_x = turned ? y : x;
-        const size_t out_y = turned ? x : y;
-        store_disparity(out + out_y * out_stride, out_x, disparity[i], as_floats);
-        if (rated)
-            confidence_out[out_y * confidence_stride + out_x] =
-                disparity[i] == INVALID ? 0 : confidence[y * width + x];
+        if (top + i < height)
+            deliver_pixel(to, x, top + i, width, disparity[i]);
     }
 }

@@ -5,7 +5,7 @@
  * index clamps its pixels. The host picks each origin so that matching reads whole words.
  *
  * A work-item makes one word in each of PREFILTER_ROWS rows, for the view get_global_id(2). It
- * also clears the left-right check's claims, which saves a launch. */
+ * also clears `right_best` of the left-right check, which saves a launch. */
 
 #define PREFILTER_ROWS 4
 
@@ -26,7 +26,7 @@ INLINE int4 horizontal_steps(global const uchar *image, uint stride, int y, int4
 kernel void prefilter(global const uchar *left, uint left_stride, int left_origin,
                       global const uchar *right, uint right_stride, int right_origin, int width,
                       int height, int cap, global uint *planes, int plane_words,
-                      global uint4 *claims, int clear_claims) {
+                      global uint4 *right_best, int clear_right_best) {
     const int word = get_global_id(0);
     const int top = get_global_id(1) * PREFILTER_ROWS;
     const int view = get_global_id(2);
@@ -53,7 +53,7 @@ kernel void prefilter(global const uchar *left, uint left_stride, int left_origi
     UNROLLED_FOR (int i = 0; i < PREFILTER_ROWS; i++) {
         if (top + i < height)
             out[i * plane_words] = as_uint(convert_uchar4(filtered[i]));
-        if (clear_claims && view && top + i < height)
-            claims[(top + i) * plane_words + word] = NO_CLAIM;
+        if (clear_right_best && view && top + i < height)
+            right_best[(top + i) * plane_words + word] = NO_MATCH;
     }
 }

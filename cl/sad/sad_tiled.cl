@@ -11,31 +11,31 @@
  *   4. A work-item takes a pixel and selects its disparity (select.cl).
  *
  * RANGE is the number of disparities, rounded up to a multiple of 16 and of SPAN. GROUP_SIZE
- * fills whole warps: work-items beyond the SUMMERS share only steps 1 and 4. */
+ * fills whole warps: work-items beyond the SUMMING_ITEMS share only steps 1 and 4. */
 
 #define RADIUS (WINDOW / 2)
 #define TILE_WIDTH (RUNS * RUN)
 #define ITEMS_PER_RUN (RANGE / SPAN)
-#define SUMMERS (RUNS * ITEMS_PER_RUN)
+#define SUMMING_ITEMS (RUNS * ITEMS_PER_RUN)
 #define COLUMNS (RUN + WINDOW - 1)
 #define PAIRS (SPAN / 2)
 
-/* Staging moves quartets of four words. */
-#define QUARTETS(words) (((words) + 3) / 4)
-#define LEFT_QUARTETS QUARTETS(TILE_WIDTH + WINDOW - 1)
-#define RIGHT_QUARTETS QUARTETS(TILE_WIDTH + WINDOW - 1 + RANGE - 2)
-#define ROUNDS(quartets) (((quartets) + GROUP_SIZE - 1) / GROUP_SIZE)
+/* Staging moves vectors of four words. */
+#define VECTORS(words) (((words) + 3) / 4)
+#define LEFT_VECTORS VECTORS(TILE_WIDTH + WINDOW - 1)
+#define RIGHT_VECTORS VECTORS(TILE_WIDTH + WINDOW - 1 + RANGE - 2)
+#define ROUNDS(vectors) (((vectors) + GROUP_SIZE - 1) / GROUP_SIZE)
 
 /* A work-item's share of two rows: read from the planes a step ahead, to hide the latency. */
 typedef struct fetched_rows {
-    uint2 left[ROUNDS(LEFT_QUARTETS)];   /* entering, leaving */
-    uint4 right[ROUNDS(RIGHT_QUARTETS)]; /* the same, then both for the next four pixels */
+    uint2 left[ROUNDS(LEFT_VECTORS)];   /* entering, leaving */
+    uint4 right[ROUNDS(RIGHT_VECTORS)]; /* the same, then both for the next four pixels */
 } fetched_rows;
 
 typedef struct tile_source {
     global const uint *planes;
     int plane_words, height;
-    int left_word, right_word; /* of the tile's first quartets; may lie outside the row */
+    int left_word, right_word; /* of the tile's first vectors; may lie outside the row */
 } tile_source;
 
 INLINE void fetch_rows(fetched_rows *rows, tile_source source, int entering, int leaving) {
@@ -44,11 +44,11 @@ INLINE void fetch_rows(fetched_rows *rows, tile_source source, int entering, int
     const uint first = clamp(entering, 0, source.height - 1) * source.plane_words;
     const uint second = clamp(leaving, 0, source.height - 1) * source.plane_words;
     global const uint *planes = source.planes;
-    UNROLLED_FOR (int i = 0; i < ROUNDS(LEFT_QUARTETS); i++) {
+    UNROLLED_FOR (int i = 0; i < ROUNDS(LEFT_VECTORS); i++) {
         const uint word = clamp(source.left_word + item + i * GROUP_SIZE, 0, last_word);
         rows->left[i] = (uint2)(planes[first + word], planes[second + word]);
     }
-    UNROLLED_FOR (int i = 0; i < ROUNDS(RIGHT_QUARTETS); i++) {
+    UNROLLED_FOR (int i = 0; i < ROUNDS(RIGHT_VECTORS); i++) {
         const int unclamped = source.right_word + item + i * GROUP_SIZE;
         const uint word = right_plane + clamp(unclamped, 0, last_word);
         const uint next = right_plane + clamp(unclamped + 1, 0, last_word);
@@ -58,20 +58,20 @@ INLINE void fetch_rows(fetched_rows *rows, tile_source source, int entering, int
 }
 
 INLINE void stage_rows(const fetched_rows *rows, local uint4 *left, local uint4 *right) {
-    UNROLLED_FOR (int i = 0; i < ROUNDS(LEFT_QUARTETS); i++) {
-        const int quartet = get_local_id(0) + i * GROUP_SIZE;
+    UNROLLED_FOR (int i = 0; i < ROUNDS(LEFT_VECTORS); i++) {
+        const int vector = get_local_id(0) + i * GROUP_SIZE;
         const uint2 in = rows->left[i];
-        if (quartet < LEFT_QUARTETS)
-            left[quartet] =
+        if (vector < LEFT_VECTORS)
+            left[vector] =
                 (uint4)(pick_bytes(in.s0, in.s1, 0x4040), pick_bytes(in.s0, in.s1, 0x5151),
                         pick_bytes(in.s0, in.s1, 0x6262), pick_bytes(in.s0, in.s1, 0x7373));
     }
-    UNROLLED_FOR (int i = 0; i < ROUNDS(RIGHT_QUARTETS); i++) {
-        const int quartet = get_local_id(0) + i * GROUP_SIZE;
+    UNROLLED_FOR (int i = 0; i < ROUNDS(RIGHT_VECTORS); i++) {
+        const int vector = get_local_id(0) + i * GROUP_SIZE;
         const uint4 in = rows->right[i];
         const uint third = pick_bytes(in.s0, in.s1, 0x6273);
-        if (quartet < RIGHT_QUARTETS)
-            right[quartet] =
+        if (vector < RIGHT_VECTORS)
+            right[vector] =
                 (uint4)(pick_bytes(in.s0, in.s1, 0x4051), pick_bytes(in.s0, in.s1, 0x5162), third,
                         pick_bytes(pick_bytes(in.s2, in.s3, 0x4040), third, 0x5410));
     }
@@ -91,16 +91,15 @@ INLINE void update_columns(uint columns[COLUMNS][PAIRS], local const uint4 *left
     }
 }
 
-/* Writes the costs of the run's pixels at the four disparities from 4 x quartet. */
-INLINE void slide_window(uint columns[COLUMNS][PAIRS], int pair, local cost_row *rows,
-                         int quartet) {
+/* Writes the costs of the run's pixels at the four disparities from 4 x vector. */
+INLINE void slide_window(uint columns[COLUMNS][PAIRS], int pair, local cost_row *rows, int vector) {
 #if WIDE
 #define COLUMN(c) convert_uint4(as_ushort4((uint2)(columns[c][pair], columns[c][pair + 1])))
-#define COSTS(x) rows[x].chunk[quartet]
+#define COSTS(x) rows[x].chunk[vector]
     uint4 window = 0;
 #else
 #define COLUMN(c) (uint2)(columns[c][pair], columns[c][pair + 1])
-#define COSTS(x) rows[x].half_chunk[quartet]
+#define COSTS(x) rows[x].half_chunk[vector]
     uint2 window = 0;
 #endif
     UNROLLED_FOR (int c = 0; c < WINDOW; c++)
@@ -115,12 +114,12 @@ INLINE void slide_window(uint columns[COLUMNS][PAIRS], int pair, local cost_row 
 kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
 sad_tiled(global const uint *planes, int plane_words, int left_origin, int right_origin, int height,
           int tile_height, SELECTION_ARGUMENTS) {
-    local uint4 left[LEFT_QUARTETS], right[RIGHT_QUARTETS];
+    local uint4 left[LEFT_VECTORS], right[RIGHT_VECTORS];
     local cost_row costs[TILE_WIDTH];
 
     const selection wanted = SELECTION;
     const int item = get_local_id(0);
-    const bool sums = GROUP_SIZE == SUMMERS || item < SUMMERS;
+    const bool sums = GROUP_SIZE == SUMMING_ITEMS || item < SUMMING_ITEMS;
     const int run = sums ? item / ITEMS_PER_RUN : 0, span = item % ITEMS_PER_RUN;
     const int tile_x = GROUP_X * TILE_WIDTH;
     const int top = get_global_id(1) * tile_height, bottom = min(top + tile_height, height);
@@ -143,8 +142,8 @@ sad_tiled(global const uint *planes, int plane_words, int left_origin, int right
                        right + run * (RUN / 4) + (ITEMS_PER_RUN - 1 - span) * (SPAN / 4),
                        clamp(top - y, -1, 1));
         if (y >= top && sums) {
-            UNROLLED_FOR (int quartet = 0; quartet < SPAN / 4; quartet++)
-                slide_window(columns, 2 * quartet, costs + run * RUN, span * (SPAN / 4) + quartet);
+            UNROLLED_FOR (int vector = 0; vector < SPAN / 4; vector++)
+                slide_window(columns, 2 * vector, costs + run * RUN, span * (SPAN / 4) + vector);
         }
         barrier(CLK_LOCAL_MEM_FENCE);
 

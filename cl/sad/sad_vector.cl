@@ -1,15 +1,15 @@
 /* SAD block matching in 128-bit vectors, with no local memory and no barriers.
  *
- * It reads ribbons (ribbons.cl), whose vectors are columns of 16 pixels: a change of disparity is a
- * step to the next aligned vector. One vector covers the windows of RIBBON_ROWS rows up to 9x9.
- * Taller windows take PARTS vectors, from every other ribbon.
+ * It reads transposed blocks (transpose.cl), whose vectors are columns of 16 pixels: a change of
+ * disparity is a step to the next aligned vector. One vector covers the windows of BLOCK_ROWS rows
+ * up to 9x9. Taller windows take PARTS vectors, from every other block.
  *
- * A work-item owns RUN columns of a ribbon. For each disparity it slides the sums of the rows along
- * its run, adds them up across lanes, and shows each column's costs to its contest
+ * A work-item owns RUN columns of a block. For each disparity it slides the sums of the rows along
+ * its run, adds them up across lanes, and updates each column's winner-takes-all state
  * (select_vector.cl). It writes nothing until the end, so neighbours share what the cache holds. */
 
 #define RADIUS (WINDOW / 2)
-#define PARTS ((RIBBON_ROWS + WINDOW - 1 + 15) / 16)
+#define PARTS ((BLOCK_ROWS + WINDOW - 1 + 15) / 16)
 
 /* Each row's differences, summed over the window's width. Parts past PARTS stay 0. */
 typedef struct row_sums {
@@ -23,12 +23,12 @@ INLINE ushort16 differences(global const uchar16 *left, global const uchar16 *ri
 }
 
 INLINE void add_column(row_sums *sums, global const uchar16 *left, global const uchar16 *right,
-                       int column, int ribbon_pitch, ushort sign) {
+                       int column, int block_pitch, ushort sign) {
     sums->upper += sign * differences(left, right, column);
     if (PARTS > 1)
-        sums->middle += sign * differences(left, right, column + 2 * ribbon_pitch);
+        sums->middle += sign * differences(left, right, column + 2 * block_pitch);
     if (PARTS > 2)
-        sums->lower += sign * differences(left, right, column + 4 * ribbon_pitch);
+        sums->lower += sign * differences(left, right, column + 4 * block_pitch);
 }
 
 /* The 16 rows from row 8 x `eights`. */
@@ -63,51 +63,52 @@ INLINE cost8 window_costs(const row_sums *sums) {
     return total.lo + UP_1(total).lo + rest.lo;
 }
 
-/* `left_origin` and `right_origin` are where each view's first ribbon has x = 0. */
-kernel void sad_vector(global const uchar16 *ribbons, int ribbon_pitch, int left_origin,
+/* `left_origin` and `right_origin` are where each view's first block has x = 0. */
+kernel void sad_vector(global const uchar16 *blocks, int block_pitch, int left_origin,
                        int right_origin, int width, int height, int min_disparity, int disparities,
                        int subpixel, int uniqueness, global short *map, uint map_pitch,
-                       global uint *claims, int claims_pitch) {
-    const int run_x = get_global_id(0) * RUN, ribbon = get_global_id(1);
+                       global uint *right_best, int right_best_pitch) {
+    const int run_x = get_global_id(0) * RUN, block = get_global_id(1);
     if (run_x >= width)
         return;
     /* Only disparities with 0 <= x - d < width compete. These do somewhere in the run. */
     const int first = max(min_disparity, run_x - width + 1);
     const int last = min(min_disparity + disparities - 1, run_x + RUN - 1);
-    ribbons += ribbon * ribbon_pitch + run_x - RADIUS;
-    global const uchar16 *left = ribbons + left_origin;
+    blocks += block * block_pitch + run_x - RADIUS;
+    global const uchar16 *left = blocks + left_origin;
 
-    contest contests[RUN];
+    wta_state states[RUN];
     UNROLLED_FOR (int i = 0; i < RUN; i++)
-        contests[i] = new_contest();
+        states[i] = wta_start();
     for (int d = first; d <= last; d++) {
-        global const uchar16 *right = ribbons + (right_origin - d);
+        global const uchar16 *right = blocks + (right_origin - d);
         row_sums sums = {(ushort16)0, (ushort16)0, (ushort16)0};
 #if PARTS == 1
 #pragma unroll
 #endif
         for (int column = 0; column < WINDOW - 1; column++)
-            add_column(&sums, left, right, column, ribbon_pitch, 1);
+            add_column(&sums, left, right, column, block_pitch, 1);
         UNROLLED_FOR (int i = 0; i < RUN; i++) {
-            add_column(&sums, left, right, i + WINDOW - 1, ribbon_pitch, 1);
+            add_column(&sums, left, right, i + WINDOW - 1, block_pitch, 1);
             if ((uint)(run_x + i - d) < (uint)width)
-                compete(contests + i, window_costs(&sums), d - min_disparity);
-            add_column(&sums, left, right, i, ribbon_pitch, -1);
+                wta_update(states + i, window_costs(&sums), d - min_disparity);
+            add_column(&sums, left, right, i, block_pitch, -1);
         }
     }
 
-    /* Only this copy is indexed at run time, so the contests can stay in registers. */
-    contest finished[RUN];
+    /* Only this copy is indexed at run time, so the states can stay in registers. */
+    wta_state finished[RUN];
     UNROLLED_FOR (int i = 0; i < RUN; i++)
-        finished[i] = contests[i];
-    for (int i = 0; i < RIBBON_ROWS * RUN; i++) {
-        const int x = run_x + i % RUN, y = RIBBON_ROWS * ribbon + i / RUN;
+        finished[i] = states[i];
+    for (int i = 0; i < BLOCK_ROWS * RUN; i++) {
+        const int x = run_x + i % RUN, y = BLOCK_ROWS * block + i / RUN;
         if (x >= width || y >= height)
             continue;
         const choice chosen =
-            judge(finished + i % RUN, i / RUN, min_disparity, subpixel, uniqueness);
+            wta_finish(finished + i % RUN, i / RUN, min_disparity, subpixel, uniqueness);
         map[(size_t)y * map_pitch + x] = chosen.disparity;
-        if (claims && chosen.disparity != INVALID)
-            lodge_claim(claims + (y * claims_pitch + x), chosen.disparity, chosen.cost);
+        if (right_best && chosen.disparity != INVALID)
+            update_right_best(right_best + (y * right_best_pitch + x), chosen.disparity,
+                              chosen.cost);
     }
 }

@@ -47,7 +47,7 @@ kernel void census(STRIP_ARGUMENTS, global const uchar *left, uint left_stride, 
     const strip s = STRIP;
     const int entry = get_global_id(0), first_row = get_global_id(1) * CENSUS_ROWS;
     const bool is_right = get_global_id(2);
-    if (entry >= pitch + (is_right ? REACH : 0))
+    if (entry >= pitch + (is_right ? PADDED_RANGE : 0))
         return;
     const view v = {is_right ? right : left,
                     planes + (is_right ? height * plane_pitch + right_origin : left_origin),
@@ -55,7 +55,7 @@ kernel void census(STRIP_ARGUMENTS, global const uchar *left, uint left_stride, 
                     plane_pitch,
                     width,
                     height};
-    const int x = clamp(is_right ? entry - REACH - min_disparity : entry, 0, width - 1);
+    const int x = clamp(is_right ? entry - PADDED_RANGE - min_disparity : entry, 0, width - 1);
     const int y = top + first_row;
 
     /* All loads come before the first store, which could alias them. */

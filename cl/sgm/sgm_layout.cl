@@ -3,13 +3,12 @@
  * walks the fourth, adds the others and selects. A cell thus moves 6 bytes in all.
  *
  * `pitch` is the width rounded up to a multiple of 16. For each row of the strip:
- *   descriptors  the left view's row, then the right view's, which is REACH longer: pixel x meets
- *                disparity index i at entry x + REACH - i of it
- *   penalties    a row for each path: p1 | p2 << 8 for the step onto a pixel. Both are 0 where the
- *                step comes from outside the image, which makes the path forget what went before
- *   costs        for each stored path and pixel, RANGE bytes; NO_PATH past the last disparity
- * The costs have a further row above the strip and one below, from which the paths enter.
- * Two real costs add up within a byte. */
+ *   descriptors  the left view's row, then the right view's, which is PADDED_RANGE longer: pixel x
+ * meets disparity index i at entry x + PADDED_RANGE - i of it penalties    a row for each path: p1
+ * | p2 << 8 for the step onto a pixel. Both are 0 where the step comes from outside the image,
+ * which makes the path forget what went before costs        for each stored path and pixel, RANGE
+ * bytes; NO_PATH past the last disparity The costs have a further row above the strip and one
+ * below, from which the paths enter. Two real costs add up within a byte. */
 
 #define DOWN 0
 #define UP 1
@@ -33,12 +32,12 @@ typedef struct strip {
     { descriptors, penalties, costs, pitch, top, rows }
 
 INLINE global uint *left_at(strip s, int x, int row) {
-    return s.descriptors + (row * (2 * s.pitch + REACH) + x);
+    return s.descriptors + (row * (2 * s.pitch + PADDED_RANGE) + x);
 }
 
 /* At disparity index 0. */
 INLINE global uint *right_at(strip s, int x, int row) {
-    return left_at(s, x + s.pitch + REACH, row);
+    return left_at(s, x + s.pitch + PADDED_RANGE, row);
 }
 
 INLINE global ushort *penalty_at(strip s, int path, int x, int row) {

@@ -102,3 +102,43 @@ stereo_status accept_frame(const stereo_config *config, const stereo_frame *give
     return accept_plane("disparity", config, frame->disparity, output_sample_bytes(config->output),
                         &frame->disparity_stride, error);
 }
+
+typedef struct row_bytes {
+    uintptr_t start;
+    size_t length, stride;
+} row_bytes;
+
+/* Rows may interleave, as when the planes lie side by side in one image. */
+static bool rows_overlap(row_bytes a, row_bytes b, int height) {
+    if (!a.start || !b.start || a.start >= b.start + height * b.stride ||
+        b.start >= a.start + height * a.stride)
+        return false;
+    for (int row_a = 0, row_b = 0; row_a < height && row_b < height;) {
+        if (a.start + a.length <= b.start)
+            a.start += a.stride, row_a++;
+        else if (b.start + b.length <= a.start)
+            b.start += b.stride, row_b++;
+        else
+            return true;
+    }
+    return false;
+}
+
+stereo_status overlap_failure(stereo_error *error) {
+    return FAIL(error, STEREO_ERROR_ARGUMENT,
+                "the frame's results overlap its images or each other; give each its own memory");
+}
+
+stereo_status check_overlap(const stereo_config *config, const stereo_frame *frame,
+                            stereo_error *error) {
+    const size_t width = config->width, map_bytes = width * output_sample_bytes(config->output);
+    const row_bytes planes[] = {{(uintptr_t)frame->left, width, frame->left_stride},
+                                {(uintptr_t)frame->right, width, frame->right_stride},
+                                {(uintptr_t)frame->disparity, map_bytes, frame->disparity_stride},
+                                {(uintptr_t)frame->confidence, width, frame->confidence_stride}};
+    for (int result = 2; result < 4; result++)
+        for (int other = 0; other < result; other++)
+            if (rows_overlap(planes[result], planes[other], config->height))
+                return overlap_failure(error);
+    return STEREO_OK;
+}

@@ -23,6 +23,12 @@ stereo_status accept_images(const stereo_config *config, const stereo_frame *giv
 stereo_status accept_frame(const stereo_config *config, const stereo_frame *given,
                            stereo_frame *frame, stereo_error *error);
 
+/* Refuses a frame of 8-bit images whose results share a byte with them or with each other. Bands,
+ * strips and second attempts read the images after the first results are written. */
+stereo_status check_overlap(const stereo_config *config, const stereo_frame *frame,
+                            stereo_error *error);
+stereo_status overlap_failure(stereo_error *error);
+
 /* A frame has a confidence plane exactly if the config asks for one. */
 stereo_status expect_confidence(const stereo_config *config, const void *plane,
                                 stereo_error *error);

@@ -2,9 +2,11 @@
 
 #include "api/tuning.h"
 #include "core/notice.h"
-#include "cpu/host.h"
+#include "cpu/backend.h"
+#include "cpu/rig_bands.h"
 #include "opencl/backend.h"
 #include "opencl/runtime/status.h"
+#include "reference/backend.h"
 
 static stereo_status device_of_queue(cl_command_queue queue, device *found, stereo_error *error) {
     cl_device_id id = NULL;
@@ -22,7 +24,9 @@ static stereo_status device_of_queue(cl_command_queue queue, device *found, ster
 }
 
 static stereo_status start_on_host(backend_order order, backend **created, stereo_error *error) {
-    return host_backend_create(order.config, order.params, order.reserved_bytes, created, error);
+    const bool is_reference = order.config->backend == STEREO_BACKEND_REFERENCE;
+    return create_with_any_rig(is_reference ? &REFERENCE_MAKER : &CPU_MAKER, order.config,
+                               order.params, order.reserved_bytes, created, error);
 }
 
 static bool choice_is_open(backend_order order) {

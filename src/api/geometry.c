@@ -5,7 +5,7 @@
 #include "api/arguments.h"
 #include "core/backend.h"
 #include "core/error.h"
-#include "cpu/rectifier.h"
+#include "cpu/rig.h"
 #include "geometry/reproject.h"
 
 #define SHORTEST_FOCAL 0.125 /* of the longer side: a view of over 150 degrees */
@@ -80,7 +80,7 @@ static void rectify_channel(const mesh *view, raw_image raw, uint8_t *out, size_
             if (!is_inside(runs, x))
                 out[x * x_step] = 0;
             else if (!vectorised)
-                out[x * x_step] = reference_sample(view, raw, x, y);
+                out[x * x_step] = rectify_pixel(view, raw, x, y);
             else if (x == runs.start)
                 x = runs.end - 1;
         }

@@ -5,7 +5,7 @@
 #include "core/error.h"
 #include "core/integer.h"
 #include "core/narrow.h"
-#include "cpu/rectifier.h"
+#include "cpu/rig.h"
 #include "features/diagnosis.h"
 #include "features/range.h"
 

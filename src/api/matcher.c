@@ -1,12 +1,15 @@
 #include "api/matcher.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "api/arguments.h"
 #include "api/choose.h"
 #include "core/error.h"
 #include "core/integer.h"
 #include "core/narrow.h"
+#include "cpu/pool.h"
+#include "opencl/runtime/loader.h"
 
 static size_t pixel_count(const stereo_config *config) {
     return (size_t)config->width * config->height;
@@ -19,6 +22,19 @@ static uint64_t own_bytes(const stereo_config *config) {
 
 static backend_order order_of(const stereo_matcher *self) {
     return (backend_order){&self->config, &self->params, self->queue, own_bytes(&self->config)};
+}
+
+/* A driver's threads and device do not pass to a child of fork, where any call may hang. */
+static bool is_stranded(const stereo_matcher *self, const backend *owned) {
+    return owned->info.backend == STEREO_BACKEND_OPENCL && self->process != getpid();
+}
+
+stereo_status matcher_check(const stereo_matcher *self, stereo_error *error) {
+    if (!self)
+        return FAIL(error, STEREO_ERROR_ARGUMENT, "the matcher is NULL");
+    if (is_stranded(self, self->backend))
+        return FAIL(error, STEREO_ERROR_DEVICE, "%s", OPENCL_AFTER_FORK);
+    return STEREO_OK;
 }
 
 /* Each image has its own, so that kernels on unified memory can work on it in place. */
@@ -48,6 +64,7 @@ stereo_status matcher_create(const stereo_config *given_config, const stereo_par
     self->config = config;
     self->params = params;
     self->queue = queue;
+    self->process = getpid();
     stereo_status status = choose_backend(order_of(self), &self->backend, error);
     if (!status && config.input_bits > 8)
         status = make_narrowing_buffers(self, error);
@@ -66,9 +83,9 @@ stereo_status stereo_matcher_create(const stereo_config *config, const stereo_pa
 void stereo_matcher_destroy(stereo_matcher *self) {
     if (!self)
         return;
-    if (self->backend)
+    if (self->backend && !is_stranded(self, self->backend))
         self->backend->destroy(self->backend);
-    if (self->abandoned)
+    if (self->abandoned && !is_stranded(self, self->abandoned))
         self->abandoned->destroy(self->abandoned);
     arena_free(&self->buffers);
     free(self);
@@ -88,7 +105,8 @@ stereo_status stereo_matcher_buffer(stereo_matcher *self, size_t bytes, void **b
     if (!self || !buffer || !bytes)
         return FAIL(error, STEREO_ERROR_ARGUMENT, "a buffer needs a matcher, a size and a place");
     /* Plain memory serves too, if the device has none to spare. */
-    if (self->backend->host_buffer && (*buffer = self->backend->host_buffer(self->backend, bytes)))
+    if (self->backend->host_buffer && !is_stranded(self, self->backend) &&
+        (*buffer = self->backend->host_buffer(self->backend, bytes)))
         return STEREO_OK;
     *buffer = arena_take(&self->buffers, bytes, 1);
     return *buffer ? STEREO_OK : out_of_memory(error);
@@ -108,8 +126,9 @@ static stereo_status submit_or_fall_back(stereo_matcher *self, int slot, const s
 }
 
 stereo_status stereo_submit(stereo_matcher *self, const stereo_frame *given, stereo_error *error) {
-    if (!self)
-        return FAIL(error, STEREO_ERROR_ARGUMENT, "the matcher is NULL");
+    stereo_status status = matcher_check(self, error);
+    if (status)
+        return status;
     const stereo_config *config = &self->config;
     stereo_frame frame;
     if (accept_frame(config, given, &frame, error))
@@ -120,14 +139,19 @@ stereo_status stereo_submit(stereo_matcher *self, const stereo_frame *given, ste
     const int slot = (self->oldest_slot + self->in_flight) % config->queue_depth;
     if (config->input_bits > 8)
         narrow_images(config, &frame, self->narrowed[slot][0], self->narrowed[slot][1]);
-    const stereo_status status = submit_or_fall_back(self, slot, &frame, error);
+    if (check_overlap(config, &frame, error))
+        return STEREO_ERROR_ARGUMENT;
+    if (self->backend->pool)
+        pool_revive(self->backend->pool);
+    status = submit_or_fall_back(self, slot, &frame, error);
     self->in_flight += status == STEREO_OK;
     return status;
 }
 
 stereo_status stereo_wait(stereo_matcher *self, stereo_error *error) {
-    if (!self)
-        return FAIL(error, STEREO_ERROR_ARGUMENT, "the matcher is NULL");
+    const stereo_status status = matcher_check(self, error);
+    if (status)
+        return status;
     if (!self->in_flight)
         return FAIL(error, STEREO_ERROR_QUEUE, "the queue is empty; call stereo_submit first");
     const int slot = self->oldest_slot;

@@ -2,6 +2,8 @@
 #ifndef STEREO_API_MATCHER_H
 #define STEREO_API_MATCHER_H
 
+#include <sys/types.h>
+
 #include <stereo/opencl.h>
 
 #include "core/arena.h"
@@ -16,7 +18,11 @@ struct stereo_matcher {
     arena buffers;      /* for back ends that take plain memory */
     uint8_t *narrowed[MAX_QUEUE_DEPTH][2]; /* each slot's two images, if the input is deep */
     int oldest_slot, in_flight;
+    pid_t process; /* that made it */
 };
+
+/* Refuses NULL, and a matcher whose OpenCL driver this process cannot use. */
+stereo_status matcher_check(const stereo_matcher *self, stereo_error *error);
 
 /* `queue` is the caller's, or NULL. */
 stereo_status matcher_create(const stereo_config *config, const stereo_params *params,

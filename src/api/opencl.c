@@ -17,7 +17,7 @@ stereo_status stereo_opencl_matcher_create(const stereo_config *config, const st
 
 cl_command_queue stereo_opencl_queue(const stereo_matcher *self) {
     if (!self || self->backend->info.backend != STEREO_BACKEND_OPENCL ||
-        !opencl_backend_takes_buffers(self->backend))
+        self->backend->host_takes_part)
         return NULL;
     return opencl_backend_gpu(self->backend)->queue;
 }
@@ -40,6 +40,12 @@ static stereo_status accept_buffer(const char *name, const stereo_config *config
     return STEREO_OK;
 }
 
+static bool shares_a_buffer(const stereo_opencl_frame *frame) {
+    return frame->disparity == frame->left || frame->disparity == frame->right ||
+           frame->confidence == frame->left || frame->confidence == frame->right ||
+           frame->confidence == frame->disparity;
+}
+
 stereo_status stereo_opencl_enqueue(stereo_matcher *self, const stereo_opencl_frame *given,
                                     stereo_error *error) {
     if (!stereo_opencl_queue(self) || self->config.input_bits != 8)
@@ -48,7 +54,9 @@ stereo_status stereo_opencl_enqueue(stereo_matcher *self, const stereo_opencl_fr
                     "and memory enough to do without bands");
     const stereo_config *config = &self->config;
     stereo_opencl_frame frame;
-    stereo_status status = accept_struct("stereo_opencl_frame", given, &frame, sizeof frame, error);
+    stereo_status status = matcher_check(self, error);
+    if (!status)
+        status = accept_struct("stereo_opencl_frame", given, &frame, sizeof frame, error);
     if (!status)
         status = accept_buffer("left", config, frame.left, 1, &frame.left_stride, error);
     if (!status)
@@ -61,5 +69,7 @@ stereo_status stereo_opencl_enqueue(stereo_matcher *self, const stereo_opencl_fr
     if (!status && config->confidence)
         status = accept_buffer("confidence", config, frame.confidence, 1, &frame.confidence_stride,
                                error);
+    if (!status && shares_a_buffer(&frame))
+        status = overlap_failure(error);
     return status ? status : opencl_backend_enqueue(self->backend, &frame, error);
 }

@@ -30,6 +30,7 @@ struct backend {
     void (*destroy)(backend *self);
     stereo_matcher_info info;
     struct thread_pool *pool; /* its threads, if it has any, for the stages around it */
+    bool host_takes_part;     /* in each frame: it cuts it into bands, or rectifies it */
 };
 
 /* Matches one frame on an idle back end. */

@@ -5,7 +5,7 @@
 
 #include "core/integer.h"
 #include "core/memory_plan.h"
-#include "core/params.h"
+#include "core/plan.h"
 #include "core/progress.h"
 
 enum {
@@ -16,25 +16,29 @@ typedef struct bands {
     backend base;
     backend *inner;
     stereo_config config;
-    int rows, reach, count;
+    int rows, halo, count;
     int current;
-    char saved[]; /* `reach` exact rows of the results, while the next band overwrites them */
+    char saved[]; /* `halo` exact rows of the results, while the next band overwrites them */
 } bands;
 
-int bands_least_rows(const stereo_config *config, const stereo_params *params) {
-    if (config->rig) /* its rows are the frame's */
-        return config->height;
-    const int reach = min_int(params_reach(params, config->confidence), config->height);
-    return min_int(2 * reach + LEAST_EXACT_ROWS, config->height);
+/* The views' shape does not matter: with a rig, the halo is the whole frame. */
+static int halo_of(const stereo_config *config, const stereo_params *params) {
+    const plan stages = plan_make((view_shape){0}, config, params);
+    return plan_halo(&stages);
 }
 
-static int band_count(const stereo_config *config, int reach, int rows) {
-    return divide_up(config->height - 2 * reach, rows - 2 * reach);
+int bands_least_rows(const stereo_config *config, const stereo_params *params) {
+    const int halo = min_int(halo_of(config, params), config->height);
+    return min_int(2 * halo + LEAST_EXACT_ROWS, config->height);
+}
+
+static int band_count(const stereo_config *config, int halo, int rows) {
+    return divide_up(config->height - 2 * halo, rows - 2 * halo);
 }
 
 int bands_levelled_rows(const stereo_config *config, const stereo_params *params, int rows) {
-    const int reach = params_reach(params, config->confidence);
-    return 2 * reach + divide_up(config->height - 2 * reach, band_count(config, reach, rows));
+    const int halo = halo_of(config, params);
+    return 2 * halo + divide_up(config->height - 2 * halo, band_count(config, halo, rows));
 }
 
 static size_t row_bytes(const stereo_config *config) {
@@ -46,8 +50,7 @@ static size_t confidence_row_bytes(const stereo_config *config) {
 }
 
 uint64_t bands_bytes(const stereo_config *config, const stereo_params *params) {
-    return (uint64_t)params_reach(params, config->confidence) *
-           (row_bytes(config) + confidence_row_bytes(config));
+    return (uint64_t)halo_of(config, params) * (row_bytes(config) + confidence_row_bytes(config));
 }
 
 stereo_config bands_config(const stereo_config *config, const stereo_params *params, int rows) {
@@ -73,14 +76,17 @@ static stereo_status match_band(bands *self, stereo_frame frame, stereo_error *e
     if (frame.confidence)
         frame.confidence += top * frame.confidence_stride;
 
-    const size_t bytes = row_bytes(&self->config), ratings = confidence_row_bytes(&self->config);
-    const int inexact = self->current ? self->reach : 0;
-    char *saved_ratings = self->saved + inexact * bytes;
+    const size_t bytes = row_bytes(&self->config),
+                 confidence_bytes = confidence_row_bytes(&self->config);
+    const int inexact = self->current ? self->halo : 0;
+    char *saved_confidence = self->saved + inexact * bytes;
     copy_rows(self->saved, bytes, frame.disparity, frame.disparity_stride, bytes, inexact);
-    copy_rows(saved_ratings, ratings, frame.confidence, frame.confidence_stride, ratings, inexact);
+    copy_rows(saved_confidence, confidence_bytes, frame.confidence, frame.confidence_stride,
+              confidence_bytes, inexact);
     const stereo_status status = backend_match(self->inner, &frame, error);
     copy_rows(frame.disparity, frame.disparity_stride, self->saved, bytes, bytes, inexact);
-    copy_rows(frame.confidence, frame.confidence_stride, saved_ratings, ratings, ratings, inexact);
+    copy_rows(frame.confidence, frame.confidence_stride, saved_confidence, confidence_bytes,
+              confidence_bytes, inexact);
     return status;
 }
 
@@ -112,12 +118,12 @@ stereo_status bands_create(const backend_maker *maker, const stereo_config *conf
     bands *self = saved_bytes < PTRDIFF_MAX ? malloc(sizeof *self + (size_t)saved_bytes) : NULL;
     if (!self)
         return out_of_memory(error);
-    const int reach = params_reach(params, config->confidence);
+    const int halo = halo_of(config, params);
     *self = (bands){.base = {.submit = submit, .destroy = destroy},
                     .config = *config,
                     .rows = rows,
-                    .reach = reach,
-                    .count = band_count(config, reach, rows)};
+                    .halo = halo,
+                    .count = band_count(config, halo, rows)};
     stereo_config band = bands_config(config, params, rows);
     band.notice = NULL;
     band.progress = config->progress ? report_progress : NULL;
@@ -128,6 +134,7 @@ stereo_status bands_create(const backend_maker *maker, const stereo_config *conf
         return status;
     }
     self->base.pool = self->inner->pool;
+    self->base.host_takes_part = true;
     self->base.info = self->inner->info;
     self->base.info.host_bytes += saved_bytes;
     self->base.info.bands = self->count;

@@ -1,6 +1,6 @@
 /* Matches a frame as overlapping bands of rows, on a back end made for one band.
  *
- * A row of the map depends only on the images' rows within params_reach of it. A band's rows are
+ * A row of the map depends only on the images' rows within the plan's halo of it. A band's rows are
  * therefore exact, but for that many at each end that is not the frame's. */
 #ifndef STEREO_CORE_BANDS_H
 #define STEREO_CORE_BANDS_H

@@ -14,8 +14,8 @@
 enum {
     CENSUS_BITS = 32,
     CENSUS_GRADIENT_CAP = 127,
-    CENSUS_REACH_X = 3, /* no test has a larger |i| */
-    CENSUS_REACH_Y = 2  /* or |j| */
+    CENSUS_RADIUS_X = 3, /* no test has a larger |i| */
+    CENSUS_RADIUS_Y = 2  /* or |j| */
 };
 
 /* clang-format off */

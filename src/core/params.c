@@ -1,6 +1,5 @@
 #include "core/params.h"
 
-#include "core/dense.h"
 #include "core/error.h"
 #include "core/integer.h"
 
@@ -72,13 +71,4 @@ stereo_status params_check_open_range(const stereo_params *params, stereo_error 
 uint32_t params_max_sad(const stereo_params *params) {
     const int max_difference = params->prefilter_cap ? 2 * params->prefilter_cap : UINT8_MAX;
     return (uint32_t)(params->window * params->window * max_difference);
-}
-
-/* A region that goes on for speckle_size more rows is too large to be a speckle, whatever lies
- * beyond them. */
-int params_reach(const stereo_params *params, bool confidence) {
-    if (params->method != STEREO_METHOD_SAD || params->align_rows)
-        return STEREO_MAX_SIDE;
-    const int after = max_int(params->fill ? MEDIAN_REACH : 0, confidence ? CONFIDENCE_REACH : 0);
-    return (params->prefilter_cap > 0) + params->window / 2 + params->speckle_size + after;
 }

@@ -32,7 +32,4 @@ stereo_status params_check_open_range(const stereo_params *params, stereo_error 
 /* The highest cost that a SAD window can have. */
 uint32_t params_max_sad(const stereo_params *params);
 
-/* How many rows above and below its own a row of the results depends on. */
-int params_reach(const stereo_params *params, bool confidence);
-
 #endif

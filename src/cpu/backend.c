@@ -30,16 +30,20 @@ static void describe(const cpu_pipeline *pipeline, stereo_matcher_info *info) {
     snprintf(info->variant, sizeof info->variant, "%s", pipeline->kernels->name);
 }
 
-uint64_t cpu_backend_bytes(const stereo_config *config, const stereo_params *params) {
+static uint64_t measure(void *user, const stereo_config *config, const stereo_params *params) {
+    (void)user;
+    const plan stages = plan_make(shape_of_views(config), config, params);
     const cpu_kernels *kernels = NULL;
-    /* An unknown variant is for cpu_backend_create to refuse. */
+    /* An unknown variant is for create to refuse. */
     return cpu_kernels_choose(config->variant, &kernels, NULL)
                ? 0
-               : cpu_pipeline_bytes(config, params, kernels);
+               : cpu_pipeline_bytes(&stages, config, kernels);
 }
 
-stereo_status cpu_backend_create(const stereo_config *config, const stereo_params *params,
-                                 backend **created, stereo_error *error) {
+static stereo_status create(void *user, const stereo_config *config, const stereo_params *params,
+                            backend **created, stereo_error *error) {
+    (void)user;
+    const plan stages = plan_make(shape_of_views(config), config, params);
     const cpu_kernels *kernels = NULL;
     const stereo_status status = cpu_kernels_choose(config->variant, &kernels, error);
     if (status)
@@ -48,7 +52,7 @@ stereo_status cpu_backend_create(const stereo_config *config, const stereo_param
     if (!self)
         return out_of_memory(error);
     self->base = (backend){.submit = submit, .destroy = destroy};
-    if (!cpu_pipeline_create(&self->pipeline, config, params, kernels)) {
+    if (!cpu_pipeline_create(&self->pipeline, &stages, config, kernels)) {
         destroy(&self->base);
         return out_of_working_memory(config, error);
     }
@@ -57,3 +61,5 @@ stereo_status cpu_backend_create(const stereo_config *config, const stereo_param
     *created = &self->base;
     return STEREO_OK;
 }
+
+const backend_maker CPU_MAKER = {.measure = measure, .create = create};

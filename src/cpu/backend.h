@@ -4,9 +4,6 @@
 
 #include "core/backend.h"
 
-uint64_t cpu_backend_bytes(const stereo_config *config, const stereo_params *params);
-
-stereo_status cpu_backend_create(const stereo_config *config, const stereo_params *params,
-                                 backend **created, stereo_error *error);
+extern const backend_maker CPU_MAKER;
 
 #endif

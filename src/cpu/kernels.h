@@ -5,13 +5,13 @@
 
 #include <stdbool.h>
 
+#include "core/align.h"
 #include "core/census.h"
-#include "core/integer.h"
+#include "core/dense.h"
 #include "core/penalties.h"
+#include "core/planes.h"
 #include "cpu/pool.h"
-#include "reference/dense.h"
-#include "reference/rectify.h"
-#include "reference/reference.h"
+#include "geometry/rig.h"
 
 static inline winners winners_at(winners map, size_t pixel) {
     return (winners){map.disparity + pixel, map.cost + pixel};
@@ -39,10 +39,10 @@ typedef struct sad_job {
 
 enum {
     CENSUS_BYTES = CENSUS_BITS / 8,
-    CENSUS_ROWS = 2 * CENSUS_REACH_Y + 1
+    CENSUS_ROWS = 2 * CENSUS_RADIUS_Y + 1
 };
 
-/* The rows around a pixel's, which go on for CENSUS_REACH_X before and a vector more after. */
+/* The rows around a pixel's, which go on for CENSUS_RADIUS_X before and a vector more after. */
 typedef struct census_window {
     const uint8_t *intensity[CENSUS_ROWS];
     const uint8_t *gradient[CENSUS_ROWS]; /* raised by CENSUS_GRADIENT_CAP */
@@ -59,7 +59,7 @@ static inline uint8_t *planes_of_row(census_planes planes, int y) {
     return planes.bytes + (size_t)y * planes.count * planes.stride;
 }
 
-/* A row of cells is [column][depth]. */
+/* A row of cells is [column][padded_range]. */
 typedef struct sgm_job {
     extent size;
     const stereo_params *params;
@@ -69,7 +69,7 @@ typedef struct sgm_job {
     /* The right view, mirrored and clamped: entry width - 1 - x + i is the partner of column x at
      * disparity min_disparity + i. */
     census_planes candidates;
-    int depth; /* the disparities, rounded up to vectors */
+    int padded_range; /* the disparities, rounded up to vectors */
     size_t row_cells;
     int strip_rows;
     uint8_t *costs, *vertical; /* a row of cells for each of the strip's; up plus down */
@@ -88,12 +88,24 @@ typedef struct speckle_runs {
     int32_t *parents;   /* for each run: another of its region, or minus the region's size */
 } speckle_runs;
 
+/* Writes the cell whose first pixel is (left, top), to `out` and the rows below it. */
+typedef void cell_rectifier(const mesh *view, raw_image raw, int left, int top, uint8_t *out,
+                            size_t stride);
+
+/* The same pixel by pixel, for cells that vectors do not suit and for interleaved channels. */
+cell_rectifier rectify_cell_scalar;
+uint8_t rectify_pixel(const mesh *view, raw_image raw, int x, int y);
+
 typedef struct cpu_kernels {
     const char *name;
     int vector_bytes;
     int plane_bits; /* that a byte of the candidates holds */
     cell_rectifier *rectify_cell;
-    probe_loops probing; /* reads up to a vector beyond the strips */
+    /* The vertical Sobel gradient, clipped and raised as the prefilter does with the horizontal. */
+    void (*gradient_row)(const uint8_t *above, const uint8_t *below, int width, uint8_t *out);
+    /* Of a patch against `count` neighbouring places, at least 1, in strips of that width. Reads up
+     * to a vector beyond them. */
+    int (*lowest_patch_cost)(const uint8_t *patch, const uint8_t *places, int count, int width);
     void (*prefilter_row)(extent size, grey_image image, int y, int cap, uint8_t *filtered);
     void (*mirror_row)(const uint8_t *row, int width, uint8_t *mirrored);
     /* `costs` has room for the columns, rounded up to vectors and then to windows, times the
@@ -102,16 +114,17 @@ typedef struct cpu_kernels {
     /* Writes whole vectors, to CENSUS_BYTES planes. */
     void (*census_row)(const census_window *window, int width, uint8_t *planes, size_t stride);
     /* From such planes of the right view to row y of the candidates. */
-    void (*candidate_row)(const sgm_job *job, const uint8_t *planes, int y);
+    void (*candidate_row)(int width, int min_disparity, const uint8_t *planes, size_t stride,
+                          census_planes candidates, int y);
     /* These two take at most vector_bytes / 2 columns. The first leaves the checkpoints, and the
      * second a strip's costs and vertical paths. */
     void (*sweep_columns)(const sgm_job *job, span columns);
     void (*aggregate_columns)(const sgm_job *job, span columns, span strip);
     /* Adds the horizontal paths, and selects. `room` has sgm_row_room bytes. */
     void (*finish_row)(const sgm_job *job, int y, void *room);
-    /* `claims` has room for two rows. */
+    /* `keys` has room for two rows. */
     void (*lr_check_row)(int width, int tolerance, int16_t *disparity, const uint32_t *cost,
-                         uint32_t *claims);
+                         uint32_t *keys);
     /* Numbers row y's runs from `first`, and returns the next free number. */
     int32_t (*find_runs)(const speckle_runs *runs, int y, int32_t first);
     /* Unites the regions of row y with those of the row above. */
@@ -125,7 +138,8 @@ typedef struct cpu_kernels {
 
 /* For two paths, a zeroed start, and a batch of sums with a vector on either side. */
 static inline uint64_t sgm_row_room(const sgm_job *job, int vector_bytes) {
-    return 2 * (uint64_t)job->row_cells + (job->depth + 2) * vector_bytes + job->depth;
+    return 2 * (uint64_t)job->row_cells + (job->padded_range + 2) * vector_bytes +
+           job->padded_range;
 }
 
 extern const cpu_kernels AVX512_KERNELS, AVX2_KERNELS, NEON_KERNELS, PORTABLE_KERNELS;

@@ -1,5 +1,8 @@
 #include "cpu/pipeline.h"
 
+#define CPU_ENTRY(name) [STAGE_##name] = &CPU_##name,
+static const cpu_stage *const STAGES[] = {EACH_STAGE(CPU_ENTRY)};
+
 enum {
     MAP_SLACK = 64 * sizeof(int16_t) /* a word of speckle links */
 };
@@ -19,75 +22,71 @@ void *cpu_take_with_slack(cpu_pipeline *self, uint64_t bytes, size_t slack) {
 }
 
 bool cpu_goes_on(cpu_pipeline *self, int worker, double done) {
-    if (worker == 0 && !self->cancelled && !progress_goes_on(self->watcher, done))
+    if (worker == 0 && !self->cancelled &&
+        !progress_goes_on(self->watcher, plan_progress(&self->plan, self->stage, done)))
         self->cancelled = true;
     return !self->cancelled;
 }
 
-static void add_stage(cpu_pipeline *self, const cpu_stage *stage) {
-    self->stages[self->stage_count++] = stage;
-    if (stage->prepare)
-        stage->prepare(self);
+static const cpu_stage *current_stage(const cpu_pipeline *self) {
+    return STAGES[self->plan.stages[self->stage].kind];
 }
 
-static void add_stages(cpu_pipeline *self) {
-    const uint64_t pixels = (uint64_t)self->size.width * self->size.height;
-    self->map.disparity = cpu_take_with_slack(self, pixels * sizeof(int16_t), MAP_SLACK);
-    self->map.cost = arena_take(&self->memory, pixels, sizeof(uint32_t));
-    const bool sgm = self->params.method == STEREO_METHOD_SGM;
-    self->stage_count = 0;
-    if (self->params.align_rows)
-        add_stage(self, &CPU_ALIGN);
-    add_stage(self, sgm ? &CPU_CENSUS : &CPU_PREFILTER);
-    add_stage(self, sgm ? &CPU_SGM : &CPU_SAD);
-    if (self->params.lr_tolerance >= 0)
-        add_stage(self, &CPU_LR_CHECK);
-    if (self->params.speckle_size)
-        add_stage(self, &CPU_SPECKLE);
-    if (self->params.fill) {
-        add_stage(self, &CPU_FILL);
-        add_stage(self, &CPU_MEDIAN);
-    }
-    if (self->confidence)
-        add_stage(self, &CPU_CONFIDENCE);
-    add_stage(self, &CPU_OUTPUT);
-    if (sgm)
-        cpu_plan_strips(self);
+static void take_planes(cpu_pipeline *self) {
+    const uint64_t pixels = pixels_in(self->size);
+    const plan *stages = &self->plan;
+    self->measured.disparity = cpu_take_with_slack(self, pixels * sizeof(int16_t), MAP_SLACK);
+    self->measured.cost = arena_take(&self->memory, pixels, sizeof(uint32_t));
+    if (plan_planes(stages) & PLANE_CONFIDENCE &&
+        (!stages->delivers_confidence || stages->views.transposed))
+        self->confidence_buffer = arena_take(&self->memory, pixels, 1);
 }
 
-/* Only measures. Each thread has scratch memory, so a tight limit is met with fewer of them. */
-static void plan(cpu_pipeline *self, const stereo_config *config, const stereo_params *params,
-                 const cpu_kernels *kernels) {
+static void prepare_stages(cpu_pipeline *self, bool measuring) {
+    self->memory = (arena){.measuring = measuring};
+    take_planes(self);
+    for (self->stage = 0; self->stage < self->plan.count; self->stage++)
+        if (current_stage(self)->prepare)
+            current_stage(self)->prepare(self);
+    for (self->stage = 0; self->stage < self->plan.count; self->stage++)
+        if (current_stage(self)->prepare_last)
+            current_stage(self)->prepare_last(self);
+}
+
+/* Each thread has scratch memory, so a tight limit is met with fewer of them. */
+static bool measure(cpu_pipeline *self, const plan *stages, const stereo_config *config,
+                    const cpu_kernels *kernels) {
     *self =
-        (cpu_pipeline){.kernels = kernels,
+        (cpu_pipeline){.plan = *stages,
+                       .size = stages->views.size,
+                       .params = &self->plan.params,
+                       .kernels = kernels,
                        .threads = threads_or_cores(config->threads),
-                       .size = {config->width, config->height},
-                       .params = *params,
-                       .rig = config->rig,
-                       .output = config->output,
-                       .confidence = config->confidence,
                        .watcher = progress_of(config),
                        .memory_limit = config->memory_limit ? config->memory_limit : UINT64_MAX};
-    for (;; self->threads--) {
-        self->memory = (arena){.measuring = true};
-        add_stages(self);
+    for (int i = 0; i < stages->count; i++)
+        self->state[i] = arena_take(&self->states, 1, STAGES[stages->stages[i].kind]->state_bytes);
+    for (; !self->states.failed; self->threads--) {
+        prepare_stages(self, true);
         if (self->memory.bytes <= self->memory_limit || self->threads == 1)
-            return;
+            return true;
     }
+    return false;
 }
 
-uint64_t cpu_pipeline_bytes(const stereo_config *config, const stereo_params *params,
+uint64_t cpu_pipeline_bytes(const plan *stages, const stereo_config *config,
                             const cpu_kernels *kernels) {
-    cpu_pipeline planned;
-    plan(&planned, config, params, kernels);
-    return planned.memory.bytes;
+    cpu_pipeline measured;
+    measure(&measured, stages, config, kernels);
+    cpu_pipeline_destroy(&measured);
+    return measured.memory.bytes;
 }
 
-bool cpu_pipeline_create(cpu_pipeline *self, const stereo_config *config,
-                         const stereo_params *params, const cpu_kernels *kernels) {
-    plan(self, config, params, kernels);
-    self->memory = (arena){0};
-    add_stages(self);
+bool cpu_pipeline_create(cpu_pipeline *self, const plan *stages, const stereo_config *config,
+                         const cpu_kernels *kernels) {
+    if (!measure(self, stages, config, kernels))
+        return false;
+    prepare_stages(self, false);
     self->pool = self->memory.failed ? NULL : pool_create(self->threads);
     return self->pool != NULL;
 }
@@ -95,18 +94,30 @@ bool cpu_pipeline_create(cpu_pipeline *self, const stereo_config *config,
 void cpu_pipeline_destroy(cpu_pipeline *self) {
     pool_destroy(self->pool);
     arena_free(&self->memory);
+    arena_free(&self->states);
 }
 
 void cpu_pipeline_begin(cpu_pipeline *self, const stereo_frame *frame) {
     self->frame = frame;
-    self->current = self->map.disparity;
+    self->stage = 0;
     self->cancelled = false;
+    self->left = (grey_image){frame->left, frame->left_stride};
+    self->right = (grey_image){frame->right, frame->right_stride};
+    self->map = self->measured.disparity;
+    self->confidence = self->confidence_buffer ? self->confidence_buffer : frame->confidence;
+    self->confidence_stride =
+        self->confidence_buffer ? (size_t)self->size.width : frame->confidence_stride;
+}
+
+void cpu_pipeline_run_stage(cpu_pipeline *self, int index) {
+    self->stage = index;
+    current_stage(self)->run(self);
 }
 
 bool cpu_pipeline_run(cpu_pipeline *self, const stereo_frame *frame) {
     cpu_pipeline_begin(self, frame);
     cpu_goes_on(self, 0, 0);
-    for (int i = 0; i < self->stage_count && !self->cancelled; i++)
-        self->stages[i]->run(self);
+    for (int i = 0; i < self->plan.count && !self->cancelled; i++)
+        cpu_pipeline_run_stage(self, i);
     return cpu_goes_on(self, 0, 1);
 }

@@ -1,5 +1,4 @@
-/* The stages of the CPU back end, and the memory that they share. A stage's `prepare` takes its
- * memory, and its `run` spreads its kernels over the pool. */
+/* A plan on the CPU: its planes, and the pool that its stages spread their kernels over. */
 #ifndef STEREO_CPU_PIPELINE_H
 #define STEREO_CPU_PIPELINE_H
 
@@ -7,89 +6,86 @@
 #include <string.h>
 
 #include "core/arena.h"
+#include "core/plan.h"
+#include "core/progress.h"
 #include "cpu/kernels.h"
 
-typedef struct cpu_pipeline cpu_pipeline;
+typedef struct cpu_pipeline {
+    plan plan;
+    extent size;
+    const stereo_params *params;
+    const cpu_kernels *kernels;
+    thread_pool *pool;
+    int threads;
+    progress watcher;
+    uint64_t memory_limit; /* UINT64_MAX for none */
+    arena memory, states;
+    void *state[MAX_STAGES];
 
+    const stereo_frame *frame;
+    int stage; /* the index of the one that runs */
+    atomic_bool cancelled;
+
+    grey_image left, right;
+    padded_image filtered_left, mirrored_right; /* SAD's features */
+    census_planes descriptors, candidates;      /* SGM's, of the left and the right view */
+    winners measured;
+    int16_t *map;        /* measured.disparity, or what the dense stages have made of it */
+    uint8_t *confidence; /* the frame's own, if that has the map's layout */
+    size_t confidence_stride;
+    uint8_t *confidence_buffer; /* for when it has not */
+} cpu_pipeline;
+
+/* A stage may keep a state of its own. `prepare` takes its buffers from the pipeline's memory, and
+ * `prepare_last` out of what all other stages have left of the limit; both are optional. */
 typedef struct cpu_stage {
-    const char *name;
-    void (*prepare)(cpu_pipeline *self); /* may be NULL */
     void (*run)(cpu_pipeline *self);
+    size_t state_bytes;
+    void (*prepare)(cpu_pipeline *self);
+    void (*prepare_last)(cpu_pipeline *self);
 } cpu_stage;
 
-extern const cpu_stage CPU_ALIGN, CPU_PREFILTER, CPU_SAD, CPU_CENSUS, CPU_SGM, CPU_LR_CHECK,
-    CPU_SPECKLE, CPU_FILL, CPU_MEDIAN, CPU_CONFIDENCE, CPU_OUTPUT;
+#define DECLARE_CPU_STAGE(name) extern const cpu_stage CPU_##name;
+EACH_STAGE(DECLARE_CPU_STAGE)
 
-enum {
-    MAX_CPU_STAGES = 12
-};
+/* The working memory that cpu_pipeline_create would take. */
+uint64_t cpu_pipeline_bytes(const plan *stages, const stereo_config *config,
+                            const cpu_kernels *kernels);
+
+/* False without memory. Destroy the pipeline either way, and do not move it. */
+bool cpu_pipeline_create(cpu_pipeline *self, const plan *stages, const stereo_config *config,
+                         const cpu_kernels *kernels);
+
+void cpu_pipeline_destroy(cpu_pipeline *self);
+
+/* False if cancelled. */
+bool cpu_pipeline_run(cpu_pipeline *self, const stereo_frame *frame);
+
+/* The same, stage by stage. */
+void cpu_pipeline_begin(cpu_pipeline *self, const stereo_frame *frame);
+void cpu_pipeline_run_stage(cpu_pipeline *self, int index);
+
+/* ---- For the stages ---- */
+
+/* That of the stage which is being prepared or run. */
+static inline void *cpu_state(const cpu_pipeline *self) {
+    return self->state[self->stage];
+}
+
+/* Runs the task on slices of the rows, with the pipeline as its context. */
+static inline void cpu_each_slice(cpu_pipeline *self, pool_slice_task *task) {
+    pool_run_slices(self->pool, self->size.height, task, self);
+}
+
+/* Reports how much of the stage is done, if this worker is the caller's thread. False once the
+ * frame is cancelled. */
+bool cpu_goes_on(cpu_pipeline *self, int worker, double done);
 
 /* A block for each worker, on cache lines of its own. */
 typedef struct scratch {
     char *memory;
     size_t bytes;
 } scratch;
-
-struct cpu_pipeline {
-    const cpu_kernels *kernels;
-    thread_pool *pool;
-    int threads;
-    extent size;
-    stereo_params params;
-    const stereo_rig *rig; /* whose views these are, if holes are filled */
-    stereo_output output;
-    bool confidence;
-    progress watcher;
-    uint64_t memory_limit; /* UINT64_MAX for none */
-    arena memory;
-    const cpu_stage *stages[MAX_CPU_STAGES];
-    int stage_count;
-
-    const stereo_frame *frame;
-    atomic_bool cancelled;
-
-    row_alignment alignment;
-    scratch probe_strips;
-    uint8_t *aligned;
-    stereo_frame aligned_frame;
-    padded_image left, mirrored_right;
-    winners map;
-    scratch unmirrored_row;
-    extent tile;
-    scratch tile_costs;
-    sgm_job sgm;
-    scratch census_rows, path_rows;
-    span strip;
-    scratch claims;
-    speckle_runs runs;
-    const int16_t *current; /* map.disparity, or what the dense stages have made of it */
-};
-
-/* The working memory that cpu_pipeline_create would take. */
-uint64_t cpu_pipeline_bytes(const stereo_config *config, const stereo_params *params,
-                            const cpu_kernels *kernels);
-
-/* False without memory. Destroy the pipeline either way, and do not move it. */
-bool cpu_pipeline_create(cpu_pipeline *self, const stereo_config *config,
-                         const stereo_params *params, const cpu_kernels *kernels);
-
-void cpu_pipeline_destroy(cpu_pipeline *self);
-
-/* For running the stages one by one. */
-void cpu_pipeline_begin(cpu_pipeline *self, const stereo_frame *frame);
-
-/* False if cancelled. */
-bool cpu_pipeline_run(cpu_pipeline *self, const stereo_frame *frame);
-
-/* ---- For the stages ---- */
-
-static inline grey_image left_view(const cpu_pipeline *self) {
-    return (grey_image){self->frame->left, self->frame->left_stride};
-}
-
-static inline grey_image right_view(const cpu_pipeline *self) {
-    return (grey_image){self->frame->right, self->frame->right_stride};
-}
 
 scratch cpu_take_scratch(cpu_pipeline *self, size_t bytes);
 
@@ -100,16 +96,16 @@ static inline void *scratch_of(scratch all, int worker) {
 /* With `slack` zeroed bytes before and after, so that vectors may overshoot. */
 void *cpu_take_with_slack(cpu_pipeline *self, uint64_t bytes, size_t slack);
 
-/* Takes the memory for SGM's strips, out of what the stages have left of the limit. */
-void cpu_plan_strips(cpu_pipeline *self);
+/* After the left-right check, the cost buffer holds two maps. This is one that is not in use. */
+static inline int16_t *cpu_spare_map(const cpu_pipeline *self) {
+    int16_t *first = (int16_t *)self->measured.cost;
+    return self->map == first ? first + pixels_in(self->size) : first;
+}
 
 /* Repeats a row's first and last pixel. */
 static inline void repeat_edges(uint8_t *row, int width, int margin) {
     memset(row - margin, row[0], margin);
     memset(row + width, row[width - 1], margin);
 }
-
-/* Reports progress if this worker is the caller's thread. False once the frame is cancelled. */
-bool cpu_goes_on(cpu_pipeline *self, int worker, double done);
 
 #endif

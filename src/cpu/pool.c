@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include <stereo/stereo.h>
 
@@ -31,6 +32,7 @@ struct thread_pool {
     atomic_int unclaimed, unfinished;
     atomic_bool closing;
     int threads;
+    pid_t process;    /* that the threads belong to */
     helper helpers[]; /* by worker; the first is unused */
 };
 
@@ -46,7 +48,7 @@ static void relax(void) {
 #endif
 }
 
-static bool has_news(const thread_pool *self) {
+static bool has_work(const thread_pool *self) {
     return self->unclaimed > 0 || self->closing;
 }
 
@@ -85,15 +87,13 @@ static void *serve(void *argument) {
     thread_pool *self = me->pool;
     while (!self->closing) {
         work(self, (int)(me - self->helpers));
-        await(self, has_news, &self->started);
+        await(self, has_work, &self->started);
     }
     return NULL;
 }
 
-thread_pool *pool_create(int threads) {
-    thread_pool *self = calloc(1, sizeof *self + threads * sizeof(helper));
-    if (!self)
-        return NULL;
+static void start_threads(thread_pool *self, int threads) {
+    self->process = getpid();
     pthread_mutex_init(&self->lock, NULL);
     pthread_cond_init(&self->started, NULL);
     pthread_cond_init(&self->finished, NULL);
@@ -103,12 +103,25 @@ thread_pool *pool_create(int threads) {
         if (pthread_create(&next->thread, NULL, serve, next))
             break;
     }
+}
+
+thread_pool *pool_create(int threads) {
+    thread_pool *self = calloc(1, sizeof *self + threads * sizeof(helper));
+    if (self)
+        start_threads(self, threads);
     return self;
 }
 
+void pool_revive(thread_pool *self) {
+    if (self->process != getpid())
+        start_threads(self, self->threads);
+}
+
 void pool_destroy(thread_pool *self) {
-    if (!self)
+    if (!self || self->process != getpid()) {
+        free(self);
         return;
+    }
     self->closing = true;
     announce(self, &self->started);
     for (int worker = 1; worker < self->threads; worker++)

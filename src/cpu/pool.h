@@ -20,6 +20,9 @@ int threads_or_cores(int threads);
 /* NULL without memory. If the system refuses a thread, the pool works with fewer. */
 thread_pool *pool_create(int threads);
 
+/* A child of fork has none of the threads. This gives it its own; otherwise it does nothing. */
+void pool_revive(thread_pool *self);
+
 /* NULL is ignored. */
 void pool_destroy(thread_pool *self);
 

@@ -11,8 +11,14 @@ enum {
     MAX_TILE_ROWS = 256 /* keeps the tiles in work close together in memory */
 };
 
+typedef struct tiling {
+    extent tile;
+    int across, count;
+    scratch costs;
+} tiling;
+
 static extent tile_size(const cpu_pipeline *self, int column_bytes) {
-    const int window = self->params.window, height = self->size.height;
+    const int window = self->params->window, height = self->size.height;
     const int lanes = self->kernels->vector_bytes / 2;
     const int columns = clamp_int(TILE_BYTES / column_bytes / lanes * lanes,
                                   round_up(MIN_WINDOWS_ACROSS * window, lanes), MAX_TILE_COLUMNS);
@@ -29,41 +35,37 @@ static bool has_wide_costs(const stereo_params *params) {
 
 static void prepare(cpu_pipeline *self) {
     const int vector_bytes = self->kernels->vector_bytes;
-    const int column_bytes = round_up(self->params.disparities, vector_bytes / 2) *
-                             (has_wide_costs(&self->params) ? 4 : 2);
-    self->tile = tile_size(self, column_bytes);
-    self->tile_costs = cpu_take_scratch(
-        self, round_up(self->tile.width, self->params.window) * column_bytes + 2 * vector_bytes);
-}
-
-static int tiles_across(const cpu_pipeline *self) {
-    return divide_up(self->size.width, self->tile.width);
-}
-
-static int tile_count(const cpu_pipeline *self) {
-    return tiles_across(self) * divide_up(self->size.height, self->tile.height);
+    const int column_bytes = round_up(self->params->disparities, vector_bytes / 2) *
+                             (has_wide_costs(self->params) ? 4 : 2);
+    tiling *tiles = cpu_state(self);
+    tiles->tile = tile_size(self, column_bytes);
+    tiles->across = divide_up(self->size.width, tiles->tile.width);
+    tiles->count = tiles->across * divide_up(self->size.height, tiles->tile.height);
+    tiles->costs = cpu_take_scratch(
+        self, round_up(tiles->tile.width, self->params->window) * column_bytes + 2 * vector_bytes);
 }
 
 static void match_tile(void *context, int index, int worker) {
     cpu_pipeline *self = context;
-    if (!cpu_goes_on(self, worker, (double)index / tile_count(self)))
+    const tiling *tiles = cpu_state(self);
+    if (!cpu_goes_on(self, worker, (double)index / tiles->count))
         return;
-    const extent size = self->size, tile = self->tile;
-    const int x = index % tiles_across(self) * tile.width;
-    const int y = index / tiles_across(self) * tile.height;
+    const extent size = self->size, tile = tiles->tile;
+    const int x = index % tiles->across * tile.width;
+    const int y = index / tiles->across * tile.height;
     const sad_job job = {.size = size,
-                         .params = &self->params,
-                         .left = self->left,
+                         .params = self->params,
+                         .left = self->filtered_left,
                          .mirrored_right = self->mirrored_right,
-                         .wide = has_wide_costs(&self->params),
-                         .out = self->map};
+                         .wide = has_wide_costs(self->params),
+                         .out = self->measured};
     self->kernels->sad_tile(&job, (span){x, min_int(x + tile.width, size.width)},
                             (span){y, min_int(y + tile.height, size.height)},
-                            scratch_of(self->tile_costs, worker));
+                            scratch_of(tiles->costs, worker));
 }
 
 static void run(cpu_pipeline *self) {
-    pool_run(self->pool, tile_count(self), match_tile, self);
+    pool_run(self->pool, ((tiling *)cpu_state(self))->count, match_tile, self);
 }
 
-const cpu_stage CPU_SAD = {"sad", prepare, run};
+const cpu_stage CPU_SAD = {run, sizeof(tiling), .prepare = prepare};

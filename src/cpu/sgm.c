@@ -10,22 +10,36 @@
 
 #define SWEEP_SHARE 0.2 /* of the time, roughly */
 
-static void prepare(cpu_pipeline *self) {
-    sgm_job *job = &self->sgm;
-    job->size = self->size;
-    job->params = &self->params;
-    job->penalties = penalties_for(&self->params);
-    job->depth = round_up(self->params.disparities, self->kernels->vector_bytes);
-    job->row_cells = (size_t)self->size.width * job->depth;
-    job->down = arena_take(&self->memory, job->row_cells, 1);
-    job->out = self->map;
-    self->path_rows = cpu_take_scratch(self, sgm_row_room(job, self->kernels->vector_bytes));
+typedef struct sgm_state {
+    sgm_job job;
+    scratch path_rows;
+    span strip; /* the one in hand */
+} sgm_state;
+
+static sgm_state *state_of(const cpu_pipeline *self) {
+    return cpu_state(self);
 }
 
-void cpu_plan_strips(cpu_pipeline *self) {
-    sgm_job *job = &self->sgm;
+static void prepare(cpu_pipeline *self) {
+    sgm_job *job = &state_of(self)->job;
+    job->size = self->size;
+    job->params = self->params;
+    job->penalties = penalties_for(self->params);
+    job->padded_range = round_up(self->params->disparities, self->kernels->vector_bytes);
+    job->row_cells = (size_t)self->size.width * job->padded_range;
+    job->down = arena_take(&self->memory, job->row_cells, 1);
+    job->left = self->descriptors;
+    job->candidates = self->candidates;
+    job->out = self->measured;
+    state_of(self)->path_rows =
+        cpu_take_scratch(self, sgm_row_room(job, self->kernels->vector_bytes));
+}
+
+static void take_strips(cpu_pipeline *self) {
+    sgm_job *job = &state_of(self)->job;
     const int height = self->size.height;
-    /* The root makes strips and checkpoints the smallest; every thread needs rows. */
+    /* The square root gives the least memory for strips and checkpoints together. Every thread
+     * needs rows of its own. */
     const path_demand demand = {.height = height,
                                 .max_rows =
                                     round_up((int)sqrt(height / 2.0) + 1, 2 * self->threads),
@@ -51,32 +65,33 @@ static span batch_columns(const cpu_pipeline *self, int index) {
 static void sweep_batch(void *context, int index, int worker) {
     cpu_pipeline *self = context;
     if (cpu_goes_on(self, worker, SWEEP_SHARE * index / batch_count(self)))
-        self->kernels->sweep_columns(&self->sgm, batch_columns(self, index));
+        self->kernels->sweep_columns(&state_of(self)->job, batch_columns(self, index));
 }
 
 static void aggregate_batch(void *context, int index, int worker) {
     (void)worker;
     const cpu_pipeline *self = context;
-    self->kernels->aggregate_columns(&self->sgm, batch_columns(self, index), self->strip);
+    self->kernels->aggregate_columns(&state_of(self)->job, batch_columns(self, index),
+                                     state_of(self)->strip);
 }
 
 static void finish_row(void *context, int index, int worker) {
     const cpu_pipeline *self = context;
-    self->kernels->finish_row(&self->sgm, self->strip.begin + index,
-                              scratch_of(self->path_rows, worker));
+    self->kernels->finish_row(&state_of(self)->job, state_of(self)->strip.begin + index,
+                              scratch_of(state_of(self)->path_rows, worker));
 }
 
 static void run(cpu_pipeline *self) {
-    const int height = self->size.height, rows = self->sgm.strip_rows;
-    self->sgm.image = left_view(self);
+    const int height = self->size.height, rows = state_of(self)->job.strip_rows;
+    state_of(self)->job.image = self->left;
     pool_run(self->pool, batch_count(self), sweep_batch, self);
     for (int top = 0; top < height; top += rows) {
         if (!cpu_goes_on(self, 0, SWEEP_SHARE + (1 - SWEEP_SHARE) * top / height))
             return;
-        self->strip = (span){top, min_int(top + rows, height)};
+        state_of(self)->strip = (span){top, min_int(top + rows, height)};
         pool_run(self->pool, batch_count(self), aggregate_batch, self);
-        pool_run(self->pool, self->strip.end - top, finish_row, self);
+        pool_run(self->pool, state_of(self)->strip.end - top, finish_row, self);
     }
 }
 
-const cpu_stage CPU_SGM = {"sgm", prepare, run};
+const cpu_stage CPU_SGM = {run, sizeof(sgm_state), prepare, take_strips};

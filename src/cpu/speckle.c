@@ -4,25 +4,25 @@
 
 static void prepare(cpu_pipeline *self) {
     const int row_words = divide_up(self->size.width, 64), height = self->size.height;
-    self->runs = (speckle_runs){
-        .width = self->size.width,
-        .row_words = row_words,
-        .range = self->params.speckle_range * STEREO_FIXED_SCALE,
-        .map = self->map.disparity,
-        .starts = arena_take(&self->memory, height, row_words * sizeof(uint64_t)),
-        .first_run = arena_take(&self->memory, height, sizeof(int32_t)),
-        .parents = (int32_t *)self->map.cost}; /* the costs have served, so they lend their room */
+    *(speckle_runs *)cpu_state(self) =
+        (speckle_runs){.width = self->size.width,
+                       .row_words = row_words,
+                       .range = self->params->speckle_range * STEREO_FIXED_SCALE,
+                       .map = self->measured.disparity,
+                       .starts = arena_take(&self->memory, height, row_words * sizeof(uint64_t)),
+                       .first_run = arena_take(&self->memory, height, sizeof(int32_t)),
+                       .parents = (int32_t *)self->measured.cost}; /* reuse the cost buffer */
 }
 
 static void label_slice(void *context, span rows, int worker) {
     (void)worker;
     const cpu_pipeline *self = context;
     /* A slice has no more runs than pixels. */
-    int32_t next_run = rows.begin * self->runs.width;
+    int32_t next_run = rows.begin * self->size.width;
     for (int y = rows.begin; y < rows.end; y++) {
-        next_run = self->kernels->find_runs(&self->runs, y, next_run);
+        next_run = self->kernels->find_runs(cpu_state(self), y, next_run);
         if (y > rows.begin)
-            self->kernels->join_runs(&self->runs, y);
+            self->kernels->join_runs(cpu_state(self), y);
     }
 }
 
@@ -30,16 +30,15 @@ static void erase_slice(void *context, span rows, int worker) {
     (void)worker;
     const cpu_pipeline *self = context;
     for (int y = rows.begin; y < rows.end; y++)
-        self->kernels->erase_speckles(&self->runs, y, self->params.speckle_size);
+        self->kernels->erase_speckles(cpu_state(self), y, self->params->speckle_size);
 }
 
 static void run(cpu_pipeline *self) {
-    thread_pool *pool = self->pool;
-    const int height = self->size.height, slice_rows = pool_slice_rows(pool, height);
-    pool_run_slices(pool, height, label_slice, self);
+    const int height = self->size.height, slice_rows = pool_slice_rows(self->pool, height);
+    cpu_each_slice(self, label_slice);
     for (int seam = slice_rows; seam < height; seam += slice_rows)
-        self->kernels->join_runs(&self->runs, seam);
-    pool_run_slices(pool, height, erase_slice, self);
+        self->kernels->join_runs(cpu_state(self), seam);
+    cpu_each_slice(self, erase_slice);
 }
 
-const cpu_stage CPU_SPECKLE = {"speckle", prepare, run};
+const cpu_stage CPU_SPECKLE = {run, sizeof(speckle_runs), .prepare = prepare};

@@ -7,6 +7,7 @@
 
 #include <stereo/geometry.h>
 
+#include "core/plan.h"
 #include "geometry/mesh.h"
 
 struct stereo_rig {
@@ -23,13 +24,26 @@ static inline bool rig_is_plain(const stereo_rig *self) {
     return !self->info.warps && !self->info.vertical && !self->info.camera;
 }
 
-/* What there is to match, for a configuration with a rig. */
-static inline stereo_config config_of_views(const stereo_config *config) {
-    stereo_config views = *config;
-    views.width = config->rig->views[0].width;
-    views.height = config->rig->views[0].height;
-    views.rig = NULL;
-    return views;
+/* What there is to match, with a rig or without. */
+static inline view_shape shape_of_views(const stereo_config *config) {
+    if (!config->rig)
+        return (view_shape){.size = {config->width, config->height}};
+    const mesh *views = config->rig->views;
+    return (view_shape){.size = {views[0].width, views[0].height},
+                        .has_border = !views[0].is_whole || !views[1].is_whole,
+                        .transposed = config->rig->info.vertical};
+}
+
+/* One channel of an image, with the bytes from row to row and from pixel to pixel. */
+typedef struct raw_image {
+    const uint8_t *pixels;
+    size_t stride, step;
+} raw_image;
+
+/* The grey image that a view is made from. */
+static inline raw_image raw_image_of(const stereo_rig *rig, const stereo_frame *frame, int view) {
+    return view == rig->info.camera ? (raw_image){frame->left, frame->left_stride, 1}
+                                    : (raw_image){frame->right, frame->right_stride, 1};
 }
 
 #endif

@@ -1,4 +1,4 @@
-/* Finds a way to match on a device. An attempt plans the memory, passes the known-answer test and
+/* Finds a way to match on a device. An attempt plans the memory, passes the self-test and
  * makes its buffers. If that fails, or the first frame does, the next attempt asks for less:
  * smaller work-groups, then less memory, then the next kernel variant. */
 #include "opencl/backend.h"
@@ -6,56 +6,50 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/memory_plan.h"
 #include "core/notice.h"
-#include "cpu/rectifier.h"
+#include "cpu/rig_bands.h"
 #include "opencl/frames.h"
-#include "opencl/known_answer.h"
+#include "opencl/self_test.h"
 
 enum {
-    SAFE_GROUP = 64,        /* what drivers that overstate their limit still launch */
-    LEAST_TILED_GROUP = 16, /* below it, a tile's work-items have too much to hold */
-    SPARE_MEMORY_SHARE = 8  /* the driver and the caller need some of the device's too */
+    SAFE_GROUP = 64,       /* what drivers that overstate their limit still launch */
+    SPARE_MEMORY_SHARE = 8 /* the driver and the caller need some of the device's too */
 };
 
 /* How far the latest attempt came. */
-typedef enum milestone {
+typedef enum attempt_state {
     NOT_PLANNED,
     PLANNED,
     TESTED,
     PROVEN /* by a frame */
-} milestone;
+} attempt_state;
 
 typedef struct opencl_backend {
     backend base;
     gpu gpu;
+    const variant *variant;
     opencl_request request;
     stereo_config config;
     stereo_params params;
     char *cache_dir;
     bool variant_is_named;
-    bool host_rectifies; /* because the device has room only for bands of the views */
-    milestone reached;
+    attempt_state reached;
     uint64_t too_many_bytes; /* what this variant last failed with; 0 if it has not */
     backend *attempt;        /* frames, or bands of them; NULL once there is nothing left to try */
 } opencl_backend;
 
-static int least_group(const variant *chosen) {
-    return chosen->barrier_free ? 1 : LEAST_TILED_GROUP;
-}
-
 static void start_variant(opencl_backend *self, const variant *chosen) {
-    self->gpu.variant = chosen;
+    self->variant = chosen;
     self->too_many_bytes = 0;
     self->gpu.device = self->request.target;
     stereo_device_info *limits = &self->gpu.device.info;
     limits->global_memory -= limits->global_memory / SPARE_MEMORY_SHARE;
     if (self->config.max_work_group)
         limits->max_work_group = min_int(limits->max_work_group,
-                                         max_int(self->config.max_work_group, least_group(chosen)));
+                                         max_int(self->config.max_work_group, chosen->least_group));
 }
 
-static bool use_smaller_groups(gpu *target) {
+static bool use_smaller_groups(gpu *target, int least_group) {
     stereo_device_info *limits = &target->device.info;
     const int failed = limits->max_work_group;
     if (target->group_limit) {
@@ -64,7 +58,7 @@ static bool use_smaller_groups(gpu *target) {
         limits->max_work_group = failed > SAFE_GROUP ? SAFE_GROUP : failed / 4;
         limits->local_memory /= 2;
     }
-    if (limits->max_work_group >= least_group(target->variant) && limits->max_work_group < failed)
+    if (limits->max_work_group >= least_group && limits->max_work_group < failed)
         return true;
     limits->max_work_group = failed;
     return false;
@@ -87,7 +81,7 @@ static bool use_a_little_more_memory(opencl_backend *self) {
 static bool use_next_variant(opencl_backend *self) {
     const device *target = &self->request.target;
     int rank = 0;
-    while (variant_at(target, rank) != self->gpu.variant)
+    while (variant_at(target, rank) != self->variant)
         rank++;
     const variant *next = variant_at(target, rank + 1);
     if (!next || self->variant_is_named)
@@ -99,7 +93,8 @@ static bool use_next_variant(opencl_backend *self) {
 /* Returns false if there is nothing left to try. */
 static bool ask_for_less(opencl_backend *self) {
     gpu *target = &self->gpu;
-    if (target->shortage == SHORT_OF_RESOURCES && use_smaller_groups(target))
+    if (target->shortage == SHORT_OF_RESOURCES &&
+        use_smaller_groups(target, self->variant->least_group))
         return true;
     /* The test takes next to no memory, so less would not help it. */
     if (target->shortage && self->reached == TESTED && use_less_memory(self))
@@ -122,7 +117,8 @@ static void end_attempt(opencl_backend *self) {
 }
 
 static uint64_t measure(void *user, const stereo_config *config, const stereo_params *params) {
-    return frames_measure(&((opencl_backend *)user)->gpu, config, params);
+    opencl_backend *self = user;
+    return frames_measure(&self->gpu, self->variant, config, params);
 }
 
 static stereo_status test_and_create(void *user, const stereo_config *config,
@@ -130,26 +126,24 @@ static stereo_status test_and_create(void *user, const stereo_config *config,
                                      stereo_error *error) {
     opencl_backend *self = user;
     self->reached = PLANNED;
-    const stereo_status status = known_answer_test(&self->gpu, config, params, error);
+    const stereo_status status = self_test(&self->gpu, self->variant, config, params, error);
     if (status)
         return status;
     self->reached = TESTED;
     gpu_clear(&self->gpu);
-    return frames_create(&self->gpu, config, params, created, error);
+    return frames_create(&self->gpu, self->variant, config, params, created, error);
 }
 
 static stereo_status make_attempt(opencl_backend *self, stereo_error *error) {
     const backend_maker maker = {measure, test_and_create, self, self->request.queue != NULL};
     end_attempt(self);
     self->reached = NOT_PLANNED;
-    self->host_rectifies =
-        self->config.rig && !self->params.fill && !maker.whole_frames &&
-        !whole_frame_fits(&maker, &self->config, &self->params, self->request.reserved_bytes);
-    const stereo_status status = (self->host_rectifies ? rectifier_create : create_within_memory)(
+    const stereo_status status = create_with_any_rig(
         &maker, &self->config, &self->params, self->request.reserved_bytes, &self->attempt, error);
     if (!status) {
         gpu_save_programs(&self->gpu);
         self->base.info = self->attempt->info;
+        self->base.host_takes_part = self->attempt->host_takes_part;
     }
     return status;
 }
@@ -157,14 +151,14 @@ static stereo_status make_attempt(opencl_backend *self, stereo_error *error) {
 /* Goes on from a failure until an attempt stands. If none does, reports the failure that ended the
  * last variant to run: that a still smaller plan does not exist would explain nothing. */
 static stereo_status recover(opencl_backend *self, stereo_status status, stereo_error *cause) {
-    const variant *failed = self->gpu.variant;
+    const variant *failed = self->variant;
     const stereo_error first = *cause;
     while (ask_for_less(self)) {
         stereo_error latest;
         const stereo_status outcome = make_attempt(self, &latest);
-        if (!outcome && self->gpu.variant != failed)
+        if (!outcome && self->variant != failed)
             NOTIFY(&self->config, "using the kernel variant %s, because %s failed: %s",
-                   self->gpu.variant->name, failed->name, first.message);
+                   self->variant->name, failed->name, first.message);
         if (!outcome)
             return STEREO_OK;
         if (self->reached != NOT_PLANNED) {
@@ -225,7 +219,7 @@ static void destroy(backend *base) {
 }
 
 static stereo_status start(opencl_backend *self, const variant *chosen, stereo_error *error) {
-    gpu_open(&self->gpu, &self->request.target, chosen, self->request.queue);
+    gpu_open(&self->gpu, &self->request.target, self->request.queue);
     self->gpu.cache_dir = self->cache_dir;
     start_variant(self, chosen);
     stereo_error cause;
@@ -260,10 +254,6 @@ stereo_status opencl_backend_create(const stereo_config *config, const stereo_pa
     else
         *created = &self->base;
     return status;
-}
-
-bool opencl_backend_takes_buffers(const backend *base) {
-    return base->info.bands <= 1 && !((const opencl_backend *)base)->host_rectifies;
 }
 
 gpu *opencl_backend_gpu(backend *base) {

@@ -4,6 +4,7 @@
 
 #include "core/backend.h"
 #include "opencl/runtime/gpu.h"
+#include "opencl/variant.h"
 
 typedef struct opencl_request {
     device target;
@@ -17,9 +18,6 @@ stereo_status opencl_backend_create(const stereo_config *config, const stereo_pa
                                     stereo_error *error);
 
 gpu *opencl_backend_gpu(backend *base);
-
-/* False if the host has a part in each frame, cutting it into bands or rectifying it. */
-bool opencl_backend_takes_buffers(const backend *base);
 
 /* Matches a frame that is on the device already. */
 stereo_status opencl_backend_enqueue(backend *base, const stereo_opencl_frame *frame,

@@ -7,10 +7,8 @@
 #include <stdlib.h>
 
 #include "core/clock.h"
+#include "geometry/rig.h"
 #include "opencl/pipeline.h"
-#include "opencl/stages/align.h"
-#include "opencl/stages/dense.h"
-#include "opencl/stages/rectify.h"
 
 enum {
     /* In pixels x disparities. No GPU's watchdog minds a smaller frame, and a device without one is
@@ -20,23 +18,15 @@ enum {
     SLOW_FRAME_MS = 200
 };
 
-typedef struct planes {
-    gpu_image left, right;
-    gpu_results out;
-} planes;
-
 typedef struct frame_slot {
-    planes copies;
+    gpu_frame copies;
     cl_event done;
 } frame_slot;
 
 typedef struct frames {
     backend base;
     gpu *gpu;
-    rig_stages around;
-    align_stage align;
     pipeline pipeline;
-    dense_stages dense;
     progress watcher;
     bool times_next_frame;
     cl_command_queue uploads, downloads;
@@ -44,35 +34,22 @@ typedef struct frames {
     frame_slot slots[MAX_QUEUE_DEPTH];
 } frames;
 
-static void enqueue_stages(const frames *self, const pipeline *between, planes on) {
-    gpu *target = between->work.gpu;
-    const gpu_results unmasked = unmasked_results(&self->around, on.out);
-    rectify_enqueue(&self->around, target, &on.left, &on.right);
-    on.right = align_enqueue(&self->align, target, on.left, on.right);
-    const gpu_image measured = measured_map(&self->dense, unmasked.map);
-    pipeline_enqueue(between, on.left, on.right, measured);
-    if (self->dense.fills)
-        mask_in_place(&self->around, target, measured);
-    dense_enqueue(&self->dense, target, on.left, unmasked);
-    mask_enqueue(&self->around, target, on.out);
-}
-
-static double weight_of_frame(const frames *self, planes on) {
+static double weight_of_frame(const frames *self, gpu_frame on) {
     gpu dry = gpu_dry_run(self->gpu);
     pipeline rehearsal = self->pipeline;
-    rehearsal.work.gpu = &dry;
-    enqueue_stages(self, &rehearsal, on);
+    rehearsal.gpu = &dry;
+    pipeline_enqueue(&rehearsal, on);
     return dry.pace.weight_done;
 }
 
-static void run_pipeline(frames *self, planes on) {
+static void run_pipeline(frames *self, gpu_frame on) {
     if (!self->times_next_frame) {
-        enqueue_stages(self, &self->pipeline, on);
+        pipeline_enqueue(&self->pipeline, on);
         return;
     }
     const double start = now_ms();
     self->gpu->pace = (pacing){true, self->watcher, 0, weight_of_frame(self, on)};
-    enqueue_stages(self, &self->pipeline, on);
+    pipeline_enqueue(&self->pipeline, on);
     self->gpu->pace.timed = false;
     self->times_next_frame =
         self->gpu->status || (self->watcher.report && now_ms() - start > SLOW_FRAME_MS);
@@ -138,9 +115,9 @@ static void match_copies(frames *self, frame_slot *slot, const stereo_frame *fra
     target->awaited = NULL;
     cl_event matched = hand_over(target, target->queue, self->downloads);
     if (frame->confidence)
-        download(self, slot->copies.out.confidence, frame->confidence, frame->confidence_stride,
+        download(self, slot->copies.confidence, frame->confidence, frame->confidence_stride,
                  matched, NULL);
-    download(self, slot->copies.out.map, frame->disparity, frame->disparity_stride, matched,
+    download(self, slot->copies.map, frame->disparity, frame->disparity_stride, matched,
              &slot->done);
     release_event(uploaded);
     release_event(matched);
@@ -153,18 +130,18 @@ static gpu_image lendable(const frames *self, const void *plane, size_t stride) 
 
 /* Returns false, having done nothing, unless every plane is a pinned buffer. */
 static bool match_in_place(frames *self, frame_slot *slot, const stereo_frame *frame) {
-    const planes own = {lendable(self, frame->left, frame->left_stride),
-                        lendable(self, frame->right, frame->right_stride),
-                        {lendable(self, frame->disparity, frame->disparity_stride),
-                         lendable(self, frame->confidence, frame->confidence_stride)}};
-    if (!own.left.buffer || !own.right.buffer || !own.out.map.buffer ||
-        (frame->confidence && !own.out.confidence.buffer))
+    const gpu_frame own = {lendable(self, frame->left, frame->left_stride),
+                           lendable(self, frame->right, frame->right_stride),
+                           lendable(self, frame->disparity, frame->disparity_stride),
+                           lendable(self, frame->confidence, frame->confidence_stride)};
+    if (!own.left.buffer || !own.right.buffer || !own.map.buffer ||
+        (frame->confidence && !own.confidence.buffer))
         return false;
     gpu_lend(self->gpu, own.left.buffer);
     gpu_lend(self->gpu, own.right.buffer);
-    gpu_lend(self->gpu, own.out.map.buffer);
+    gpu_lend(self->gpu, own.map.buffer);
     if (frame->confidence)
-        gpu_lend(self->gpu, own.out.confidence.buffer);
+        gpu_lend(self->gpu, own.confidence.buffer);
     run_pipeline(self, own);
     gpu_reclaim(self->gpu);
     slot->done = mark(self->gpu, self->gpu->queue);
@@ -202,10 +179,10 @@ static stereo_status wait(backend *base, int index, stereo_error *error) {
 
 stereo_status frames_enqueue(backend *base, const stereo_opencl_frame *frame, stereo_error *error) {
     frames *self = (frames *)base;
-    run_pipeline(self, (planes){{frame->left, frame->left_stride},
-                                {frame->right, frame->right_stride},
-                                {{frame->disparity, frame->disparity_stride},
-                                 {frame->confidence, frame->confidence_stride}}});
+    run_pipeline(self, (gpu_frame){{frame->left, frame->left_stride},
+                                   {frame->right, frame->right_stride},
+                                   {frame->disparity, frame->disparity_stride},
+                                   {frame->confidence, frame->confidence_stride}});
     return gpu_report(self->gpu, error);
 }
 
@@ -213,6 +190,7 @@ static void destroy(backend *base) {
     frames *self = (frames *)base;
     for (int i = 0; i < MAX_QUEUE_DEPTH; i++)
         release_event(self->slots[i].done);
+    pipeline_destroy(&self->pipeline);
     free(self);
 }
 
@@ -228,7 +206,7 @@ static bool is_worth_timing(const gpu *target, const stereo_config *config,
 }
 
 /* The pipeline comes last, because it may take whatever memory is left. */
-static void build(frames *self, gpu *target, const stereo_config *config,
+static bool build(frames *self, gpu *target, const variant *kernels, const stereo_config *config,
                   const stereo_params *params) {
     *self = (frames){.base = {.submit = submit, .wait = wait, .destroy = destroy},
                      .gpu = target,
@@ -240,37 +218,38 @@ static void build(frames *self, gpu *target, const stereo_config *config,
     self->uploads = overlap ? gpu_extra_queue(target, 0) : target->queue;
     self->downloads = overlap ? gpu_extra_queue(target, 0) : target->queue;
     for (int i = 0; i < config->queue_depth; i++) {
-        planes *copies = &self->slots[i].copies;
+        gpu_frame *copies = &self->slots[i].copies;
         copies->left = packed_image(self, config->width);
         copies->right = packed_image(self, config->width);
-        copies->out.map = packed_image(self, config->width * output_sample_bytes(config->output));
+        copies->map = packed_image(self, config->width * output_sample_bytes(config->output));
         if (config->confidence)
-            copies->out.confidence = packed_image(self, config->width);
+            copies->confidence = packed_image(self, config->width);
     }
-    const stereo_config views = rig_stages_build(&self->around, target, config);
-    align_build(&self->align, target, &views, params);
-    const stereo_config sparse = dense_build(&self->dense, target, &views, params);
-    pipeline_build(&self->pipeline, target, &sparse, params);
+    const plan stages = plan_make(shape_of_views(config), config, params);
+    return pipeline_build(&self->pipeline, target, kernels, &stages);
 }
 
-uint64_t frames_measure(gpu *target, const stereo_config *config, const stereo_params *params) {
+uint64_t frames_measure(gpu *target, const variant *kernels, const stereo_config *config,
+                        const stereo_params *params) {
     gpu dry = gpu_dry_run(target);
-    frames plan;
-    build(&plan, &dry, config, params);
+    frames measured;
+    build(&measured, &dry, kernels, config, params);
+    pipeline_destroy(&measured.pipeline);
     const bool fits = dry.buffer_bytes <= dry.device.info.global_memory &&
                       dry.largest_buffer_bytes <= gpu_largest_buffer(&dry);
     return fits ? dry.buffer_bytes : BEYOND_DEVICE;
 }
 
-stereo_status frames_create(gpu *target, const stereo_config *config, const stereo_params *params,
-                            backend **created, stereo_error *error) {
+stereo_status frames_create(gpu *target, const variant *kernels, const stereo_config *config,
+                            const stereo_params *params, backend **created, stereo_error *error) {
     frames *self = malloc(sizeof *self);
     if (!self)
         return out_of_memory(error);
-    build(self, target, config, params);
-    const stereo_status status = gpu_report(self->gpu, error);
+    const stereo_status status = build(self, target, kernels, config, params)
+                                     ? gpu_report(target, error)
+                                     : out_of_memory(error);
     if (status) {
-        free(self);
+        destroy(&self->base);
         return status;
     }
     stereo_matcher_info *info = &self->base.info;
@@ -278,7 +257,7 @@ stereo_status frames_create(gpu *target, const stereo_config *config, const ster
                                   .device_bytes = self->gpu->buffer_bytes,
                                   .max_work_group = self->gpu->largest_group};
     snprintf(info->device, sizeof info->device, "%s", self->gpu->device.info.name);
-    snprintf(info->variant, sizeof info->variant, "%s", self->gpu->variant->name);
+    snprintf(info->variant, sizeof info->variant, "%s", kernels->name);
     *created = &self->base;
     return STEREO_OK;
 }

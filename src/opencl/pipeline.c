@@ -1,95 +1,109 @@
 #include "opencl/pipeline.h"
 
-#include "opencl/runtime/sources.h"
+#include <string.h>
+
+#define GPU_ENTRY(name) [STAGE_##name] = &GPU_##name,
+static const gpu_stage *const STAGES[] = {EACH_STAGE(GPU_ENTRY)};
+
+extern const char cl_source_lr_check[], cl_source_prefilter[], cl_source_transpose[],
+    cl_source_speckle[], cl_source_output[];
 
 enum {
-    OUTPUT_ROWS = 4,
     PLANE_MARGINS = 12 /* the prefilter's origin, and a word that repeats the right edge */
 };
 
-/* Without filters or conversion, matching writes the caller's buffer itself. */
-static bool matches_in_place(const pipeline *self) {
-    const stereo_params *params = &self->work.params;
-    return params->lr_tolerance < 0 && !params->speckle_size &&
-           self->format == STEREO_OUTPUT_FIXED16;
-}
-
-static cl_program build_filters(gpu *target) {
-    const char *speckle_tiles =
-        target->variant->barrier_free ? cl_source_speckle_vector : cl_source_speckle_tiled;
+/* One program for all of these, since every program is a compilation on the user's board. */
+static cl_program build_filters(const pipeline *self) {
+    const speckle_design *speckle = self->variant->speckle;
+    const speckle_tile tile = speckle->tile(&self->gpu->device.info);
     const char *const sources[] = {cl_source_lr_check,
                                    cl_source_prefilter,
-                                   cl_source_ribbons,
+                                   cl_source_transpose,
                                    cl_source_speckle,
-                                   speckle_tiles,
+                                   speckle->source,
                                    cl_source_output,
                                    NULL};
-    const speckle_tile tile = speckle_tile_for(target);
-    return gpu_program(target, sources, "-DSPECKLE_WIDTH=%d -DSPECKLE_HEIGHT=%d", tile.width,
+    return gpu_program(self->gpu, sources, "-DSPECKLE_WIDTH=%d -DSPECKLE_HEIGHT=%d", tile.width,
                        tile.height);
 }
 
-void pipeline_build(pipeline *self, gpu *target, const stereo_config *config,
-                    const stereo_params *params) {
-    *self = (pipeline){.work = {.gpu = target,
-                                .params = *params,
-                                .width = config->width,
-                                .height = config->height,
-                                .pitch = round_up(config->width + PLANE_MARGINS, 32),
-                                .filters = build_filters(target)},
-                       .format = config->output};
-    workspace *work = &self->work;
-    const uint64_t pixels = (uint64_t)work->pitch * work->height;
-    if (params->lr_tolerance >= 0)
-        work->claims = gpu_buffer(target, pixels * sizeof(cl_uint));
-    prefilter_build(&self->prefilter, work);
-    if (!matches_in_place(self)) {
-        work->map = gpu_buffer(target, pixels * sizeof(cl_short));
-        self->output = gpu_kernel(target, work->filters, "write_output", 128);
-    }
-    if (params->speckle_size)
-        speckle_build(&self->speckle, work);
-    /* Last, because SGM takes what memory is left. */
-    if (params->method == STEREO_METHOD_SGM)
-        sgm_build(&self->sgm, work);
-    else if (target->variant->barrier_free)
-        sad_vector_build(&self->sad_vector, work);
-    else
-        sad_build(&self->sad, work);
+/* Returns the index of the last stage that the step covers, or -1 without memory. */
+static int add_step(pipeline *self, int index) {
+    const stage_kind kind = self->plan.stages[index].kind;
+    const gpu_stage *entry =
+        self->variant->stages[kind] ? self->variant->stages[kind] : STAGES[kind];
+    void *state = arena_take(&self->states, 1, entry->state_bytes);
+    if (!state)
+        return -1;
+    gpu_step *step = &self->steps[self->step_count++];
+    *step = (gpu_step){entry, memset(state, 0, entry->state_bytes), index, index};
+    entry->build(self, state);
+    return step->last;
 }
 
-static void match_enqueue(const pipeline *self, gpu_image left, gpu_image right, gpu_image map) {
-    if (self->work.params.method == STEREO_METHOD_SGM)
-        sgm_enqueue(&self->sgm, &self->work, &self->prefilter, left, right, map);
-    else if (self->work.gpu->variant->barrier_free)
-        sad_vector_enqueue(&self->sad_vector, &self->work, &self->prefilter, map);
-    else
-        sad_enqueue(&self->sad, &self->work, &self->prefilter, map);
+bool pipeline_build(pipeline *self, gpu *target, const variant *kernels, const plan *stages) {
+    *self = (pipeline){.gpu = target,
+                       .variant = kernels,
+                       .plan = *stages,
+                       .size = stages->views.size,
+                       .params = &self->plan.params,
+                       .pitch = round_up(stages->views.size.width + PLANE_MARGINS, 32)};
+    target->inline_ptx = kernels->inline_ptx;
+    self->filters = build_filters(self);
+    if (self->params->lr_tolerance >= 0)
+        self->right_best =
+            gpu_buffer(target, (uint64_t)self->pitch * self->size.height * sizeof(cl_uint));
+    for (int index = 0; index < stages->count; index++)
+        if ((index = add_step(self, index)) < 0)
+            return false;
+    for (const gpu_step *step = self->steps; step < self->steps + self->step_count; step++)
+        if (step->entry->build_last)
+            step->entry->build_last(self, step->state);
+    return true;
 }
 
-static void output_enqueue(const pipeline *self, gpu_image out) {
-    const workspace *work = &self->work;
-    const stereo_params *params = &work->params;
-    const int pending_lr_tolerance = params->speckle_size ? -1 : params->lr_tolerance;
-    const grid items = {work->width, divide_up(work->height, OUTPUT_ROWS), 1};
-    GPU_LAUNCH(work->gpu, self->output, items, MEM_ARG(work->map), INT_ARG(work->pitch),
-               INT_ARG(work->width), INT_ARG(work->height), MEM_ARG(work->claims),
-               INT_ARG(pending_lr_tolerance), MEM_ARG(self->speckle.labels),
-               MEM_ARG(self->speckle.node_parent), MEM_ARG(self->speckle.node_size),
-               INT_ARG(params->speckle_size), MEM_ARG(out.buffer), INT_ARG(out.stride),
-               INT_ARG(self->format == STEREO_OUTPUT_FLOAT));
+void pipeline_destroy(pipeline *self) {
+    arena_free(&self->states);
 }
 
-void pipeline_enqueue(const pipeline *self, gpu_image left, gpu_image right, gpu_image out) {
-    const workspace *work = &self->work;
-    prefilter_enqueue(&self->prefilter, work, left, right);
-    if (matches_in_place(self)) {
-        match_enqueue(self, left, right, out);
-        return;
-    }
-    const gpu_image map = {work->map, work->pitch * sizeof(cl_short)};
-    match_enqueue(self, left, right, map);
-    if (work->params.speckle_size)
-        speckle_enqueue(&self->speckle, work);
-    output_enqueue(self, out);
+gpu_planes pipeline_begin(gpu_frame frame) {
+    return (gpu_planes){.frame = frame, .left = frame.left, .right = frame.right};
+}
+
+void pipeline_enqueue_step(const pipeline *self, int index, gpu_planes *planes) {
+    self->steps[index].entry->enqueue(self, self->steps[index].state, planes);
+}
+
+void pipeline_enqueue(const pipeline *self, gpu_frame frame) {
+    gpu_planes planes = pipeline_begin(frame);
+    for (int i = 0; i < self->step_count; i++)
+        pipeline_enqueue_step(self, i, &planes);
+}
+
+const stage *pipeline_stage(const pipeline *self) {
+    return &self->plan.stages[self->steps[self->step_count - 1].last];
+}
+
+bool pipeline_next_is(const pipeline *self, stage_kind kind) {
+    const stage *next = pipeline_stage(self) + 1;
+    return next < self->plan.stages + self->plan.count && next->kind == kind;
+}
+
+bool pipeline_fuse(pipeline *self, stage_kind kind) {
+    const bool fuses = pipeline_next_is(self, kind);
+    self->steps[self->step_count - 1].last += fuses;
+    return fuses;
+}
+
+gpu_image pipeline_packed_image(pipeline *self, size_t sample_bytes) {
+    return (gpu_image){gpu_buffer(self->gpu, pixels_in(self->size) * sample_bytes),
+                       self->size.width * sample_bytes};
+}
+
+gpu_image pipeline_map_target(pipeline *self, bool converts) {
+    const bool suits_frame =
+        !self->plan.views.transposed && (converts || self->plan.format == STEREO_OUTPUT_FIXED16);
+    return suits_frame && pipeline_fuse(self, STAGE_OUTPUT)
+               ? (gpu_image){0}
+               : pipeline_packed_image(self, sizeof(cl_short));
 }

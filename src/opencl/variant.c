@@ -4,12 +4,17 @@
 #include <string.h>
 
 #include "core/error.h"
-#include "core/integer.h"
+#include "opencl/stages/designs.h"
+
+enum {
+    LEAST_TILED_GROUP = 16 /* below it, a tile's work-items have too much to hold */
+};
 
 static const variant variants[] = {
-    {.name = "nvidia", .inline_ptx = true},
-    {.name = "portable"},
-    {.name = "vector", .barrier_free = true},
+    {"nvidia", .inline_ptx = true, .least_group = LEAST_TILED_GROUP, .speckle = &SPECKLE_TILED},
+    {"portable", .least_group = LEAST_TILED_GROUP, .speckle = &SPECKLE_TILED},
+    {"vector", .barrier_free = true, .least_group = 1, .speckle = &SPECKLE_VECTOR,
+     .stages = {[STAGE_SAD] = &SAD_VECTOR, [STAGE_CENSUS] = &SGM_LINES}},
 };
 
 /* vabsdiff4 came with compute capability 3.0. */

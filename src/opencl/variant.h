@@ -2,12 +2,30 @@
 #ifndef STEREO_OPENCL_VARIANT_H
 #define STEREO_OPENCL_VARIANT_H
 
+#include "core/plan.h"
 #include "opencl/runtime/device.h"
+
+typedef struct gpu_stage gpu_stage;
+
+typedef struct speckle_tile {
+    int width, height;
+    int items; /* that share it */
+    int group;
+} speckle_tile;
+
+/* The speckle filter's first kernel, which finds the regions within tiles. */
+typedef struct speckle_design {
+    const char *source, *kernel;
+    speckle_tile (*tile)(const stereo_device_info *limits);
+} speckle_design;
 
 typedef struct variant {
     const char *name;
     bool inline_ptx;
-    bool barrier_free; /* no local memory or barriers: runs at any work-group size, down to 1 */
+    bool barrier_free; /* no local memory or barriers */
+    int least_group;   /* the smallest limit on work-groups that it can meet */
+    const speckle_design *speckle;
+    const gpu_stage *stages[STAGE_KINDS]; /* its own entries; NULL for those that all share */
 } variant;
 
 /* The device's variants, best first; NULL past the last. */

@@ -5,7 +5,8 @@
  * with a hole gives nothing. */
 #include <stdlib.h>
 
-#include "reference/dense.h"
+#include "core/dense.h"
+#include "reference/reference.h"
 
 static int support(extent size, const int16_t *measured, int x, int y, int disparity) {
     int sum = 0;
@@ -19,15 +20,23 @@ static int support(extent size, const int16_t *measured, int x, int y, int dispa
     return sum;
 }
 
-void reference_confidence_row(extent size, dense_maps maps, int y, uint8_t *out) {
-    for (int x = 0; x < size.width; x++) {
-        const size_t pixel = (size_t)y * size.width + x;
-        const int score = support(size, maps.measured, x, y, maps.current[pixel]) *
-                          (STEREO_CONFIDENCE_MEASURED - 1) /
-                          (CONFIDENCE_PAIRS * CONFIDENCE_TOLERANCE);
-        if (maps.measured[pixel] != STEREO_FIXED_INVALID)
-            out[x] = (uint8_t)(STEREO_CONFIDENCE_MEASURED + score);
-        else /* without its centre, the score is below the highest */
-            out[x] = (uint8_t)(maps.current[pixel] == STEREO_FIXED_INVALID ? 0 : 1 + score);
-    }
+static uint8_t confidence_at(const reference *self, int x, int y) {
+    const size_t pixel = (size_t)y * self->size.width + x;
+    if (self->map[pixel] == STEREO_FIXED_INVALID)
+        return 0;
+    const int score = support(self->size, self->measured.disparity, x, y, self->map[pixel]) *
+                      (STEREO_CONFIDENCE_MEASURED - 1) / (CONFIDENCE_PAIRS * CONFIDENCE_TOLERANCE);
+    /* A filled pixel lacks its own support, so its score stays below the highest. */
+    const bool is_filled = self->measured.disparity[pixel] == STEREO_FIXED_INVALID;
+    return (uint8_t)((is_filled ? 1 : STEREO_CONFIDENCE_MEASURED) + score);
 }
+
+static void run(reference *self, void *state) {
+    (void)state;
+    uint8_t *out = self->confidence;
+    for (int y = 0; y < self->size.height; y++)
+        for (int x = 0; x < self->size.width; x++)
+            *out++ = confidence_at(self, x, y);
+}
+
+const reference_stage REFERENCE_CONFIDENCE = {.run = run};

@@ -3,7 +3,8 @@
  * two. A row with no valid pixel takes the far end of the range. */
 #include <stdlib.h>
 
-#include "reference/dense.h"
+#include "core/dense.h"
+#include "reference/reference.h"
 
 /* The hole lies between pixels `before` and `after`, either of which may be outside the row. */
 static void fill_hole(int width, int farthest, const int16_t *measured, int before, int after,
@@ -20,7 +21,7 @@ static void fill_hole(int width, int farthest, const int16_t *measured, int befo
                                           : min_int(left, right));
 }
 
-void reference_fill_row(int width, int min_disparity, const int16_t *measured, int16_t *filled) {
+static void fill_row(int width, int min_disparity, const int16_t *measured, int16_t *filled) {
     for (int before = -1, x = 0; x <= width; x++) {
         if (x < width && measured[x] == STEREO_FIXED_INVALID)
             continue;
@@ -31,3 +32,14 @@ void reference_fill_row(int width, int min_disparity, const int16_t *measured, i
         before = x;
     }
 }
+
+static void run(reference *self, void *state) {
+    (void)state;
+    const size_t width = self->size.width;
+    for (int y = 0; y < self->size.height; y++)
+        fill_row(self->size.width, self->params->min_disparity,
+                 self->measured.disparity + y * width, self->filled + y * width);
+    self->map = self->filled;
+}
+
+const reference_stage REFERENCE_FILL = {.run = run};

@@ -1,32 +1,43 @@
-/* The left-right check. Every valid left pixel claims the right pixel that it matched, and the
- * claim with the lowest cost gives that pixel its disparity; among equals, the lowest disparity.
- * A left pixel that disagrees with it by more than the tolerance is occluded or wrong. */
+/* The left-right check. The right view's best match at each pixel is the cheapest among the valid
+ * left pixels that matched it; among equals, the one of the lowest disparity. A left pixel that
+ * disagrees with it by more than the tolerance is occluded or wrong. */
 #include <stdlib.h>
 
 #include "reference/reference.h"
 
+typedef struct lr_check {
+    int *right_best; /* for each pixel of a right row, a left column or -1 */
+} lr_check;
+
 static void check_row(int width, int tolerance, int16_t *disparity, const uint32_t *cost,
-                      int *claimants) {
+                      int *right_best) {
     for (int x = 0; x < width; x++)
-        claimants[x] = -1;
-    /* Of two claimants, the one further left has the lower disparity. */
+        right_best[x] = -1;
+    /* Of two left pixels with one partner, the one further left has the lower disparity. */
     for (int x = 0; x < width; x++) {
         if (disparity[x] == STEREO_FIXED_INVALID)
             continue;
-        int *claimant = &claimants[x - whole_disparity(disparity[x])];
-        if (*claimant < 0 || cost[x] < cost[*claimant])
-            *claimant = x;
+        int *best = &right_best[x - whole_disparity(disparity[x])];
+        if (*best < 0 || cost[x] < cost[*best])
+            *best = x;
     }
-    /* Two claimants' disparities differ by the distance between them. */
+    /* Their disparities differ by the distance between them. */
     for (int x = 0; x < width; x++)
         if (disparity[x] != STEREO_FIXED_INVALID &&
-            abs(claimants[x - whole_disparity(disparity[x])] - x) > tolerance)
+            abs(right_best[x - whole_disparity(disparity[x])] - x) > tolerance)
             disparity[x] = STEREO_FIXED_INVALID;
 }
 
-void reference_lr_check(extent size, int tolerance, winners map, int *claimants) {
-    for (int y = 0; y < size.height; y++) {
-        const size_t row = (size_t)y * size.width;
-        check_row(size.width, tolerance, map.disparity + row, map.cost + row, claimants);
+static void prepare(reference *self, void *state) {
+    ((lr_check *)state)->right_best = arena_take(&self->memory, self->size.width, sizeof(int));
+}
+
+static void run(reference *self, void *state) {
+    for (int y = 0; y < self->size.height; y++) {
+        const size_t row = (size_t)y * self->size.width;
+        check_row(self->size.width, self->params->lr_tolerance, self->measured.disparity + row,
+                  self->measured.cost + row, ((lr_check *)state)->right_best);
     }
 }
+
+const reference_stage REFERENCE_LR_CHECK = {run, sizeof(lr_check), .prepare = prepare};

@@ -1,9 +1,12 @@
-/* One pass of the edge-aware median, over 3x3 taps that lie `spacing` apart, clamped to the image.
- * A tap weighs more the nearer its intensity is to the centre's, and more if it was measured. The
- * result is the lowest disparity that has at least half of the weight at or below it. */
+/* The edge-aware median: three passes over 3x3 taps that lie 4, 2 and 1 apart, clamped to the
+ * image. A tap weighs more the nearer its intensity is to the centre's, and more if it was
+ * measured. The result is the lowest disparity that has at least half of the weight at or below it.
+ */
 #include <stdlib.h>
+#include <string.h>
 
-#include "reference/dense.h"
+#include "core/dense.h"
+#include "reference/reference.h"
 
 enum {
     TAPS = 9
@@ -14,28 +17,40 @@ static int16_t weighted_median(const int16_t *values, const int *weights) {
     for (int i = 0; i < TAPS; i++)
         total += weights[i];
     for (int i = 0; i < TAPS; i++) {
-        int reached = 0;
+        int at_or_below = 0;
         for (int j = 0; j < TAPS; j++)
-            reached += (values[j] <= values[i]) * weights[j];
-        median = min_int(median, 2 * reached >= total ? values[i] : INT16_MAX);
+            at_or_below += (values[j] <= values[i]) * weights[j];
+        median = min_int(median, 2 * at_or_below >= total ? values[i] : INT16_MAX);
     }
     return (int16_t)median;
 }
 
-void reference_median_row(extent size, grey_image left, dense_maps maps, int spacing, int y,
-                          int16_t *out) {
-    for (int x = 0; x < size.width; x++) {
-        int16_t values[TAPS];
-        int weights[TAPS];
-        for (int i = 0; i < TAPS; i++) {
-            const int dx = (i % 3 - 1) * spacing, dy = (i / 3 - 1) * spacing;
-            const size_t tap = clamped_index(size, x + dx, y + dy);
-            const int unlikeness =
-                abs(clamped_pixel(size, left, x + dx, y + dy) - pixel_at(left, x, y));
-            values[i] = maps.current[tap];
-            weights[i] = max_int(MEDIAN_LIKENESS - unlikeness, MEDIAN_LEAST_LIKENESS) *
-                         (maps.measured[tap] == STEREO_FIXED_INVALID ? 1 : MEDIAN_MEASURED_FACTOR);
-        }
-        out[x] = weighted_median(values, weights);
+static int16_t median_at(const reference *self, const int16_t *map, int spacing, int x, int y) {
+    int16_t values[TAPS];
+    int weights[TAPS];
+    for (int i = 0; i < TAPS; i++) {
+        const int tap_x = x + (i % 3 - 1) * spacing, tap_y = y + (i / 3 - 1) * spacing;
+        const size_t tap = clamped_index(self->size, tap_x, tap_y);
+        const int contrast =
+            abs(clamped_pixel(self->size, self->left, tap_x, tap_y) - pixel_at(self->left, x, y));
+        const bool is_measured = self->measured.disparity[tap] != STEREO_FIXED_INVALID;
+        values[i] = map[tap];
+        weights[i] = max_int(MEDIAN_LIKENESS - contrast, MEDIAN_LEAST_LIKENESS) *
+                     (is_measured ? MEDIAN_MEASURED_FACTOR : 1);
+    }
+    return weighted_median(values, weights);
+}
+
+static void run(reference *self, void *state) {
+    (void)state;
+    int16_t *before = (int16_t *)self->measured.cost; /* reuse the cost buffer */
+    for (int spacing = MEDIAN_FIRST_SPACING; spacing; spacing /= 2) {
+        memcpy(before, self->filled, (size_t)pixels_in(self->size) * sizeof *before);
+        int16_t *out = self->filled;
+        for (int y = 0; y < self->size.height; y++)
+            for (int x = 0; x < self->size.width; x++)
+                *out++ = median_at(self, before, spacing, x, y);
     }
 }
+
+const reference_stage REFERENCE_MEDIAN = {.run = run};

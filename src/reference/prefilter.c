@@ -1,20 +1,33 @@
-/* The horizontal Sobel gradient, clipped to [-cap, cap] and raised by cap. It ignores a difference
- * in brightness between the views, and clipping keeps strong edges from ruling a window. */
-#include "core/integer.h"
+/* SAD matches the horizontal Sobel gradient, clipped to [-cap, cap] and raised by cap. It ignores a
+ * difference in brightness between the views, and clipping keeps strong edges from ruling a window.
+ * With a cap of 0, it matches the intensities. */
 #include "reference/reference.h"
 
-void reference_prefilter(extent size, const uint8_t *image, size_t stride, int cap,
-                         uint8_t *filtered) {
-    for (int y = 0; y < size.height; y++) {
-        const uint8_t *above = image + (size_t)max_int(y - 1, 0) * stride;
-        const uint8_t *row = image + (size_t)y * stride;
-        const uint8_t *below = image + (size_t)min_int(y + 1, size.height - 1) * stride;
-        for (int x = 0; x < size.width; x++) {
-            const int before = max_int(x - 1, 0);
-            const int after = min_int(x + 1, size.width - 1);
-            const int gradient = (above[after] + 2 * row[after] + below[after]) -
-                                 (above[before] + 2 * row[before] + below[before]);
-            *filtered++ = cap ? (uint8_t)(clamp_int(gradient, -cap, cap) + cap) : row[x];
-        }
-    }
+int reference_gradient(extent size, grey_image image, int x, int y, int cap) {
+    int gradient = 0;
+    for (int j = -1; j <= 1; j++)
+        gradient += (j ? 1 : 2) * (clamped_pixel(size, image, x + 1, y + j) -
+                                   clamped_pixel(size, image, x - 1, y + j));
+    return clamp_int(gradient, -cap, cap) + cap;
 }
+
+static void filter(extent size, grey_image image, int cap, uint8_t *out) {
+    for (int y = 0; y < size.height; y++)
+        for (int x = 0; x < size.width; x++)
+            *out++ =
+                (uint8_t)(cap ? reference_gradient(size, image, x, y, cap) : pixel_at(image, x, y));
+}
+
+static void prepare(reference *self, void *state) {
+    (void)state;
+    for (int i = 0; i < 2; i++)
+        self->filtered[i] = arena_take(&self->memory, pixels_in(self->size), 1);
+}
+
+static void run(reference *self, void *state) {
+    (void)state;
+    filter(self->size, self->left, self->params->prefilter_cap, self->filtered[0]);
+    filter(self->size, self->right, self->params->prefilter_cap, self->filtered[1]);
+}
+
+const reference_stage REFERENCE_PREFILTER = {run, .prepare = prepare};

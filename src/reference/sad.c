@@ -6,12 +6,19 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/integer.h"
 #include "reference/reference.h"
 
+typedef struct sad_sums {
+    uint16_t *columns; /* (width + window - 1) x disparities */
+    uint32_t *windows; /* disparities */
+    uint8_t *right;    /* one padded row */
+} sad_sums;
+
 /* Adds row y's differences to every column, or with sign -1 takes them away. */
-static void add_row(extent size, const stereo_params *params, const uint8_t *left,
-                    const uint8_t *right, int y, int sign, sad_sums sums) {
+static void add_row(const reference *self, int y, int sign, sad_sums sums) {
+    const stereo_params *params = self->params;
+    const extent size = self->size;
+    const uint8_t *left = self->filtered[0], *right = self->filtered[1];
     const size_t row = (size_t)clamp_int(y, 0, size.height - 1) * size.width;
     const int radius = params->window / 2;
     const int count = params->disparities;
@@ -37,31 +44,41 @@ static void add_column(int count, int c, int sign, sad_sums sums) {
         sums.windows[i] += sign * column[i];
 }
 
-static void match_row(extent size, const stereo_params *params, int y, sad_sums sums, winners out) {
-    const int count = params->disparities;
+static void match_row(const reference *self, int y, sad_sums sums) {
+    const int count = self->params->disparities, window = self->params->window;
     memset(sums.windows, 0, count * sizeof *sums.windows);
-    for (int c = 0; c < params->window - 1; c++)
+    for (int c = 0; c < window - 1; c++)
         add_column(count, c, +1, sums);
-    for (int x = 0; x < size.width; x++) {
-        add_column(count, x + params->window - 1, +1, sums);
-        reference_select(size, params, sums.windows, x, y, out);
+    for (int x = 0; x < self->size.width; x++) {
+        add_column(count, x + window - 1, +1, sums);
+        reference_select(self, sums.windows, x, y);
         add_column(count, x, -1, sums);
     }
 }
 
-bool reference_sad(extent size, const stereo_params *params, const uint8_t *left,
-                   const uint8_t *right, sad_sums sums, winners out, progress watcher) {
-    const int radius = params->window / 2;
-    memset(sums.columns, 0,
-           (size_t)(size.width + 2 * radius) * params->disparities * sizeof *sums.columns);
-    for (int y = -radius; y < radius; y++)
-        add_row(size, params, left, right, y, +1, sums);
-    for (int y = 0; y < size.height; y++) {
-        add_row(size, params, left, right, y + radius, +1, sums);
-        match_row(size, params, y, sums, out);
-        add_row(size, params, left, right, y - radius, -1, sums);
-        if (!progress_goes_on(watcher, (y + 1.0) / size.height))
-            return false;
-    }
-    return true;
+static size_t column_count(const reference *self) {
+    return self->size.width + self->params->window - 1;
 }
+
+static void prepare(reference *self, void *state) {
+    const size_t count = self->params->disparities;
+    sad_sums *sums = state;
+    sums->columns = arena_take(&self->memory, column_count(self), count * sizeof *sums->columns);
+    sums->windows = arena_take(&self->memory, count, sizeof *sums->windows);
+    sums->right = arena_take(&self->memory, column_count(self) + count, 1);
+}
+
+static void run(reference *self, void *state) {
+    const sad_sums sums = *(sad_sums *)state;
+    const int radius = self->params->window / 2, height = self->size.height;
+    memset(sums.columns, 0, column_count(self) * self->params->disparities * sizeof *sums.columns);
+    for (int y = -radius; y < radius; y++)
+        add_row(self, y, +1, sums);
+    for (int y = 0; y < height && reference_goes_on(self, (double)y / height); y++) {
+        add_row(self, y + radius, +1, sums);
+        match_row(self, y, sums);
+        add_row(self, y - radius, -1, sums);
+    }
+}
+
+const reference_stage REFERENCE_SAD = {run, sizeof(sad_sums), .prepare = prepare};

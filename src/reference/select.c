@@ -1,8 +1,8 @@
-/* From a pixel's costs to its disparity: the best match, the uniqueness test, the sub-pixel fit. */
+/* From a pixel's costs to its disparity: winner-takes-all, the uniqueness test, the sub-pixel fit.
+ */
 #include <stdbool.h>
 #include <stdlib.h>
 
-#include "core/integer.h"
 #include "reference/reference.h"
 
 /* More than any cost, by more than any uniqueness margin. */
@@ -31,8 +31,10 @@ int reference_subpixel(int below, int cost, int above) {
     return below > above ? distance : -distance;
 }
 
-void reference_select(extent size, const stereo_params *params, const uint32_t *costs, int x, int y,
-                      winners out) {
+void reference_select(const reference *self, const uint32_t *costs, int x, int y) {
+    const stereo_params *params = self->params;
+    const extent size = self->size;
+    const winners out = self->measured;
     const size_t pixel = (size_t)y * size.width + x;
     out.disparity[pixel] = STEREO_FIXED_INVALID;
 

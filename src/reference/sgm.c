@@ -1,168 +1,163 @@
-/* Semi-global matching. The cost C of disparity d at (x, y) is the number of bits in which the left
- * descriptor at x differs from the right one at x - d, clamped to the image.
+/* Hirschmüller's semi-global matching. The cost C(p, d) is the Hamming distance between the left
+ * descriptor at p and the right one d columns to the left, clamped to the image.
  *
  * Four paths reach each pixel: from the left, the right, above and below. A path starts at the
- * image's edge with L = C. From there, with P the L of the pixel before and m the lowest of P,
+ * image's edge with L = C. From there, with q the pixel before p and m the lowest of L(q, k),
  *
- *     L(d) = C(d) + min(P(d), P(d-1) + p1, P(d+1) + p1, m + p2) - m
+ *     L(p, d) = C(p, d) + min(L(q, d), L(q, d-1) + P1, L(q, d+1) + P1, m + P2) - m
  *
- * over every d of the range. Selection gets the sum of the four. core/path_strips.h explains the
- * strips, which do not change the result. */
-#include "reference/sgm.h"
-
+ * Winner-takes-all gets the sum S of the four.
+ *
+ * Three of the paths need only their latest row. The upward one would need a whole volume, which
+ * a large image has no room for, so it is kept a strip at a time: see core/path_strips.h. */
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/integer.h"
+#include "core/path_strips.h"
+#include "core/penalties.h"
+#include "reference/reference.h"
 
 /* Taller strips would save only a part of one path's work. */
 #define AMPLE_STRIP_BYTES ((uint64_t)128 << 20)
 
-static size_t row_cells(const sgm_matcher *self) {
-    return (size_t)self->size.width * self->params.disparities;
+/* A row of cells holds each pixel's disparities side by side. */
+typedef struct sgm {
+    penalty_table penalties;
+    size_t row_cells;
+    uint8_t *costs;      /* a row of C */
+    uint8_t *down;       /* the latest row of that path */
+    uint8_t *horizontal; /* a row of one such path */
+    uint32_t *sums;      /* a row of S */
+    path_strips strips;
+    uint8_t *up;          /* a strip's rows of that path */
+    uint8_t *checkpoints; /* its row under each strip but the last */
+} sgm;
+
+/* Without an instruction for it, this is several times faster than the compiler's built-in. */
+static uint8_t hamming_distance(uint32_t a, uint32_t b) {
+    uint32_t bits = a ^ b;
+    bits -= bits >> 1 & 0x55555555;
+    bits = (bits & 0x33333333) + (bits >> 2 & 0x33333333);
+    return (uint8_t)(((bits + (bits >> 4)) & 0x0f0f0f0f) * 0x01010101 >> 24);
 }
 
-/* Compilers vectorise this, unlike their built-in. */
-static uint8_t count_bits(uint32_t word) {
-    word -= word >> 1 & 0x55555555;
-    word = (word & 0x33333333) + (word >> 2 & 0x33333333);
-    word = (word + (word >> 4)) & 0x0f0f0f0f;
-    word += word >> 8;
-    return (uint8_t)(word + (word >> 16));
+static void compute_costs(const reference *self, const sgm *paths, int y) {
+    const int width = self->size.width, lowest = self->params->min_disparity;
+    const int end = lowest + self->params->disparities;
+    const uint32_t *left = self->descriptors[0] + (size_t)y * width;
+    const uint32_t *right = self->descriptors[1] + (size_t)y * width;
+    uint8_t *cost = paths->costs;
+    for (int x = 0; x < width; x++)
+        for (int d = lowest; d < end; d++)
+            *cost++ = hamming_distance(left[x], right[clamp_int(x - d, 0, width - 1)]);
 }
 
-static void compute_costs(const sgm_matcher *self, int y) {
-    const int width = self->size.width, count = self->params.disparities;
-    const size_t row = (size_t)y * width;
-    /* Reversed, so that a rising disparity reads forwards. */
-    const int rightmost = width - 1 - self->params.min_disparity;
-    for (int i = 0; i < width + count - 1; i++)
-        self->candidates[i] = self->right[row + clamp_int(rightmost - i, 0, width - 1)];
-    for (int x = 0; x < width; x++) {
-        const uint32_t own = self->left[row + x], *candidates = self->candidates + (width - 1 - x);
-        uint8_t *costs = self->costs + (size_t)x * count;
-        for (int i = 0; i < count; i++)
-            costs[i] = count_bits(own ^ candidates[i]);
+/* The recurrence. `after` may be `before`. */
+static void extend_path(const uint8_t *cost, const uint8_t *before, penalty change, int count,
+                        uint8_t *after) {
+    /* Beyond both ends of the range, L is as good as infinite. */
+    int16_t padded[STEREO_MAX_DISPARITIES + 2], *previous = padded + 1, lowest = UINT8_MAX;
+    previous[-1] = previous[count] = UINT8_MAX;
+    for (int d = 0; d < count; d++) {
+        previous[d] = before[d];
+        lowest = (int16_t)min_int(lowest, previous[d]);
+    }
+    for (int d = 0; d < count; d++) {
+        const int16_t by_one = (int16_t)(min_int(previous[d - 1], previous[d + 1]) + change.p1);
+        const int16_t by_more = (int16_t)(lowest + change.p2);
+        after[d] = (uint8_t)(cost[d] + min_int(previous[d], min_int(by_one, by_more)) - lowest);
     }
 }
 
-static uint8_t lesser(uint8_t a, uint8_t b) {
-    return a < b ? a : b;
-}
-
-/* Takes a path from (x - dx, y - dy), where it had `before`, to (x, y). `after` may be `before`. */
-static void step(const sgm_matcher *self, grey_image left, int x, int y, int dx, int dy,
-                 const uint8_t *before, uint8_t *after) {
-    const int count = self->params.disparities;
-    const uint8_t *costs = self->costs + (size_t)x * count;
-    if (!contains(self->size, x - dx, y - dy)) {
-        memcpy(after, costs, count);
-        return;
-    }
-    const penalty change =
-        self->penalties.at_step[abs(pixel_at(left, x, y) - pixel_at(left, x - dx, y - dy))];
-
-    /* Repeating the ends stands in for their missing neighbours. */
-    uint8_t padded[STEREO_MAX_DISPARITIES + 2], lowest = UINT8_MAX;
-    memcpy(padded + 1, before, count);
-    padded[0] = before[0];
-    padded[count + 1] = before[count - 1];
-    for (int i = 0; i < count; i++)
-        lowest = lesser(lowest, before[i]);
-    for (int i = 0; i < count; i++) {
-        const uint8_t slide = lesser(padded[i], padded[i + 2]) + change.p1;
-        const uint8_t jump = lowest + change.p2;
-        after[i] = costs[i] + lesser(padded[i + 1], lesser(slide, jump)) - lowest;
+/* Takes the path in direction (dx, dy) onto every pixel of row y, whose costs are computed.
+ * `before` is its row y - dy, which for a horizontal path is `row` itself. */
+static void extend_row(const reference *self, const sgm *paths, int y, int dx, int dy,
+                       const uint8_t *before, uint8_t *row) {
+    const int width = self->size.width, count = self->params->disparities;
+    for (int i = 0; i < width; i++) {
+        const int x = dx < 0 ? width - 1 - i : i;
+        const size_t at = (size_t)x * count;
+        if (!contains(self->size, x - dx, y - dy)) {
+            memcpy(row + at, paths->costs + at, count);
+            continue;
+        }
+        const int step = abs(pixel_at(self->left, x, y) - pixel_at(self->left, x - dx, y - dy));
+        extend_path(paths->costs + at, before + (size_t)(x - dx) * count,
+                    paths->penalties.at_step[step], count, row + at);
     }
 }
 
-static void step_vertically(const sgm_matcher *self, grey_image left, int y, int dy,
-                            uint8_t *path) {
-    for (int x = 0; x < self->size.width; x++, path += self->params.disparities)
-        step(self, left, x, y, 0, dy, path, path);
+static uint8_t *row_of(const sgm *paths, uint8_t *rows, int index) {
+    return rows + index * paths->row_cells;
 }
 
-static void add_horizontal_path(const sgm_matcher *self, grey_image left, int y, int dx) {
-    const int count = self->params.disparities;
-    uint8_t path[STEREO_MAX_DISPARITIES];
-    for (int x = dx > 0 ? 0 : self->size.width - 1; contains(self->size, x, y); x += dx) {
-        step(self, left, x, y, dx, 0, path, path);
-        uint32_t *sums = self->sums + (size_t)x * count;
-        for (int i = 0; i < count; i++)
-            sums[i] += path[i];
+/* Computes a strip's rows of the upward path. */
+static void climb_strip(const reference *self, const sgm *paths, int strip) {
+    const int top = strip * paths->strips.rows;
+    const uint8_t *below = row_of(paths, paths->checkpoints, strip);
+    for (int y = min_int(top + paths->strips.rows, self->size.height) - 1; y >= top; y--) {
+        compute_costs(self, paths, y);
+        extend_row(self, paths, y, 0, -1, below, row_of(paths, paths->up, y - top));
+        below = row_of(paths, paths->up, y - top);
     }
 }
 
-static void climb_to(const sgm_matcher *self, grey_image left, int y) {
-    compute_costs(self, y);
-    step_vertically(self, left, y, -1, self->up);
+static void add_to_sums(const sgm *paths, const uint8_t *restrict path) {
+    for (size_t i = 0, cells = paths->row_cells; i < cells; i++)
+        paths->sums[i] += path[i];
 }
 
-static void match_row(const sgm_matcher *self, grey_image left, int y, const uint8_t *up,
-                      winners out) {
-    compute_costs(self, y);
-    step_vertically(self, left, y, +1, self->down);
-    for (size_t i = 0, cells = row_cells(self); i < cells; i++)
-        self->sums[i] = up[i] + self->down[i];
-    add_horizontal_path(self, left, y, +1);
-    add_horizontal_path(self, left, y, -1);
+static void match_row(const reference *self, const sgm *paths, int y) {
+    compute_costs(self, paths, y);
+    memset(paths->sums, 0, paths->row_cells * sizeof *paths->sums);
+    add_to_sums(paths, row_of(paths, paths->up, y % paths->strips.rows));
+    extend_row(self, paths, y, 0, +1, paths->down, paths->down);
+    add_to_sums(paths, paths->down);
+    for (int dx = -1; dx <= 1; dx += 2) {
+        extend_row(self, paths, y, dx, 0, paths->horizontal, paths->horizontal);
+        add_to_sums(paths, paths->horizontal);
+    }
     for (int x = 0; x < self->size.width; x++)
-        reference_select(self->size, &self->params,
-                         self->sums + (size_t)x * self->params.disparities, x, y, out);
+        reference_select(self, paths->sums + (size_t)x * self->params->disparities, x, y);
 }
 
-bool reference_sgm(const sgm_matcher *self, grey_image left, grey_image right, winners out,
-                   progress watcher) {
-    const int height = self->size.height, rows = self->strips.rows;
-    const size_t cells = row_cells(self);
-    const double visits = 3.0 * height - rows;
-    int visited = 0;
-    reference_census(self->size, left, self->gradients, self->left);
-    reference_census(self->size, right, self->gradients, self->right);
-
-    for (int y = height - 1; y >= rows; y--) {
-        climb_to(self, left, y);
-        if (y % rows == 0)
-            memcpy(self->checkpoints + (y / rows - 1) * cells, self->up, cells);
-        if (!progress_goes_on(watcher, ++visited / visits))
-            return false;
+static void run(reference *self, void *state) {
+    const sgm *paths = state;
+    const path_strips strips = paths->strips;
+    const int height = self->size.height;
+    const double sweep = 0.25 * (strips.count - 1) / strips.count; /* its share of the time */
+    for (int strip = strips.count - 1; strip > 0; strip--) {
+        if (!reference_goes_on(self, sweep * (strips.count - strip) / strips.count))
+            return;
+        climb_strip(self, paths, strip);
+        memcpy(row_of(paths, paths->checkpoints, strip - 1), paths->up, paths->row_cells);
     }
-    for (int top = 0; top < height; top += rows) {
-        const int end = min_int(top + rows, height);
-        if (end < height)
-            memcpy(self->up, self->checkpoints + top / rows * cells, cells);
-        for (int y = end - 1; y >= top; y--, visited++) {
-            climb_to(self, left, y);
-            memcpy(self->strip + (y - top) * cells, self->up, cells);
-        }
-        for (int y = top; y < end; y++) {
-            match_row(self, left, y, self->strip + (y - top) * cells, out);
-            if (!progress_goes_on(watcher, ++visited / visits))
-                return false;
-        }
+    for (int y = 0; y < height && reference_goes_on(self, sweep + (1 - sweep) * y / height); y++) {
+        if (y % strips.rows == 0)
+            climb_strip(self, paths, y / strips.rows);
+        match_row(self, paths, y);
     }
-    return true;
 }
 
-void reference_sgm_allocate(sgm_matcher *self, extent size, const stereo_params *params,
-                            uint64_t limit, arena *memory) {
-    *self = (sgm_matcher){.size = size, .params = *params, .penalties = penalties_for(params)};
-    const uint64_t pixels = (uint64_t)size.width * size.height, cells = row_cells(self);
-    self->gradients = arena_take(memory, pixels, 1);
-    self->left = arena_take(memory, pixels, sizeof(uint32_t));
-    self->right = arena_take(memory, pixels, sizeof(uint32_t));
-    self->candidates = arena_take(memory, size.width + params->disparities, sizeof(uint32_t));
-    self->costs = arena_take(memory, cells, 1);
-    self->down = arena_take(memory, cells, 1);
-    self->up = arena_take(memory, cells, 1);
-    self->sums = arena_take(memory, cells, sizeof(uint32_t));
+static void prepare(reference *self, void *state) {
+    sgm *paths = state;
+    arena *memory = &self->memory;
+    const size_t cells = paths->row_cells = (size_t)self->size.width * self->params->disparities;
+    paths->penalties = penalties_for(self->params);
+    paths->costs = arena_take(memory, cells, 1);
+    paths->down = arena_take(memory, cells, 1);
+    paths->horizontal = arena_take(memory, cells, 1);
+    paths->sums = arena_take(memory, cells, sizeof *paths->sums);
 
-    const uint64_t left_over = limit ? limit - min_u64(limit, memory->bytes) : UINT64_MAX;
-    const path_demand demand = {.height = size.height,
-                                .max_rows = size.height,
+    const uint64_t limit = self->memory_limit ? self->memory_limit : UINT64_MAX;
+    const path_demand demand = {.height = self->size.height,
+                                .max_rows = self->size.height,
                                 .row_bytes = cells,
                                 .checkpoint_bytes = cells};
-    self->strips = plan_path_strips(demand, min_u64(left_over, AMPLE_STRIP_BYTES));
-    self->strip = arena_take(memory, self->strips.rows * cells, 1);
-    self->checkpoints = arena_take(memory, (self->strips.count - 1) * cells, 1);
+    paths->strips =
+        plan_path_strips(demand, min_u64(limit - min_u64(limit, memory->bytes), AMPLE_STRIP_BYTES));
+    paths->up = arena_take(memory, paths->strips.rows, cells);
+    paths->checkpoints = arena_take(memory, paths->strips.count - 1, cells);
 }
+
+const reference_stage REFERENCE_SGM = {run, sizeof(sgm), .prepare_last = prepare};

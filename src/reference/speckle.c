@@ -1,9 +1,13 @@
-/* The speckle filter. Valid pixels that share a side and differ by at most `range` pixels belong
- * to one region. Regions of at most `max_size` pixels become invalid. */
+/* The speckle filter. Valid pixels that share a side and differ by at most speckle_range pixels
+ * belong to one region. Regions of at most speckle_size pixels become invalid. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "reference/reference.h"
+
+typedef struct speckle {
+    uint8_t *seen;
+} speckle;
 
 /* Lists the region around `seed` by flooding, and returns its size. */
 static size_t list_region(extent size, int range, const int16_t *map, uint32_t seed, uint8_t *seen,
@@ -16,7 +20,7 @@ static size_t list_region(extent size, int range, const int16_t *map, uint32_t s
         for (int side = 0; side < 4; side++) {
             const int x = (int)(region[i] % size.width) + sides[side][0];
             const int y = (int)(region[i] / size.width) + sides[side][1];
-            if (x < 0 || x >= size.width || y < 0 || y >= size.height)
+            if (!contains(size, x, y))
                 continue;
             const uint32_t neighbour = (uint32_t)y * size.width + x;
             if (seen[neighbour] || map[neighbour] == STEREO_FIXED_INVALID ||
@@ -29,16 +33,24 @@ static size_t list_region(extent size, int range, const int16_t *map, uint32_t s
     return count;
 }
 
-void reference_speckle(extent size, int max_size, int range, int16_t *map, uint8_t *seen,
-                       uint32_t *region) {
-    const uint32_t pixels = (uint32_t)size.width * size.height;
-    memset(seen, 0, pixels);
+static void prepare(reference *self, void *state) {
+    ((speckle *)state)->seen = arena_take(&self->memory, pixels_in(self->size), 1);
+}
+
+static void run(reference *self, void *state) {
+    const uint32_t pixels = (uint32_t)pixels_in(self->size);
+    int16_t *map = self->measured.disparity;
+    uint32_t *region = self->measured.cost; /* reuse the cost buffer */
+    uint8_t *seen = memset(((speckle *)state)->seen, 0, pixels);
     for (uint32_t seed = 0; seed < pixels; seed++) {
         if (seen[seed] || map[seed] == STEREO_FIXED_INVALID)
             continue;
-        const size_t count = list_region(size, range, map, seed, seen, region);
-        if (count <= (size_t)max_size)
+        const size_t count =
+            list_region(self->size, self->params->speckle_range, map, seed, seen, region);
+        if (count <= (size_t)self->params->speckle_size)
             for (size_t i = 0; i < count; i++)
                 map[region[i]] = STEREO_FIXED_INVALID;
     }
 }
+
+const reference_stage REFERENCE_SPECKLE = {run, sizeof(speckle), .prepare = prepare};

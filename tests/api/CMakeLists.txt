@@ -1,4 +1,6 @@
 stereo_add_c_test(arguments test_support)
+stereo_add_c_test(parameters test_support)
+stereo_add_c_test(fork test_support)
 stereo_add_c_test(queue test_support)
 stereo_add_c_test(path_strips test_support)
 stereo_add_c_test(memory_limit test_support)

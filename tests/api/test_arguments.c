@@ -162,6 +162,42 @@ static void deep_samples_match_like_their_top_bits(void **state) {
     free_pair(pair);
 }
 
+static void results_must_not_overlap_the_images(void **state) {
+    (void)state;
+    enum {
+        WIDTH = 16,
+        HEIGHT = 200,
+        STRIDE = 5 * WIDTH
+    };
+    static _Alignas(int16_t) uint8_t memory[HEIGHT + 1][STRIDE];
+    const stereo_params params = preset_params(STEREO_METHOD_SAD, STEREO_PRESET_RAW, 4);
+    const stereo_config config = {.backend = STEREO_BACKEND_REFERENCE,
+                                  .output = STEREO_OUTPUT_FIXED16,
+                                  .confidence = 1,
+                                  .memory_limit = 12 << 10};
+    stereo_matcher *matcher = create_matcher(config, &params, (test_pair){WIDTH, .height = HEIGHT});
+    const struct {
+        int map, confidence; /* their offsets from the left image, which the right one follows */
+        stereo_status status;
+    } cases[] = {
+        {2 * WIDTH, 4 * WIDTH, STEREO_OK},
+        {2 * WIDTH - 2, 4 * WIDTH, STEREO_ERROR_ARGUMENT},
+        {2 * WIDTH, 4 * WIDTH - 1, STEREO_ERROR_ARGUMENT},
+        {2 * WIDTH, 4 * WIDTH + 1, STEREO_ERROR_ARGUMENT},
+        {STRIDE, 4 * WIDTH, STEREO_ERROR_ARGUMENT},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        uint8_t *start = (uint8_t *)memory;
+        const stereo_frame frame = {sizeof frame,  start,
+                                    start + WIDTH, STRIDE,
+                                    STRIDE,        start + cases[i].map,
+                                    STRIDE,        start + cases[i].confidence,
+                                    STRIDE};
+        assert_int_equal(stereo_match(matcher, &frame, NULL), cases[i].status);
+    }
+    stereo_matcher_destroy(matcher);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(senseless_values_are_named),
@@ -169,6 +205,7 @@ int main(void) {
         cmocka_unit_test(senseless_sizes_are_refused_in_results_too),
         cmocka_unit_test(structs_of_other_versions),
         cmocka_unit_test(bad_frames_are_refused),
+        cmocka_unit_test(results_must_not_overlap_the_images),
         cmocka_unit_test(deep_samples_match_like_their_top_bits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

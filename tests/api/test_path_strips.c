@@ -38,10 +38,10 @@ static void strips_leave_half_of_unified_memory(void **state) {
                                  .max_work_group = 256,
                                  .global_memory = memory,
                                  .max_allocation = memory}};
-    board.variant = variant_at(&board.device, 0);
     const stereo_params params = preset_params(STEREO_METHOD_SGM, STEREO_PRESET_STANDARD, 256);
     const stereo_config config = {.width = 3840, .height = 2160, .queue_depth = 1};
-    assert_in_range(frames_measure(&board, &config, &params), 1, memory / 2);
+    assert_in_range(frames_measure(&board, variant_at(&board.device, 0), &config, &params), 1,
+                    memory / 2);
 }
 
 int main(void) {

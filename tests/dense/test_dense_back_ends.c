@@ -38,7 +38,7 @@ static void shear(test_pair pair) {
                 pair.right[max_int(y - 4 * x / pair.width, 0) * pair.right_stride + x];
 }
 
-static void misaligned_views_with_the_most_probes(void **state) {
+static void misaligned_views_with_the_most_patches(void **state) {
     (void)state;
     rng random = rng_for(2);
     const stereo_params params = dense(STEREO_METHOD_SAD);
@@ -126,7 +126,7 @@ static void in_the_matchers_own_buffers(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(both_methods_with_each_stage_on_or_off),
-        cmocka_unit_test(misaligned_views_with_the_most_probes),
+        cmocka_unit_test(misaligned_views_with_the_most_patches),
         cmocka_unit_test(no_hole_is_left_even_without_a_match),
         cmocka_unit_test(under_a_memory_limit),
         cmocka_unit_test(through_a_rig),

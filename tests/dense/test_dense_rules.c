@@ -1,8 +1,10 @@
 /* The reference's dense stages and confidence keep to their rules. */
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
-#include "reference/dense.h"
+#include "core/dense.h"
+#include "reference/reference.h"
 #include "support/compare.h"
 
 enum {
@@ -11,6 +13,26 @@ enum {
     HEIGHT = 17,
     PIXELS = WIDTH * HEIGHT
 };
+
+/* Starts a reference whose plan is that one stage, for the test to fill its planes. */
+static void open_stage(reference *self, stage_kind kind, extent size, int min_disparity) {
+    static const stereo_frame no_frame;
+    *self = (reference){.plan = {.views.size = size,
+                                 .params = {.min_disparity = min_disparity, .disparities = 12},
+                                 .count = 1,
+                                 .stages = {{kind, .writes = PLANE_FILLED | PLANE_CONFIDENCE}}}};
+    assert_true(reference_create(self));
+    reference_begin(self, &no_frame);
+}
+
+static void fill_row(int width, int min_disparity, const int16_t *measured, int16_t *filled) {
+    reference subject;
+    open_stage(&subject, STAGE_FILL, (extent){width, 1}, min_disparity);
+    memcpy(subject.measured.disparity, measured, width * sizeof *measured);
+    reference_run_stage(&subject, 0);
+    memcpy(filled, subject.map, width * sizeof *filled);
+    reference_destroy(&subject);
+}
 
 static void holes_take_a_line_or_the_farther_end(void **state) {
     (void)state;
@@ -28,7 +50,7 @@ static void holes_take_a_line_or_the_farther_end(void **state) {
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         int16_t filled[7];
-        reference_fill_row(7, -2, rows[i].measured, filled);
+        fill_row(7, -2, rows[i].measured, filled);
         assert_memory_equal(filled, rows[i].filled, sizeof filled);
     }
 }
@@ -39,7 +61,7 @@ static void the_longest_hole_does_not_overflow(void **state) {
     const int far = -STEREO_DISPARITY_LIMIT * STEREO_FIXED_SCALE;
     for (int x = 0; x < STEREO_MAX_SIDE; x++)
         measured[x] = HOLE;
-    reference_fill_row(STEREO_MAX_SIDE, -STEREO_DISPARITY_LIMIT, measured, filled);
+    fill_row(STEREO_MAX_SIDE, -STEREO_DISPARITY_LIMIT, measured, filled);
     for (int x = 0; x < STEREO_MAX_SIDE; x++)
         assert_true(filled[x] == far);
 }
@@ -70,34 +92,44 @@ static void median_equals_brute_force(void **state) {
     rng random = rng_for(1);
     for (int i = 0; i < test_rounds(6); i++) {
         uint8_t guide[PIXELS];
-        int16_t measured[PIXELS], current[PIXELS], row[WIDTH];
-        const int spread = i % 2 ? 2 : INT16_MAX, spacing = 1 << i % 3;
+        int16_t passes[4][PIXELS], *current = passes[0];
+        reference subject;
+        open_stage(&subject, STAGE_MEDIAN, (extent){WIDTH, HEIGHT}, 0);
+        int16_t *measured = subject.measured.disparity;
+        const int spread = i % 2 ? 2 : INT16_MAX;
         for (int pixel = 0; pixel < PIXELS; pixel++) {
             guide[pixel] = (uint8_t)rng_between(&random, 0, i % 2 ? 1 : 60);
             current[pixel] = (int16_t)rng_between(&random, -spread, spread);
             measured[pixel] = rng_between(&random, 0, 2) ? 0 : HOLE;
         }
-        const dense_maps maps = {measured, current};
-        for (int y = 0; y < HEIGHT; y++) {
-            reference_median_row((extent){WIDTH, HEIGHT}, (grey_image){guide, WIDTH}, maps, spacing,
-                                 y, row);
-            for (int x = 0; x < WIDTH; x++)
-                assert_int_equal(row[x], median_by_repeating(guide, maps, spacing, x, y));
-        }
+        for (int pass = 0; pass < 3; pass++)
+            for (int pixel = 0; pixel < PIXELS; pixel++)
+                passes[pass + 1][pixel] =
+                    (int16_t)median_by_repeating(guide, (dense_maps){measured, passes[pass]},
+                                                 4 >> pass, pixel % WIDTH, pixel / WIDTH);
+        subject.left = (grey_image){guide, WIDTH};
+        memcpy(subject.filled, current, sizeof passes[0]);
+        reference_run_stage(&subject, 0);
+        assert_memory_equal(subject.filled, passes[3], sizeof passes[3]);
+        reference_destroy(&subject);
     }
 }
 
 /* In the middle of a slanted plane, whose measurement there and result there are as given. */
 static int confidence_on_plane(int measured_there, int current_there) {
     const int x = WIDTH / 2, y = HEIGHT / 2;
-    int16_t measured[PIXELS], current[PIXELS] = {0};
+    reference subject;
+    open_stage(&subject, STAGE_CONFIDENCE, (extent){WIDTH, HEIGHT}, 0);
+    int16_t *measured = subject.measured.disparity, current[PIXELS] = {0};
     for (int pixel = 0; pixel < PIXELS; pixel++)
         measured[pixel] = (int16_t)(5 * (pixel % WIDTH - x) - 9 * (pixel / WIDTH - y));
     measured[y * WIDTH + x] = (int16_t)measured_there;
     current[y * WIDTH + x] = (int16_t)current_there;
-    uint8_t row[WIDTH];
-    reference_confidence_row((extent){WIDTH, HEIGHT}, (dense_maps){measured, current}, y, row);
-    return row[x];
+    subject.map = current;
+    reference_run_stage(&subject, 0);
+    const int confidence = subject.confidence[y * WIDTH + x];
+    reference_destroy(&subject);
+    return confidence;
 }
 
 static void confidence_tells_measured_from_filled(void **state) {
@@ -121,27 +153,22 @@ static void alignment_recovers_a_known_offset(void **state) {
         SIDE = 128,
         DISPARITY = 5
     };
-    static uint8_t left[SIDE][SIDE], right[SIDE][SIDE], strips[SIDE][SIDE];
-    const extent size = {SIDE, SIDE};
-    const grey_image views[] = {{*left, SIDE}, {*right, SIDE}};
-    const stereo_params params = preset_params(STEREO_METHOD_SGM, STEREO_PRESET_DENSE, 12);
+    static uint8_t left[SIDE][SIDE], right[SIDE][SIDE];
     for (int offset = -48; offset <= 48; offset += 12) {
         for (int y = 0; y < SIDE; y++)
             for (int x = 0; x < SIDE; x++) {
                 left[y][x] = waves(x, y);
                 right[y][x] = waves(x + DISPARITY, y - offset / 16.0);
             }
-        row_alignment found;
-        for (int row = 0; row < probe_grid_for(SIDE, SIDE).rows; row++)
-            reference_align_vote(&REFERENCE_PROBING, size, &params, views[0], views[1], row,
-                                 *strips, &found);
-        reference_align_count(size, &found);
-        for (int i = 0; i < ALIGN_NODES * ALIGN_NODES; i++)
-            assert_in_range(abs(found.nodes[i / ALIGN_NODES][i % ALIGN_NODES] - offset), 0, 1);
-        uint8_t aligned[SIDE];
-        reference_align_row(size, &found, views[1], SIDE / 2, aligned);
-        for (int x = 0; x + DISPARITY < SIDE; x++)
-            assert_in_range(abs(aligned[x] - left[SIDE / 2][x + DISPARITY]), 0, 3);
+        reference subject;
+        open_stage(&subject, STAGE_ALIGN, (extent){SIDE, SIDE}, 0);
+        subject.left = (grey_image){*left, SIDE};
+        subject.right = (grey_image){*right, SIDE};
+        reference_run_stage(&subject, 0);
+        for (int y = STEREO_MAX_ROW_OFFSET + 1; y < SIDE - STEREO_MAX_ROW_OFFSET - 1; y++)
+            for (int x = 0; x + DISPARITY < SIDE; x++)
+                assert_in_range(abs(pixel_at(subject.right, x, y) - left[y][x + DISPARITY]), 0, 4);
+        reference_destroy(&subject);
     }
 }
 

@@ -10,8 +10,8 @@ static void check_on_pairs(rng *random, stereo_params params, int pairs) {
     }
 }
 
-/* Each step adds one stage, so the first to fail names the stage at fault. */
-static void stage_by_stage(void **state) {
+/* These switches shape the matching kernel, so each setting is a program of its own. */
+static void each_switch(void **state) {
     (void)state;
     rng random = rng_for(1);
     stereo_params params = preset_params(STEREO_METHOD_SAD, STEREO_PRESET_RAW, 45);
@@ -82,7 +82,7 @@ static void memory_does_not_grow_with_the_range(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(stage_by_stage),
+        cmocka_unit_test(each_switch),
         cmocka_unit_test(random_parameters),
         cmocka_unit_test(extremes),
         cmocka_unit_test(speckles_across_tiles),

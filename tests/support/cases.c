@@ -1,9 +1,11 @@
 #include "support/cases.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/integer.h"
+#include "core/params.h"
 
 static int setting(const char *name, int usual) {
     const char *text = getenv(name);
@@ -62,15 +64,34 @@ static void paint_stripes(rng *random, test_pair pair, scenery kind) {
         }
 }
 
+/* Each half of the right view moves by its own offset, in half rows. */
+static void misalign(rng *random, test_pair pair) {
+    const int offsets[] = {rng_between(random, -6, 6), rng_between(random, -6, 6)};
+    for (int x = 0; x < pair.width; x++) {
+        const int offset = offsets[2 * x / pair.width];
+        for (int i = 0; i < pair.height; i++) {
+            const int y = offset < 0 ? pair.height - 1 - i : i; /* reads only unchanged rows */
+            int sum = 0;
+            for (int half = 0; half < 2; half++) {
+                const int source = clamp_int(y + ((offset + half) >> 1), 0, pair.height - 1);
+                sum += pair.right[source * pair.right_stride + x];
+            }
+            pair.right[y * pair.right_stride + x] = (uint8_t)(sum / 2);
+        }
+    }
+}
+
 test_pair make_pair(rng *random, int width, int height, scenery kind, const stereo_params *params) {
     test_pair pair = {.width = width, .height = height};
     pair.left = padded_image(random, width, height, &pair.left_stride);
     pair.right = padded_image(random, width, height, &pair.right_stride);
     if (kind == SCENERY_TIES || kind == SCENERY_EXTREME)
         paint_stripes(random, pair, kind);
-    if (kind == SCENERY_SURFACES)
+    if (kind == SCENERY_SURFACES || kind == SCENERY_MISALIGNED)
         for (int i = 1; i <= 24; i++)
             add_surface(random, pair, params, max_int(width, height) / i + 1);
+    if (kind == SCENERY_MISALIGNED)
+        misalign(random, pair);
     return pair;
 }
 
@@ -114,6 +135,16 @@ void vary_thresholds(rng *random, stereo_params *params) {
     if (params->speckle_size)
         params->speckle_size = rng_between(random, 1, 1 << rng_between(random, 1, 12));
     params->speckle_range = rng_between(random, 0, 1 << rng_between(random, 0, 4));
+}
+
+const char *describe_params(const stereo_params *params) {
+    static char text[1024];
+    int used = 0;
+    for (const param_spec *spec = PARAM_TABLE; spec->name; spec++)
+        if (spec->type != STEREO_PARAM_PRESET)
+            used += snprintf(text + used, sizeof text - used, "%s%s %d", used ? ", " : "",
+                             spec->name, params_load(params, spec));
+    return text;
 }
 
 void vary_penalties(rng *random, stereo_params *params) {

@@ -18,10 +18,11 @@ int rng_between(rng *random, int low, int high);
 int test_rounds(int usual);
 
 typedef enum scenery {
-    SCENERY_SURFACES, /* textured patches at several disparities, with noise */
-    SCENERY_NOISE,    /* unrelated views */
-    SCENERY_TIES,     /* two grey levels in stripes, so that many costs are equal */
-    SCENERY_EXTREME,  /* opposite views, for the highest costs */
+    SCENERY_SURFACES,   /* textured patches at several disparities, with noise */
+    SCENERY_NOISE,      /* unrelated views */
+    SCENERY_TIES,       /* two grey levels in stripes, so that many costs are equal */
+    SCENERY_EXTREME,    /* opposite views, for the highest costs */
+    SCENERY_MISALIGNED, /* surfaces, with parts of the right view moved up or down */
     SCENERY_COUNT
 } scenery;
 
@@ -44,6 +45,9 @@ stereo_params random_params(rng *random, int max_disparities);
 
 /* Redraws the values that need no other kernel to be compiled. */
 void vary_thresholds(rng *random, stereo_params *params);
+
+/* Every parameter, for a failure's message. The next call overwrites the text. */
+const char *describe_params(const stereo_params *params);
 
 void vary_penalties(rng *random, stereo_params *params);
 

@@ -47,10 +47,10 @@ int16_t *match_pair(stereo_config config, const stereo_params *params, test_pair
     const size_t sample_bytes = output_sample_bytes(config.output);
     const size_t stride = (pair.width + pair.left_stride % 3) * sample_bytes;
     uint8_t *out = malloc(stride * pair.height);
-    const size_t ratings_stride = pair.width + pair.right_stride % 3;
-    uint8_t *ratings = malloc(ratings_stride * pair.height);
+    const size_t confidence_stride = pair.width + pair.right_stride % 3;
+    uint8_t *confidence = malloc(confidence_stride * pair.height);
     int16_t *map = calloc((size_t)pair.width * pair.height, (1 + config.confidence) * sizeof *map);
-    if (!out || !ratings || !map)
+    if (!out || !confidence || !map)
         abort();
 
     stereo_matcher *matcher = create_matcher(config, params, pair);
@@ -58,15 +58,15 @@ int16_t *match_pair(stereo_config config, const stereo_params *params, test_pair
     stereo_frame frame = {.size = sizeof frame,
                           .disparity = out,
                           .disparity_stride = stride,
-                          .confidence = config.confidence ? ratings : NULL,
-                          .confidence_stride = ratings_stride};
+                          .confidence = config.confidence ? confidence : NULL,
+                          .confidence_stride = confidence_stride};
     for (int swapped = 1; swapped >= 0; swapped--) {
         frame.left = swapped ? pair.right : pair.left;
         frame.right = swapped ? pair.left : pair.right;
         frame.left_stride = swapped ? pair.right_stride : pair.left_stride;
         frame.right_stride = swapped ? pair.left_stride : pair.right_stride;
         memset(out, DIRT, stride * pair.height);
-        memset(ratings, DIRT, ratings_stride * pair.height);
+        memset(confidence, DIRT, confidence_stride * pair.height);
         EXPECT_OK(stereo_match(matcher, &frame, &error), error);
     }
     stereo_matcher_destroy(matcher);
@@ -77,10 +77,10 @@ int16_t *match_pair(stereo_config config, const stereo_params *params, test_pair
             map[y * pair.width + x] = fixed_at(row, x, config.output);
         expect_dirt(row, pair.width * sample_bytes, stride);
         for (int x = 0; x < pair.width && config.confidence; x++)
-            map[(pair.height + y) * pair.width + x] = ratings[y * ratings_stride + x];
-        expect_dirt(ratings + y * ratings_stride, pair.width, ratings_stride);
+            map[(pair.height + y) * pair.width + x] = confidence[y * confidence_stride + x];
+        expect_dirt(confidence + y * confidence_stride, pair.width, confidence_stride);
     }
-    free(ratings);
+    free(confidence);
     free(out);
     return map;
 }
@@ -89,14 +89,8 @@ void expect_same_map(const int16_t *actual, const int16_t *expected, const stere
                      test_pair pair) {
     for (int i = 0; i < pair.width * pair.height; i++)
         if (actual[i] != expected[i])
-            fail_msg("(%d, %d) of %dx%d is %d, not %d; method %d, %d disparities from %d, window "
-                     "%d, cap %d, subpixel %d, uniqueness %d, lr %d, speckle %d within %d, p1 %d, "
-                     "p2 %d, align %d, fill %d",
-                     i % pair.width, i / pair.width, pair.width, pair.height, actual[i],
-                     expected[i], params->method, params->disparities, params->min_disparity,
-                     params->window, params->prefilter_cap, params->subpixel, params->uniqueness,
-                     params->lr_tolerance, params->speckle_size, params->speckle_range, params->p1,
-                     params->p2, params->align_rows, params->fill);
+            fail_msg("(%d, %d) of %dx%d is %d, not %d; %s", i % pair.width, i / pair.width,
+                     pair.width, pair.height, actual[i], expected[i], describe_params(params));
 }
 
 void expect_reference(stereo_config config, const stereo_params *params, test_pair pair) {

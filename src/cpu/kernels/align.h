@@ -1,6 +1,6 @@
 /* The inner loops of row alignment.
  *
- * A probe is sixteen runs of eight pixels. Each run is compared with a whole vector of the other
+ * A patch is sixteen runs of eight pixels. Each run is compared with a whole vector of the other
  * strip, so the 64-bit lanes gather the costs of places that lie eight apart. */
 #ifndef STEREO_CPU_KERNELS_ALIGN_H
 #define STEREO_CPU_KERNELS_ALIGN_H
@@ -28,12 +28,12 @@ static void gradient_row(const uint8_t *above, const uint8_t *below, int width,
 }
 
 /* Each 64-bit lane has the cost of its place in its low 32 bits. */
-INLINE u32v window_costs(const uint8_t *probe, const uint8_t *places, size_t width) {
+INLINE u32v patch_costs(const uint8_t *patch, const uint8_t *places, size_t width) {
     u16v sums = {0};
-    for (int j = 0; j < PROBE_HEIGHT; j++)
-        for (int i = 0; i < PROBE_WIDTH; i += RUN) {
+    for (int j = 0; j < PATCH_HEIGHT; j++)
+        for (int i = 0; i < PATCH_WIDTH; i += RUN) {
             uint64_t run;
-            memcpy(&run, probe + j * width + i, RUN);
+            memcpy(&run, patch + j * width + i, RUN);
             sums = add_distances(sums, (u8v)((u64v){0} + run), load8(places + j * width + i));
         }
     const u64v halves = (u64v)sums + ((u64v)sums >> 32);
@@ -41,12 +41,12 @@ INLINE u32v window_costs(const uint8_t *probe, const uint8_t *places, size_t wid
 }
 
 /* Reads up to a vector beyond the last place. */
-static int lowest_window_cost(const uint8_t *probe, const uint8_t *places, int count, int width) {
+static int lowest_patch_cost(const uint8_t *patch, const uint8_t *places, int count, int width) {
     u32v lowest = splat32(UINT32_MAX);
     for (int block = 0; block < count; block += LANES8)
         for (int place = block; place < min_int(block + RUN, count); place++) {
             const u32v beyond = (u32v)(lane_numbers32() / 2 * RUN >= (uint32_t)(count - place));
-            lowest = min32(lowest, window_costs(probe, places + place, width) | beyond);
+            lowest = min32(lowest, patch_costs(patch, places + place, width) | beyond);
         }
     return (int)lowest32(lowest);
 }

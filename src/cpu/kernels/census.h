@@ -4,8 +4,8 @@
 
 #include "cpu/kernels/prefilter.h"
 
-#define INTENSITY(i, j) load8(window.intensity[CENSUS_REACH_Y + (j)] + x + (i))
-#define GRADIENT(i, j) load8(window.gradient[CENSUS_REACH_Y + (j)] + x + (i))
+#define INTENSITY(i, j) load8(window.intensity[CENSUS_RADIUS_Y + (j)] + x + (i))
+#define GRADIENT(i, j) load8(window.gradient[CENSUS_RADIUS_Y + (j)] + x + (i))
 /* A comparison that holds is -1. */
 #define RECORD(test) bits[tests / 8] += bits[tests / 8] - (u8v)(test), tests++;
 #define BRIGHTER(i, j) RECORD(INTENSITY(i, j) > INTENSITY(0, 0))
@@ -31,14 +31,15 @@ static void split_nibbles(uint8_t *low, uint8_t *high, int count) {
     }
 }
 
-static void candidate_row(const sgm_job *job, const uint8_t *planes, int y) {
-    const int width = job->size.width, count = (int)job->candidates.stride;
+static void candidate_row(int width, int min_disparity, const uint8_t *planes, size_t stride,
+                          census_planes candidates, int y) {
+    const int count = (int)candidates.stride;
     /* Entry i is column rightmost - i; these lie in the image. */
-    const int rightmost = width - 1 - job->params->min_disparity;
+    const int rightmost = width - 1 - min_disparity;
     const span inside = {clamp_int(rightmost - (width - 1), 0, count),
                          clamp_int(rightmost + 1, 0, count)};
-    uint8_t *out = planes_of_row(job->candidates, y);
-    for (int plane = 0; plane < CENSUS_BYTES; plane++, planes += job->left.stride) {
+    uint8_t *out = planes_of_row(candidates, y);
+    for (int plane = 0; plane < CENSUS_BYTES; plane++, planes += stride) {
         memset(out, planes[width - 1], inside.begin);
         if (inside.begin < inside.end)
             mirror_row(planes + rightmost + 1 - inside.end, inside.end - inside.begin,

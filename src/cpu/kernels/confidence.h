@@ -4,7 +4,7 @@
 
 #include "cpu/kernels/edges.h"
 
-_Static_assert((int)CONFIDENCE_REACH <= EDGE_REACH, "the grid must stay within the edge copies");
+_Static_assert((int)CONFIDENCE_HALO <= EDGE_MARGIN, "the grid must stay within the edge copies");
 
 INLINE u16v pair_support(u16v one, u16v other, u16v disparity) {
     const u16v mean = (one & other) + ((one ^ other) >> 1), none = {0};

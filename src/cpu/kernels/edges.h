@@ -6,30 +6,30 @@
 #include "cpu/vector.h"
 
 enum {
-    EDGE_REACH = 8 /* pixels */
+    EDGE_MARGIN = 8 /* pixels */
 };
 
-typedef int16_t edge_copy[LANES16 + 2 * EDGE_REACH];
+typedef int16_t edge_copy[LANES16 + 2 * EDGE_MARGIN];
 
 NOINLINE const void *copy_edge(const char *row, int x, int width, int pixel_bytes, edge_copy room) {
-    const int first = max_int(x - EDGE_REACH, 0), end = min_int(x + LANES16 + EDGE_REACH, width);
-    char *origin = (char *)room + EDGE_REACH * pixel_bytes;
+    const int first = max_int(x - EDGE_MARGIN, 0), end = min_int(x + LANES16 + EDGE_MARGIN, width);
+    char *origin = (char *)room + EDGE_MARGIN * pixel_bytes;
     memset(room, 0, sizeof(edge_copy));
     memcpy(origin + (first - x) * pixel_bytes, row + first * pixel_bytes,
            (end - first) * pixel_bytes);
     /* Each byte beyond an end repeats the one a pixel further in. */
-    for (int i = (first - x) * pixel_bytes - 1; i >= -EDGE_REACH * pixel_bytes; i--)
+    for (int i = (first - x) * pixel_bytes - 1; i >= -EDGE_MARGIN * pixel_bytes; i--)
         origin[i] = origin[i + pixel_bytes];
-    const int reached = min_int(end - x, LANES16) + EDGE_REACH;
-    for (int i = (end - x) * pixel_bytes; i < reached * pixel_bytes; i++)
+    const int padded_end = min_int(end - x, LANES16) + EDGE_MARGIN;
+    for (int i = (end - x) * pixel_bytes; i < padded_end * pixel_bytes; i++)
         origin[i] = origin[i - pixel_bytes];
     return origin;
 }
 
 /* Pixel x of the row, or of a copy that repeats the row's ends. LANES16 pixels from there may be
- * read, and EDGE_REACH more on both sides. */
+ * read, and EDGE_MARGIN more on both sides. */
 INLINE const void *clamped_at(const void *row, int x, int width, int pixel_bytes, edge_copy room) {
-    if (x >= EDGE_REACH && x + LANES16 + EDGE_REACH <= width)
+    if (x >= EDGE_MARGIN && x + LANES16 + EDGE_MARGIN <= width)
         return (const char *)row + x * pixel_bytes;
     return copy_edge(row, x, width, pixel_bytes, room);
 }

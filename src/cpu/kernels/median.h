@@ -9,7 +9,7 @@ enum {
     TAPS = 9
 };
 
-_Static_assert((int)MEDIAN_FIRST_SPACING <= EDGE_REACH, "taps must stay within the edge copies");
+_Static_assert((int)MEDIAN_FIRST_SPACING <= EDGE_MARGIN, "taps must stay within the edge copies");
 
 INLINE u16v weighted_median(const i16v values[TAPS], const i16v weights[TAPS]) {
     /* The weight at or below each tap, less half of the total. */
@@ -33,9 +33,9 @@ INLINE u16v weighted_median(const i16v values[TAPS], const i16v weights[TAPS]) {
 }
 
 INLINE i16v tap_weight(u16v intensity, u16v centre, i16v measured) {
-    const u16v unlikeness = (u16v)distance8((u8v)intensity, (u8v)centre);
+    const u16v contrast = (u16v)distance8((u8v)intensity, (u8v)centre);
     const u16v likeness =
-        MEDIAN_LIKENESS - min16(unlikeness, splat16(MEDIAN_LIKENESS - MEDIAN_LEAST_LIKENESS));
+        MEDIAN_LIKENESS - min16(contrast, splat16(MEDIAN_LIKENESS - MEDIAN_LEAST_LIKENESS));
     return (i16v)if_equal16((u16v)measured, splat16(STEREO_FIXED_INVALID), likeness,
                             likeness * MEDIAN_MEASURED_FACTOR);
 }

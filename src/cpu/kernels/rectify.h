@@ -38,18 +38,18 @@ INLINE u16v places_from(const cell_axis *axis, int row) {
 }
 
 /* Bounds on the places in a vector, in eighths of a unit, and their growth with its first row. */
-typedef struct row_reach {
+typedef struct row_bounds {
     int lowest, lowest_step, highest, highest_step;
-} row_reach;
+} row_bounds;
 
-INLINE row_reach reach_of(const cell_axis *axis) {
+INLINE row_bounds bounds_of(const cell_axis *axis) {
     const int *corner = axis->corner;
     const int low = min_int(corner[0], corner[1]), high = max_int(corner[0], corner[1]);
     const int low_step = min_int(corner[2], corner[3]) - low;
     const int high_step = max_int(corner[2], corner[3]) - high;
-    return (row_reach){low * MESH_CELL + min_int(low_step, 0) * (ROWS_AT_ONCE - 1) + 4, low_step,
-                       high * MESH_CELL + max_int(high_step, 0) * (ROWS_AT_ONCE - 1) + 4,
-                       high_step};
+    return (row_bounds){low * MESH_CELL + min_int(low_step, 0) * (ROWS_AT_ONCE - 1) + 4, low_step,
+                        high * MESH_CELL + max_int(high_step, 0) * (ROWS_AT_ONCE - 1) + 4,
+                        high_step};
 }
 
 typedef struct raw_window {
@@ -91,22 +91,22 @@ static void rectify_cell(const mesh *view, raw_image raw, int left, int top, uin
     const cell_axis ys = axis_of(above[0].y, above[1].y, below[0].y, below[1].y);
     if (max_int(xs.extent, ys.extent) > WINDOW_UNITS - MESH_PIXEL || view->raw_width < WINDOW ||
         left + MESH_CELL > view->width || top + MESH_CELL > view->height) {
-        reference_rectify_cell(view, raw, left, top, out, stride);
+        rectify_cell_scalar(view, raw, left, top, out, stride);
         return;
     }
     /* The window stays within the image, and places beyond it stop at its ends. */
     const int first_column = clamp_int(xs.origin, 0, view->raw_width - WINDOW);
     const int shift = clamp_int(xs.origin - first_column, -WINDOW, WINDOW) * MESH_PIXEL;
     const raw_window window = {raw.pixels + first_column, raw.stride, view->raw_height - 1};
-    const row_reach reach = reach_of(&ys);
+    const row_bounds bounds = bounds_of(&ys);
     for (int row = 0; row < MESH_CELL; row += ROWS_AT_ONCE, out += ROWS_AT_ONCE * stride) {
         const u16v raised = places_from(&xs, row) + splat16(WINDOW_UNITS + shift);
         const u16v x = min16(max16(raised, splat16(WINDOW_UNITS)) - WINDOW_UNITS,
                              splat16(WINDOW_UNITS - MESH_PIXEL));
         const u16v y = places_from(&ys, row);
         const u16v column = x / MESH_PIXEL, wanted = y / MESH_PIXEL;
-        const int first = (reach.lowest + reach.lowest_step * row) >> EIGHTHS_TO_PIXELS;
-        const int last = (reach.highest + reach.highest_step * row) >> EIGHTHS_TO_PIXELS;
+        const int first = (bounds.lowest + bounds.lowest_step * row) >> EIGHTHS_TO_PIXELS;
+        const int last = (bounds.highest + bounds.highest_step * row) >> EIGHTHS_TO_PIXELS;
         u16v upper = {0}, lower = {0}, at = splat16(first);
         u16v previous = (u16v)pick_pairs(row_of(window, ys.origin + first), column);
         for (int i = first; i <= last; i++, at += 1) {

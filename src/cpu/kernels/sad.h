@@ -30,22 +30,22 @@ INLINE const uint8_t *clamped_row(padded_image image, int y, int height) {
     return image.pixels + (size_t)clamp_int(y, 0, height - 1) * image.stride;
 }
 
-/* Gathers `reach` columns from x, for the disparities `range`, as row y enters the window. While
+/* Gathers `count` columns from x, for the disparities `range`, as row y enters the window. While
  * the window still fills, zeros stand for the row that leaves. */
-NOINLINE void gather_rows(const sad_job *job, int x, int reach, span range, int y, bool filling,
+NOINLINE void gather_rows(const sad_job *job, int x, int count, span range, int y, bool filling,
                           row_pairs *restrict out) {
     const int height = job->size.height, gone = y - job->params->window;
     const uint8_t keep = filling ? 0 : UINT8_MAX;
     const uint8_t *entering = clamped_row(job->left, y, height) + x;
     const uint8_t *leaving = clamped_row(job->left, gone, height) + x;
     /* Whole vectors, to spare the loops a scalar tail. */
-    for (int i = 0; i < round_up(reach, LANES8); i++)
+    for (int i = 0; i < round_up(count, LANES8); i++)
         out->left[i] = byte_pair(entering[i], leaving[i] & keep) * 0x10001u;
 
-    const int first = job->size.width - (x + reach) + job->params->min_disparity + range.begin;
+    const int first = job->size.width - (x + count) + job->params->min_disparity + range.begin;
     entering = clamped_row(job->mirrored_right, y, height) + first;
     leaving = clamped_row(job->mirrored_right, gone, height) + first;
-    for (int i = 0; i < round_up(reach + range.end - range.begin, LANES8); i++)
+    for (int i = 0; i < round_up(count + range.end - range.begin, LANES8); i++)
         out->right[i] = byte_pair(entering[i], leaving[i] & keep);
 }
 

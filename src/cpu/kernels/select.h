@@ -18,7 +18,7 @@ enum {
     INDEX_BITS = 11,
     BATCH = LANES16,
     /* Pixels that share a loop over the disparities: enough to hide the latency. */
-    ABREAST = 4
+    INTERLEAVED = 4
 };
 
 /* Arbitrary for a pixel without competitors. */
@@ -40,9 +40,9 @@ typedef struct batch {
     const stereo_params *params;
 } batch;
 
-typedef struct lane_leaders {
+typedef struct lane_minima {
     u16v lowest[BATCH], second[BATCH], index[BATCH];
-} lane_leaders;
+} lane_minima;
 
 /* The costs of a pixel from index i on, with NO_NARROW_COST for those that do not compete. */
 INLINE u16v competing_costs(batch in, int pixel, int i, u16v index, bool at_edge) {
@@ -56,59 +56,59 @@ INLINE u16v competing_costs(batch in, int pixel, int i, u16v index, bool at_edge
 
 /* Goes from the last vector to the first. Away from the edges, only the last has lanes to strike
  * out, and it needs no comparing. */
-INLINE void find_leaders(batch in, int first, bool with_rival, bool at_edge, lane_leaders *out) {
+INLINE void find_lane_minima(batch in, int first, bool with_rival, bool at_edge, lane_minima *out) {
     const int end =
-        at_edge ? max_int(competitors(in.x + first + ABREAST - 1, in.width, in.params).end, 1)
+        at_edge ? max_int(competitors(in.x + first + INTERLEAVED - 1, in.width, in.params).end, 1)
                 : in.params->disparities;
     int i = (end - 1) & -LANES16;
     u16v index = lane_numbers16() + (uint16_t)i;
     const u16v beyond = (u16v)((i16v)index >= (int16_t)end);
-    u16v lowest[ABREAST], second[ABREAST], leader[ABREAST];
-    for (int k = 0; k < ABREAST; k++) {
+    u16v lowest[INTERLEAVED], second[INTERLEAVED], best_index[INTERLEAVED];
+    for (int k = 0; k < INTERLEAVED; k++) {
         lowest[k] = competing_costs(in, first + k, i, index, at_edge) | beyond;
         second[k] = splat16(NO_NARROW_COST);
-        leader[k] = index;
+        best_index[k] = index;
     }
     while ((i -= LANES16) >= 0) {
         index -= LANES16;
-        for (int k = 0; k < ABREAST; k++) {
+        for (int k = 0; k < INTERLEAVED; k++) {
             const u16v cost = competing_costs(in, first + k, i, index, at_edge);
             if (with_rival)
                 second[k] = min16(second[k], max16(lowest[k], cost));
             lowest[k] = min16(lowest[k], cost);
-            leader[k] = if_equal16(cost, lowest[k], index, leader[k]);
+            best_index[k] = if_equal16(cost, lowest[k], index, best_index[k]);
         }
     }
-    for (int k = 0; k < ABREAST; k++) {
+    for (int k = 0; k < INTERLEAVED; k++) {
         out->lowest[first + k] = lowest[k];
         out->second[first + k] = second[k];
-        out->index[first + k] = leader[k];
+        out->index[first + k] = best_index[k];
     }
 }
 
 INLINE void pick_narrow(batch in, bool with_rival, picks *out) {
-    lane_leaders leaders;
+    lane_minima minima;
     if (competitors(in.x, in.width, in.params).end < in.params->disparities ||
         competitors(in.x + BATCH - 1, in.width, in.params).begin > 0)
-        for (int first = 0; first < BATCH; first += ABREAST)
-            find_leaders(in, first, with_rival, true, &leaders);
+        for (int first = 0; first < BATCH; first += INTERLEAVED)
+            find_lane_minima(in, first, with_rival, true, &minima);
     else
-        for (int first = 0; first < BATCH; first += ABREAST)
-            find_leaders(in, first, with_rival, false, &leaders);
+        for (int first = 0; first < BATCH; first += INTERLEAVED)
+            find_lane_minima(in, first, with_rival, false, &minima);
 
     u16v candidates[BATCH];
     uint16_t cost[BATCH], best[BATCH], rival[BATCH] = {0};
-    store16(cost, lowest_of_each(leaders.lowest));
+    store16(cost, lowest_of_each(minima.lowest));
 #pragma GCC unroll 32
     for (int p = 0; p < BATCH; p++)
         candidates[p] =
-            if_equal16(leaders.lowest[p], splat16(cost[p]), leaders.index[p], splat16(UINT16_MAX));
+            if_equal16(minima.lowest[p], splat16(cost[p]), minima.index[p], splat16(UINT16_MAX));
     store16(best, lowest_of_each(candidates));
     if (with_rival) {
 #pragma GCC unroll 32
         for (int p = 0; p < BATCH; p++)
-            candidates[p] = if_at_most16(leaders.index[p] - best[p] + 1, splat16(2),
-                                         leaders.second[p], leaders.lowest[p]);
+            candidates[p] = if_at_most16(minima.index[p] - best[p] + 1, splat16(2),
+                                         minima.second[p], minima.lowest[p]);
         store16(rival, lowest_of_each(candidates));
     }
     ROLLED_FOR (p, BATCH) {
@@ -169,10 +169,10 @@ INLINE void fit_subpixels(batch in, bool wide, picks *found) {
 }
 
 /* Free of branches, so that the compiler vectorises it. */
-INLINE void judge_picks(batch in, const picks *found, int16_t *restrict disparity) {
+INLINE void finish_picks(batch in, const picks *found, int16_t *restrict disparity) {
     const stereo_params *params = in.params;
     const int margin = params->uniqueness ? 100 + params->uniqueness : 0;
-    const int lenience = !params->uniqueness; /* lets a rival of 0 pass */
+    const int slack = !params->uniqueness; /* lets a rival of 0 pass */
     ROLLED_FOR (p, BATCH) {
         const span range = competitors(in.x + p, in.width, params);
         const int best = found->best[p], cost = found->cost[p];
@@ -180,7 +180,7 @@ INLINE void judge_picks(batch in, const picks *found, int16_t *restrict disparit
         const int value =
             (params->min_disparity + best) * STEREO_FIXED_SCALE + (found->offset[p] & inner);
         const bool valid =
-            (range.begin < range.end) & (found->rival[p] * 100 + lenience > cost * margin);
+            (range.begin < range.end) & (found->rival[p] * 100 + slack > cost * margin);
         disparity[p] = (int16_t)(valid ? value : STEREO_FIXED_INVALID);
     }
 }
@@ -206,7 +206,7 @@ NOINLINE void select_pixels(const void *costs, int stride, bool wide, span colum
         else
             memset(found.offset, 0, sizeof found.offset);
         int16_t disparity[BATCH];
-        judge_picks(in, &found, disparity);
+        finish_picks(in, &found, disparity);
         store_within(out.disparity + in.x, disparity, columns.end - in.x, sizeof *disparity);
         store_within(out.cost + in.x, found.cost, columns.end - in.x, sizeof *out.cost);
     }

@@ -7,7 +7,8 @@
  * stereo_config and stereo_frame, zero is the default of every optional field.
  *
  * The library never prints or exits and has no global state. Use a matcher from one thread at a
- * time; different matchers are independent. */
+ * time; different matchers are independent. A child of fork may use an idle CPU matcher, and may
+ * only destroy an OpenCL one. */
 #ifndef STEREO_STEREO_H
 #define STEREO_STEREO_H
 
@@ -161,7 +162,7 @@ typedef struct stereo_config {
 STEREO_API int stereo_default_threads(void);
 
 /* One pair and the place for its result. A stride is the distance between rows in bytes;
- * 0 means that rows are packed. */
+ * 0 means that rows are packed. The results must not overlap the images or each other. */
 typedef struct stereo_frame {
     uint32_t size;
     const void *left, *right;

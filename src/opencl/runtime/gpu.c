@@ -36,8 +36,7 @@ stereo_status gpu_report(gpu *self, stereo_error *error) {
 }
 
 gpu gpu_dry_run(const gpu *self) {
-    return (gpu){
-        .device = self->device, .variant = self->variant, .status = STEREO_ERROR_CANCELLED};
+    return (gpu){.device = self->device, .status = STEREO_ERROR_CANCELLED};
 }
 
 gpu_object *gpu_new_object(gpu *self, lifetime life) {
@@ -81,8 +80,8 @@ static void adopt_queue(gpu *self, cl_command_queue queue) {
         self->queue = object->queue = queue;
 }
 
-void gpu_open(gpu *self, const device *target, const variant *chosen, cl_command_queue queue) {
-    *self = (gpu){.device = *target, .variant = chosen};
+void gpu_open(gpu *self, const device *target, cl_command_queue queue) {
+    *self = (gpu){.device = *target};
     if (queue) {
         adopt_queue(self, queue);
         return;

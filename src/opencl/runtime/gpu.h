@@ -13,7 +13,7 @@
 
 #include "core/integer.h"
 #include "core/progress.h"
-#include "opencl/variant.h"
+#include "opencl/runtime/device.h"
 
 typedef struct gpu_object gpu_object;
 
@@ -36,11 +36,11 @@ typedef struct pacing {
 
 typedef struct gpu {
     device device;
-    const variant *variant;
     cl_context context;
     cl_command_queue queue;
     gpu_object *objects;
 
+    bool inline_ptx;       /* for the programs that are asked for next */
     const char *cache_dir; /* for compiled programs; may be NULL */
     bool distrusts_cache;
     uint64_t memory_limit; /* for buffer_bytes; 0: none but the device's */
@@ -59,7 +59,7 @@ typedef struct gpu {
 } gpu;
 
 /* Works on `queue` if there is one, and otherwise makes a context and a queue. */
-void gpu_open(gpu *self, const device *target, const variant *chosen, cl_command_queue queue);
+void gpu_open(gpu *self, const device *target, cl_command_queue queue);
 
 /* Drains the queues first. */
 void gpu_close(gpu *self);
@@ -126,17 +126,11 @@ void gpu_save_programs(gpu *self);
 /* If any program came from the cache, releases them all, to be built from source from now on. */
 bool gpu_drop_cached_programs(gpu *self);
 
-/* A kernel's share of the progress that is reported. */
-enum {
-    FILTER_WEIGHT = 1,
-    MATCHING_WEIGHT = 50
-};
-
 typedef struct kernel {
     gpu_object *object;
     const char *name;
     int group;  /* work-items in a group, all along x */
-    int weight; /* FILTER_WEIGHT unless the stage changes it */
+    int weight; /* a launch's share of the progress that is reported; 1 unless it is changed */
 } kernel;
 
 /* If the device's or the kernel's own limit is below `group`, a kernel that takes any size gets

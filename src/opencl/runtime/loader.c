@@ -4,6 +4,7 @@
 #include <pthread.h>
 #include <stdbool.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include <stereo/opencl.h>
 
@@ -118,6 +119,7 @@
 static struct {
     OPENCL_FUNCTIONS(CALL_POINTER, CREATE_POINTER)
     bool loaded;
+    pid_t process;
     stereo_error failure;
 } library;
 
@@ -132,6 +134,7 @@ static bool find_functions(void *handle) {
 
 /* A library that the program links comes first, because the program's queues belong to it. */
 static void load(void) {
+    library.process = getpid();
     if ((library.loaded = find_functions(RTLD_DEFAULT)))
         return;
     const char *named = secure_getenv("STEREO_OPENCL_LIBRARY");
@@ -144,11 +147,17 @@ static void load(void) {
                          dlerror());
 }
 
-stereo_status opencl_load(stereo_error *error) {
+static bool is_loaded(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, load);
-    return library.loaded ? STEREO_OK
-                          : FAIL(error, STEREO_ERROR_NO_DEVICE, "%s", library.failure.message);
+    return library.loaded;
+}
+
+stereo_status opencl_load(stereo_error *error) {
+    if (!is_loaded())
+        return FAIL(error, STEREO_ERROR_NO_DEVICE, "%s", library.failure.message);
+    return library.process == getpid() ? STEREO_OK
+                                       : FAIL(error, STEREO_ERROR_NO_DEVICE, OPENCL_AFTER_FORK);
 }
 
 static void *not_created(cl_int *code) {
@@ -160,7 +169,7 @@ static void *not_created(cl_int *code) {
 /* An alias, so that the parameters need not have the long names of CL/cl.h. */
 #define FORWARD(type, name, parameters, arguments, failure)                                        \
     static type forward_##name parameters {                                                        \
-        return opencl_load(NULL) ? failure : library.name arguments;                               \
+        return !is_loaded() ? failure : library.name arguments;                                    \
     }                                                                                              \
     __typeof__(name) name __attribute__((alias("forward_" #name)));
 #define FORWARD_CALL(...) FORWARD(cl_int, __VA_ARGS__, CL_PLATFORM_NOT_FOUND_KHR)

@@ -7,7 +7,12 @@
 
 #include <stereo/stereo.h>
 
-/* Only the first call tries. After a failure, every cl* function fails too. */
+#define OPENCL_AFTER_FORK                                                                          \
+    "OpenCL was in use before fork, and a child cannot share its driver; make a matcher for the "  \
+    "CPU here, or start the process afresh, as Python's \"spawn\" does"
+
+/* Only the first call tries. After a failure, every cl* function fails too. A child of fork is
+ * refused if its parent had loaded the library. */
 stereo_status opencl_load(stereo_error *error);
 
 #endif

@@ -6,7 +6,8 @@
 
 #include "core/cache.h"
 #include "opencl/runtime/gpu_object.h"
-#include "opencl/runtime/sources.h"
+
+extern const char cl_source_common[];
 
 enum {
     MAX_SOURCES = 16,
@@ -119,7 +120,7 @@ cl_program gpu_program(gpu *self, const char *const *sources, const char *define
     while (*sources && wanted.count < MAX_SOURCES)
         wanted.texts[wanted.count++] = *sources++;
     const int used = snprintf(wanted.options, sizeof wanted.options, "-w -DNVIDIA=%d ",
-                              self->variant->inline_ptx ? self->device.nvidia_capability : 0);
+                              self->inline_ptx ? self->device.nvidia_capability : 0);
     va_list arguments;
     va_start(arguments, defines);
     vsnprintf(wanted.options + used, sizeof wanted.options - used, defines, arguments);
@@ -162,7 +163,7 @@ kernel gpu_kernel(gpu *self, cl_program program, const char *name, int group) {
     kernel made = {.object = kernel_object(self, program, name),
                    .name = name,
                    .group = min_int(group, self->device.info.max_work_group),
-                   .weight = FILTER_WEIGHT};
+                   .weight = 1};
     size_t limit = 0, required[3] = {0};
     if (!query_kernel(self, &made, CL_KERNEL_WORK_GROUP_SIZE, &limit, 1) ||
         !query_kernel(self, &made, CL_KERNEL_COMPILE_WORK_GROUP_SIZE, required, 3))

@@ -1,87 +1,72 @@
-#include "opencl/stages/dense.h"
-
+/* Launches fill.cl and median.cl, which come together and so share a program. */
 #include "core/dense.h"
-#include "opencl/runtime/sources.h"
+#include "opencl/pipeline.h"
 
-static bool is_active(const dense_stages *self) {
-    return self->fills || self->rates;
-}
+extern const char cl_source_fill[], cl_source_median[];
 
-static int words_in_row(const dense_stages *self) {
-    return divide_up(self->width, 32);
-}
-
-static cl_program build_program(gpu *target) {
-    const char *const sources[] = {cl_source_fill, cl_source_median, cl_source_confidence, NULL};
-    return gpu_program(
-        target, sources,
+static kernel kernel_named(pipeline *self, const char *name, int group) {
+    cl_program program = gpu_program(
+        self->gpu, (const char *[]){cl_source_fill, cl_source_median, NULL},
         "-DFILL_STEP=%d -DFILL_SLOPE=%d -DMEDIAN_LIKENESS=%d -DMEDIAN_LEAST_LIKENESS=%d "
-        "-DMEDIAN_MEASURED_FACTOR=%d -DCONFIDENCE_SPACING=%d -DCONFIDENCE_PAIRS=%d "
-        "-DCONFIDENCE_TOLERANCE=%d -DSTEREO_CONFIDENCE_MEASURED=%d",
-        FILL_STEP, FILL_SLOPE, MEDIAN_LIKENESS, MEDIAN_LEAST_LIKENESS, MEDIAN_MEASURED_FACTOR,
-        CONFIDENCE_SPACING, CONFIDENCE_PAIRS, CONFIDENCE_TOLERANCE, STEREO_CONFIDENCE_MEASURED);
+        "-DMEDIAN_MEASURED_FACTOR=%d",
+        FILL_STEP, FILL_SLOPE, MEDIAN_LIKENESS, MEDIAN_LEAST_LIKENESS, MEDIAN_MEASURED_FACTOR);
+    return gpu_kernel(self->gpu, program, name, group);
 }
 
-stereo_config dense_build(dense_stages *self, gpu *target, const stereo_config *config,
-                          const stereo_params *params) {
-    *self = (dense_stages){.width = config->width,
-                           .height = config->height,
-                           .farthest = params->min_disparity * STEREO_FIXED_SCALE,
-                           .fills = params->fill,
-                           .rates = config->confidence,
-                           .format = config->output};
-    if (!is_active(self))
-        return *config;
-    cl_program program = build_program(target);
-    const uint64_t map_bytes = sizeof(cl_short) * (uint64_t)self->width * self->height;
-    self->measured = gpu_buffer(target, map_bytes);
-    self->deliver = gpu_kernel(target, program, "deliver", 128);
-    if (self->rates)
-        self->confidence = gpu_kernel(target, program, "confidence", 128);
-    if (self->fills) {
-        self->mark_valid = gpu_kernel(target, program, "mark_valid", 32);
-        self->fill = gpu_kernel(target, program, "fill", 128);
-        self->median = gpu_kernel(target, program, "median", 128);
-        self->valid = gpu_buffer(target, sizeof(cl_uint) * words_in_row(self) * self->height);
-        self->maps[0] = gpu_buffer(target, map_bytes);
-        self->maps[1] = gpu_buffer(target, map_bytes);
+typedef struct fill_state {
+    kernel mark_valid, fill;
+    int row_words;
+    cl_mem valid;
+    gpu_image filled;
+} fill_state;
+
+static void build_fill(pipeline *self, void *state) {
+    const int row_words = divide_up(self->size.width, 32);
+    *(fill_state *)state = (fill_state){
+        .mark_valid = kernel_named(self, "mark_valid", 32),
+        .fill = kernel_named(self, "fill", 128),
+        .row_words = row_words,
+        .valid = gpu_buffer(self->gpu, sizeof(cl_uint) * row_words * self->size.height),
+        .filled = pipeline_packed_image(self, sizeof(cl_short))};
+}
+
+static void enqueue_fill(const pipeline *self, const void *state, gpu_planes *planes) {
+    const fill_state *own = state;
+    const int width = self->size.width, height = self->size.height;
+    GPU_LAUNCH(self->gpu, own->mark_valid, ((grid){own->row_words, height, 1}),
+               MEM_ARG(planes->measured.buffer), INT_ARG(width), INT_ARG(own->row_words),
+               MEM_ARG(own->valid));
+    GPU_LAUNCH(self->gpu, own->fill, ((grid){width, height, 1}), MEM_ARG(planes->measured.buffer),
+               INT_ARG(width), INT_ARG(own->row_words), MEM_ARG(own->valid),
+               INT_ARG(self->params->min_disparity * STEREO_FIXED_SCALE),
+               MEM_ARG(own->filled.buffer));
+    planes->map = own->filled;
+}
+
+const gpu_stage GPU_FILL = {sizeof(fill_state), build_fill, .enqueue = enqueue_fill};
+
+typedef struct median_state {
+    kernel median;
+    gpu_image spare; /* the passes go to and fro between this and the map */
+} median_state;
+
+static void build_median(pipeline *self, void *state) {
+    *(median_state *)state = (median_state){kernel_named(self, "median", 128),
+                                            pipeline_packed_image(self, sizeof(cl_short))};
+}
+
+static void enqueue_median(const pipeline *self, const void *state, gpu_planes *planes) {
+    const median_state *own = state;
+    const int width = self->size.width, height = self->size.height;
+    gpu_image out = own->spare;
+    for (int spacing = MEDIAN_FIRST_SPACING; spacing; spacing /= 2) {
+        const gpu_image in = planes->map;
+        GPU_LAUNCH(self->gpu, own->median, ((grid){width, height, 1}), IMAGE_ARGS(planes->left),
+                   MEM_ARG(planes->measured.buffer), MEM_ARG(in.buffer), INT_ARG(width),
+                   INT_ARG(height), INT_ARG(spacing), MEM_ARG(out.buffer));
+        planes->map = out;
+        out = in;
     }
-    stereo_config before = *config;
-    before.output = STEREO_OUTPUT_FIXED16;
-    return before;
 }
 
-gpu_image measured_map(const dense_stages *self, gpu_image out) {
-    return is_active(self) ? (gpu_image){self->measured, self->width * sizeof(cl_short)} : out;
-}
-
-/* Returns the map without holes. */
-static cl_mem fill_enqueue(const dense_stages *self, gpu *target, gpu_image left) {
-    const int words = words_in_row(self);
-    const grid pixels = {self->width, self->height, 1};
-    GPU_LAUNCH(target, self->mark_valid, ((grid){words, self->height, 1}), MEM_ARG(self->measured),
-               INT_ARG(self->width), INT_ARG(words), MEM_ARG(self->valid));
-    GPU_LAUNCH(target, self->fill, pixels, MEM_ARG(self->measured), INT_ARG(self->width),
-               INT_ARG(words), MEM_ARG(self->valid), INT_ARG(self->farthest),
-               MEM_ARG(self->maps[0]));
-    int current = 0;
-    for (int spacing = MEDIAN_FIRST_SPACING; spacing; spacing /= 2, current ^= 1)
-        GPU_LAUNCH(target, self->median, pixels, MEM_ARG(left.buffer), INT_ARG(left.stride),
-                   MEM_ARG(self->measured), MEM_ARG(self->maps[current]), INT_ARG(self->width),
-                   INT_ARG(self->height), INT_ARG(spacing), MEM_ARG(self->maps[current ^ 1]));
-    return self->maps[current];
-}
-
-void dense_enqueue(const dense_stages *self, gpu *target, gpu_image left, gpu_results out) {
-    if (!is_active(self))
-        return;
-    const grid pixels = {self->width, self->height, 1};
-    cl_mem map = self->fills ? fill_enqueue(self, target, left) : self->measured;
-    if (self->rates)
-        GPU_LAUNCH(target, self->confidence, pixels, MEM_ARG(self->measured), MEM_ARG(map),
-                   INT_ARG(self->width), INT_ARG(self->height), MEM_ARG(out.confidence.buffer),
-                   INT_ARG(out.confidence.stride));
-    GPU_LAUNCH(target, self->deliver, pixels, MEM_ARG(map), INT_ARG(self->width),
-               MEM_ARG(out.map.buffer), INT_ARG(out.map.stride),
-               INT_ARG(self->format == STEREO_OUTPUT_FLOAT));
-}
+const gpu_stage GPU_MEDIAN = {sizeof(median_state), build_median, .enqueue = enqueue_median};

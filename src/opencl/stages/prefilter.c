@@ -1,5 +1,5 @@
-#include "core/census.h"
-#include "opencl/stages/stages.h"
+/* Launches prefilter.cl. */
+#include "opencl/stages/matching.h"
 
 enum {
     PREFILTER_ROWS = 4
@@ -10,22 +10,34 @@ static int origin_aligning(int x) {
     return 4 + (-x & 3);
 }
 
-void prefilter_build(prefilter_stage *self, const workspace *work) {
-    const int radius = work->params.window / 2;
-    self->cap =
-        work->params.method == STEREO_METHOD_SGM ? CENSUS_GRADIENT_CAP : work->params.prefilter_cap;
-    self->left_origin = origin_aligning(-radius);
-    self->right_origin = origin_aligning(-radius - work->params.min_disparity + 1);
-    self->kernel = gpu_kernel(work->gpu, work->filters, "prefilter", 64);
-    self->planes = gpu_buffer(work->gpu, 2 * (uint64_t)work->pitch * work->height);
+void gradients_build(pipeline *self, int cap) {
+    const int radius = self->params->window / 2;
+    self->gradients = (gpu_gradients){
+        .kernel = gpu_kernel(self->gpu, self->filters, "prefilter", 64),
+        .planes = gpu_buffer(self->gpu, 2 * (uint64_t)self->pitch * self->size.height),
+        .cap = cap,
+        .left_origin = origin_aligning(-radius),
+        .right_origin = origin_aligning(-radius - self->params->min_disparity + 1)};
 }
 
-void prefilter_enqueue(const prefilter_stage *self, const workspace *work, gpu_image left,
-                       gpu_image right) {
-    const grid items = {work->pitch / 4, divide_up(work->height, PREFILTER_ROWS), 2};
-    GPU_LAUNCH(work->gpu, self->kernel, items, MEM_ARG(left.buffer), INT_ARG(left.stride),
-               INT_ARG(self->left_origin), MEM_ARG(right.buffer), INT_ARG(right.stride),
-               INT_ARG(self->right_origin), INT_ARG(work->width), INT_ARG(work->height),
-               INT_ARG(self->cap), MEM_ARG(self->planes), INT_ARG(work->pitch / 4),
-               MEM_ARG(work->claims), INT_ARG(work->claims != NULL));
+void gradients_enqueue(const pipeline *self, const gpu_planes *planes) {
+    const gpu_gradients *out = &self->gradients;
+    const grid items = {self->pitch / 4, divide_up(self->size.height, PREFILTER_ROWS), 2};
+    GPU_LAUNCH(self->gpu, out->kernel, items, IMAGE_ARGS(planes->left), INT_ARG(out->left_origin),
+               IMAGE_ARGS(planes->right), INT_ARG(out->right_origin), INT_ARG(self->size.width),
+               INT_ARG(self->size.height), INT_ARG(out->cap), MEM_ARG(out->planes),
+               INT_ARG(self->pitch / 4), MEM_ARG(self->right_best),
+               INT_ARG(self->right_best != NULL));
 }
+
+static void build(pipeline *self, void *state) {
+    (void)state;
+    gradients_build(self, self->params->prefilter_cap);
+}
+
+static void enqueue(const pipeline *self, const void *state, gpu_planes *planes) {
+    (void)state;
+    gradients_enqueue(self, planes);
+}
+
+const gpu_stage GPU_PREFILTER = {.build = build, .enqueue = enqueue};

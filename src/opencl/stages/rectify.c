@@ -1,85 +1,84 @@
-#include "opencl/stages/rectify.h"
-
+/* Launches rectify.cl: the stages before and after matching, for a calibrated rig. */
 #include "geometry/rig.h"
-#include "opencl/runtime/sources.h"
+#include "opencl/pipeline.h"
+
+extern const char cl_source_rectify[];
 
 enum {
     BLOCK = 4
 };
 
-static int view_pitch(const mesh *view) {
-    return round_up(view->width, MESH_CELL);
+static kernel kernel_named(pipeline *self, const char *name, int group) {
+    cl_program program =
+        gpu_program(self->gpu, (const char *[]){cl_source_rectify, NULL}, "%s", "");
+    return gpu_kernel(self->gpu, program, name, group);
 }
 
-stereo_config rig_stages_build(rig_stages *self, gpu *target, const stereo_config *config) {
-    const stereo_rig *rig = config->rig;
-    *self = (rig_stages){.rig = rig, .format = config->output, .rated = config->confidence};
-    if (!rig)
-        return *config;
-    cl_program program = gpu_program(target, (const char *[]){cl_source_rectify, NULL}, "%s", "");
-    self->rectify = gpu_kernel(target, program, "rectify", 64);
-    self->masks = rig->info.vertical || !rig->views[0].is_whole || !rig->views[1].is_whole;
+typedef struct rectify_state {
+    kernel rectify;
+    cl_mem meshes[2];
+    gpu_image views[2];
+} rectify_state;
+
+static void build_rectify(pipeline *self, void *state) {
+    rectify_state *own = state;
+    const size_t pitch = round_up(self->size.width, MESH_CELL);
+    own->rectify = kernel_named(self, "rectify", 64);
     for (int i = 0; i < 2; i++) {
-        const mesh *view = &rig->views[i];
-        self->meshes[i] = gpu_filled_buffer(target, view->corners,
-                                            sizeof *view->corners * view->columns * view->rows);
-        self->views[i] =
-            gpu_buffer(target, (uint64_t)view_pitch(view) * round_up(view->height, BLOCK));
-        if (self->masks)
-            self->inside[i] =
-                gpu_filled_buffer(target, view->inside, sizeof *view->inside * view->height);
+        const mesh *view = &self->plan.rig->views[i];
+        own->meshes[i] = gpu_filled_buffer(self->gpu, view->corners,
+                                           sizeof *view->corners * view->columns * view->rows);
+        own->views[i] = (gpu_image){
+            gpu_buffer(self->gpu, (uint64_t)pitch * round_up(view->height, BLOCK)), pitch};
     }
-    stereo_config between = config_of_views(config);
-    if (self->masks) {
-        self->mask = gpu_kernel(target, program, "mask", 128);
-        self->map = gpu_buffer(target, (uint64_t)between.width * between.height * sizeof(cl_short));
-        if (self->rated)
-            self->confidence = gpu_buffer(target, (uint64_t)between.width * between.height);
-        between.output = STEREO_OUTPUT_FIXED16;
+}
+
+static void enqueue_rectify(const pipeline *self, const void *state, gpu_planes *planes) {
+    const rectify_state *own = state;
+    const stereo_rig *rig = self->plan.rig;
+    const gpu_image first = rig->info.camera ? planes->right : planes->left;
+    const gpu_image second = rig->info.camera ? planes->left : planes->right;
+    const grid blocks = {own->views[0].stride / BLOCK, divide_up(self->size.height, BLOCK), 2};
+    GPU_LAUNCH(self->gpu, own->rectify, blocks, IMAGE_ARGS(first), MEM_ARG(own->meshes[0]),
+               MEM_ARG(own->views[0].buffer), IMAGE_ARGS(second), MEM_ARG(own->meshes[1]),
+               MEM_ARG(own->views[1].buffer), INT_ARG(rig->views[0].raw_width),
+               INT_ARG(rig->views[0].raw_height), INT_ARG(rig->views[0].columns));
+    planes->left = own->views[0];
+    planes->right = own->views[1];
+}
+
+const gpu_stage GPU_RECTIFY = {sizeof(rectify_state), build_rectify, .enqueue = enqueue_rectify};
+
+typedef struct mask_state {
+    kernel mask;
+    cl_mem inside[2];
+    bool has_confidence, delivers;
+} mask_state;
+
+static void build_mask(pipeline *self, void *state) {
+    mask_state *own = state;
+    own->mask = kernel_named(self, "mask", 128);
+    own->has_confidence = pipeline_stage(self)->writes & PLANE_CONFIDENCE;
+    own->delivers = pipeline_fuse(self, STAGE_OUTPUT);
+    for (int i = 0; i < 2; i++) {
+        const mesh *view = &self->plan.rig->views[i];
+        own->inside[i] =
+            gpu_filled_buffer(self->gpu, view->inside, sizeof *view->inside * view->height);
     }
-    return between;
 }
 
-void rectify_enqueue(const rig_stages *self, gpu *target, gpu_image *left, gpu_image *right) {
-    if (!self->rig)
-        return;
-    const mesh *view = &self->rig->views[0];
-    const gpu_image first = self->rig->info.camera ? *right : *left;
-    const gpu_image second = self->rig->info.camera ? *left : *right;
-    const grid blocks = {view_pitch(view) / BLOCK, divide_up(view->height, BLOCK), 2};
-    GPU_LAUNCH(target, self->rectify, blocks, MEM_ARG(first.buffer), INT_ARG(first.stride),
-               MEM_ARG(self->meshes[0]), MEM_ARG(self->views[0]), MEM_ARG(second.buffer),
-               INT_ARG(second.stride), MEM_ARG(self->meshes[1]), MEM_ARG(self->views[1]),
-               INT_ARG(view->raw_width), INT_ARG(view->raw_height), INT_ARG(view->columns));
-    *left = (gpu_image){self->views[0], view_pitch(view)};
-    *right = (gpu_image){self->views[1], view_pitch(view)};
+static void enqueue_mask(const pipeline *self, const void *state, gpu_planes *planes) {
+    const mask_state *own = state;
+    const plan *stages = &self->plan;
+    const gpu_image map = own->delivers ? planes->frame.map : planes->map;
+    const gpu_image confidence = own->delivers ? planes->frame.confidence : planes->confidence;
+    const grid items = {self->size.width, divide_up(self->size.height, BLOCK), 1};
+    GPU_LAUNCH(self->gpu, own->mask, items, MEM_ARG(planes->map.buffer), INT_ARG(self->size.width),
+               INT_ARG(self->size.height), MEM_ARG(own->inside[0]), MEM_ARG(own->inside[1]),
+               IMAGE_ARGS(map), INT_ARG(own->delivers && stages->views.transposed),
+               INT_ARG(own->delivers && stages->format == STEREO_OUTPUT_FLOAT),
+               INT_ARG(own->has_confidence && confidence.buffer),
+               MEM_ARG(planes->confidence.buffer), IMAGE_ARGS(confidence));
 }
 
-gpu_results unmasked_results(const rig_stages *self, gpu_results out) {
-    if (!self->masks)
-        return out;
-    const size_t width = self->rig->views[0].width;
-    return (gpu_results){{self->map, width * sizeof(cl_short)}, {self->confidence, width}};
-}
-
-static void launch_mask(const rig_stages *self, gpu *target, cl_mem map, gpu_results out,
-                        bool is_last) {
-    const mesh *view = &self->rig->views[0];
-    const grid items = {view->width, divide_up(view->height, BLOCK), 1};
-    GPU_LAUNCH(target, self->mask, items, MEM_ARG(map), INT_ARG(view->width), INT_ARG(view->height),
-               MEM_ARG(self->inside[0]), MEM_ARG(self->inside[1]), MEM_ARG(out.map.buffer),
-               INT_ARG(out.map.stride), INT_ARG(is_last && self->rig->info.vertical),
-               INT_ARG(is_last && self->format == STEREO_OUTPUT_FLOAT),
-               INT_ARG(is_last && self->rated), MEM_ARG(self->confidence),
-               MEM_ARG(out.confidence.buffer), INT_ARG(out.confidence.stride));
-}
-
-void mask_in_place(const rig_stages *self, gpu *target, gpu_image map) {
-    if (self->masks)
-        launch_mask(self, target, map.buffer, (gpu_results){.map = map}, false);
-}
-
-void mask_enqueue(const rig_stages *self, gpu *target, gpu_results out) {
-    if (self->masks)
-        launch_mask(self, target, self->map, out, true);
-}
+const gpu_stage GPU_MASK = {sizeof(mask_state), build_mask, .enqueue = enqueue_mask};

@@ -1,8 +1,9 @@
 /* Shapes and launches the tiled SAD kernel. The shape's names are those of sad_tiled.cl. */
 
 #include "core/params.h"
-#include "opencl/runtime/sources.h"
-#include "opencl/stages/stages.h"
+#include "opencl/stages/matching.h"
+
+extern const char cl_source_sad_tiled[];
 
 enum {
     MAX_GROUP = 256,
@@ -16,7 +17,13 @@ typedef struct sad_shape {
     bool wide;
 } sad_shape;
 
-static int summers(sad_shape shape) {
+typedef struct sad_state {
+    kernel kernel;
+    int tile_width, tile_height;
+    gpu_image target;
+} sad_state;
+
+static int summing_items(sad_shape shape) {
     return shape.runs * (shape.range / shape.span);
 }
 
@@ -28,7 +35,7 @@ static uint64_t local_bytes(sad_shape shape, int window) {
 
 /* Of a thousand lanes in the group's warps, those that have work. */
 static int busy_lanes(sad_shape shape) {
-    return 1000 * summers(shape) / round_up(summers(shape), WARP);
+    return 1000 * summing_items(shape) / round_up(summing_items(shape), WARP);
 }
 
 static sad_shape choose_shape(const stereo_params *params, const stereo_device_info *limits) {
@@ -42,46 +49,52 @@ static sad_shape choose_shape(const stereo_params *params, const stereo_device_i
 
     /* Several runs fill the warps that one would leave part empty. */
     for (sad_shape wider = shape; ++wider.runs <= 8;)
-        if (summers(wider) <= max_group && busy_lanes(wider) > busy_lanes(shape) + 100 &&
+        if (summing_items(wider) <= max_group && busy_lanes(wider) > busy_lanes(shape) + 100 &&
             local_bytes(wider, params->window) <= limits->local_memory)
             shape = wider;
-    shape.group = min_int(round_up(summers(shape), WARP), max_group);
+    shape.group = min_int(round_up(summing_items(shape), WARP), max_group);
     return shape;
 }
 
 /* Tall tiles spread the cost of filling the columns; short ones make enough groups to keep the
  * device busy. */
-static int choose_tile_height(const workspace *work, sad_shape shape) {
-    const int warps_wanted = work->gpu->device.info.compute_units * WARPS_PER_UNIT;
+static int choose_tile_height(const pipeline *self, sad_shape shape) {
+    const int warps_wanted = self->gpu->device.info.compute_units * WARPS_PER_UNIT;
     const int warps_across =
-        divide_up(work->width, shape.runs * shape.run) * divide_up(summers(shape), WARP);
+        divide_up(self->size.width, shape.runs * shape.run) * divide_up(summing_items(shape), WARP);
     const int tiles_down = max_int(1, warps_wanted / warps_across);
-    return min_int(divide_up(work->height, tiles_down), MAX_TILE_HEIGHT);
+    return min_int(divide_up(self->size.height, tiles_down), MAX_TILE_HEIGHT);
 }
 
-void sad_build(sad_stage *self, const workspace *work) {
-    static const char *const sources[] = {cl_source_lr_check, cl_source_refine, cl_source_select,
+static void build(pipeline *self, void *state) {
+    sad_state *own = state;
+    static const char *const sources[] = {cl_source_lr_check, cl_source_subpixel, cl_source_select,
                                           cl_source_sad_tiled, NULL};
-    const stereo_params *params = &work->params;
-    const sad_shape shape = choose_shape(params, &work->gpu->device.info);
-    cl_program program = gpu_program(work->gpu, sources,
+    const stereo_params *params = self->params;
+    const sad_shape shape = choose_shape(params, &self->gpu->device.info);
+    cl_program program = gpu_program(self->gpu, sources,
                                      "-DWINDOW=%d -DRANGE=%d -DSPAN=%d -DRUN=%d -DRUNS=%d "
                                      "-DGROUP_SIZE=%d -DWIDE=%d -DSUBPIXEL=%d "
                                      "-DUNIQUENESS=%d -DLR_CHECK=%d",
                                      params->window, shape.range, shape.span, shape.run, shape.runs,
                                      shape.group, shape.wide, params->subpixel,
                                      params->uniqueness > 0, params->lr_tolerance >= 0);
-    self->kernel = gpu_kernel(work->gpu, program, "sad_tiled", shape.group);
-    self->kernel.weight = MATCHING_WEIGHT;
-    self->tile_width = shape.runs * shape.run;
-    self->tile_height = choose_tile_height(work, shape);
+    own->kernel = gpu_kernel(self->gpu, program, "sad_tiled", shape.group);
+    own->kernel.weight = pipeline_stage(self)->weight;
+    own->tile_width = shape.runs * shape.run;
+    own->tile_height = choose_tile_height(self, shape);
+    own->target = selection_target(self);
 }
 
-void sad_enqueue(const sad_stage *self, const workspace *work, const prefilter_stage *input,
-                 gpu_image map) {
-    const grid items = {(size_t)divide_up(work->width, self->tile_width) * self->kernel.group,
-                        divide_up(work->height, self->tile_height), 1};
-    GPU_LAUNCH(work->gpu, self->kernel, items, MEM_ARG(input->planes), INT_ARG(work->pitch / 4),
-               INT_ARG(input->left_origin), INT_ARG(input->right_origin), INT_ARG(work->height),
-               INT_ARG(self->tile_height), SELECTION_ARGS(work, map));
+static void enqueue(const pipeline *self, const void *state, gpu_planes *planes) {
+    const sad_state *own = state;
+    const gpu_gradients *input = &self->gradients;
+    const gpu_image map = set_measured(planes, own->target);
+    const grid items = {(size_t)divide_up(self->size.width, own->tile_width) * own->kernel.group,
+                        divide_up(self->size.height, own->tile_height), 1};
+    GPU_LAUNCH(self->gpu, own->kernel, items, MEM_ARG(input->planes), INT_ARG(self->pitch / 4),
+               INT_ARG(input->left_origin), INT_ARG(input->right_origin),
+               INT_ARG(self->size.height), INT_ARG(own->tile_height), SELECTION_ARGS(self, map));
 }
+
+const gpu_stage GPU_SAD = {sizeof(sad_state), build, .enqueue = enqueue};

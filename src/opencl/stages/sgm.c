@@ -5,7 +5,11 @@
 
 #include "core/census.h"
 #include "core/penalties.h"
-#include "opencl/runtime/sources.h"
+#include "opencl/stages/designs.h"
+#include "opencl/stages/matching.h"
+
+extern const char cl_source_sgm_layout[], cl_source_census[], cl_source_subgroup[],
+    cl_source_sgm_subgroups[], cl_source_sgm_lines[];
 
 enum {
     DOWN,
@@ -20,169 +24,186 @@ enum {
 #define TEXT(...) #__VA_ARGS__
 #define EXPANDED_TEXT(...) TEXT(__VA_ARGS__)
 
-/* A team grows to a warp first, since lines are few. Then spans grow, while registers last. */
-static sgm_shape team_shape(const gpu *target, int disparities) {
-    const int max_group = target->device.info.max_work_group;
-    sgm_shape shape = {.team = 4, .span = 4, .steps = 1};
-    while (shape.team * shape.span < disparities) {
-        if ((shape.team < WARP || shape.span >= 32) && 2 * shape.team <= max_group)
-            shape.team *= 2;
+/* A subgroup grows to a warp first, since lines are few. Then spans grow, while registers last. */
+static sgm_shape subgroup_shape(const pipeline *self) {
+    const int max_group = self->gpu->device.info.max_work_group;
+    const int disparities = self->params->disparities;
+    sgm_shape shape = {.subgroup = 4, .span = 4, .steps = 1};
+    while (shape.subgroup * shape.span < disparities) {
+        if ((shape.subgroup < WARP || shape.span >= 32) && 2 * shape.subgroup <= max_group)
+            shape.subgroup *= 2;
         else
             shape.span += min_int(shape.span, 16);
     }
-    shape.reach = shape.team * shape.span;
+    shape.padded_range = shape.subgroup * shape.span;
     shape.range = round_up(disparities, max_int(16, shape.span));
-    const int teams = max_int(min_int(WARP, max_group) / shape.team, 1);
-    shape.group = teams * shape.team;
+    const int subgroups = max_int(min_int(WARP, max_group) / shape.subgroup, 1);
+    shape.group = subgroups * shape.subgroup;
 
-    const int sum_bytes = teams * (2 * shape.range + 16);
-    shape.batch = shape.team;
+    const int sum_bytes = subgroups * (2 * shape.range + 16);
+    shape.batch = shape.subgroup;
     while (shape.batch > 4 && shape.batch * sum_bytes > AMPLE_LOCAL_BYTES)
         shape.batch /= 2;
-    /* Where teams trade through barriers, those take longer than memory does. */
-    if (target->variant->inline_ptx)
+    /* Where subgroups exchange costs through barriers, those take longer than memory does. */
+    if (self->variant->inline_ptx)
         shape.steps = clamp_int(16 / shape.span, 1, shape.batch / 4);
     return shape;
 }
 
 static sgm_shape line_shape(int disparities) {
     const int range = round_up(disparities, 16);
-    return (sgm_shape){.range = range, .reach = range, .team = 1, .group = 8};
+    return (sgm_shape){.range = range, .padded_range = range, .subgroup = 1, .group = 8};
 }
 
-static void build_kernels(sgm_stage *self, const workspace *work) {
+static void build_kernels(sgm_state *own, const pipeline *self) {
     static const char census_tests[] =
         "#define CENSUS_TESTS " EXPANDED_TEXT(CENSUS_TESTS(BRIGHTER, STEEPER, ABOVE)) "\n";
-    const sgm_shape shape = self->shape;
-    const stereo_params *params = &work->params;
-    const bool teams = shape.team > 1;
+    const sgm_shape shape = own->shape;
+    const stereo_params *params = self->params;
+    const bool subgroups = shape.subgroup > 1;
     const char *const sources[] = {census_tests,
                                    cl_source_lr_check,
-                                   cl_source_refine,
+                                   cl_source_subpixel,
                                    cl_source_select,
                                    cl_source_sgm_layout,
                                    cl_source_census,
-                                   teams ? cl_source_team : "",
-                                   teams ? cl_source_sgm_teams : cl_source_sgm_lines,
+                                   subgroups ? cl_source_subgroup : "",
+                                   subgroups ? cl_source_sgm_subgroups : cl_source_sgm_lines,
                                    NULL};
     cl_program program = gpu_program(
-        work->gpu, sources,
-        "-DCENSUS_GRADIENT_CAP=%d -DRANGE=%d -DREACH=%d -DPADDED=%d -DTEAM=%d -DSPAN=%d -DBATCH=%d "
+        self->gpu, sources,
+        "-DCENSUS_GRADIENT_CAP=%d -DRANGE=%d -DPADDED_RANGE=%d -DPADDED=%d -DSUBGROUP=%d -DSPAN=%d "
+        "-DBATCH=%d "
         "-DGROUP_SIZE=%d -DROW_SPACE=%s -DWIDE=0 -DSUBPIXEL=%d "
         "-DUNIQUENESS=%d -DLR_CHECK=%d -DSTEPS=%d",
-        CENSUS_GRADIENT_CAP, shape.range, shape.reach, teams && shape.reach > params->disparities,
-        shape.team, shape.span, shape.batch, shape.group, teams ? "local" : "private",
-        params->subpixel, params->uniqueness > 0, params->lr_tolerance >= 0, shape.steps);
-    self->census = gpu_kernel(work->gpu, program, "census", 4 * WARP);
-    self->paths = gpu_kernel(work->gpu, program, "sgm_paths", shape.group);
-    self->select = gpu_kernel(work->gpu, program, "sgm_select", shape.group);
-    self->paths.weight = self->select.weight = MATCHING_WEIGHT;
+        CENSUS_GRADIENT_CAP, shape.range, shape.padded_range,
+        subgroups && shape.padded_range > params->disparities, shape.subgroup, shape.span,
+        shape.batch, shape.group, subgroups ? "local" : "private", params->subpixel,
+        params->uniqueness > 0, params->lr_tolerance >= 0, shape.steps);
+    own->census = gpu_kernel(self->gpu, program, "census", 4 * WARP);
+    own->paths = gpu_kernel(self->gpu, program, "sgm_paths", shape.group);
+    own->select = gpu_kernel(self->gpu, program, "sgm_select", shape.group);
+    own->paths.weight = own->select.weight = pipeline_stage(self)->weight;
 }
 
 /* Of one path in one row. */
-static size_t path_bytes(const sgm_stage *self) {
-    return (size_t)self->pitch * self->shape.range;
+static size_t path_bytes(const sgm_state *own) {
+    return (size_t)own->pitch * own->shape.range;
 }
 
-static void make_buffers(sgm_stage *self, const workspace *work) {
-    gpu *target = work->gpu;
-    const penalty_table table = penalties_for(&work->params);
-    self->penalty_table = gpu_filled_buffer(target, &table, sizeof table);
+static void take_strips(pipeline *self, void *state) {
+    sgm_state *own = state;
+    gpu *target = self->gpu;
+    const penalty_table table = penalties_for(self->params);
+    own->penalty_table = gpu_filled_buffer(target, &table, sizeof table);
 
-    const uint64_t descriptor_row = (2 * self->pitch + self->shape.reach) * sizeof(cl_uint);
-    const uint64_t penalty_row = (uint64_t)PATHS * self->pitch * sizeof(cl_ushort);
-    const uint64_t cost_row = (uint64_t)STORED_PATHS * path_bytes(self);
+    const uint64_t descriptor_row = (2 * own->pitch + own->shape.padded_range) * sizeof(cl_uint);
+    const uint64_t penalty_row = (uint64_t)PATHS * own->pitch * sizeof(cl_ushort);
+    const uint64_t cost_row = (uint64_t)STORED_PATHS * path_bytes(own);
     /* The kernels count a strip's descriptors in an int. */
     const uint64_t most_rows = min_u64(
         gpu_largest_buffer(target) / max_u64(cost_row, descriptor_row), INT_MAX / descriptor_row);
-    const path_demand demand = {.height = work->height,
+    const path_demand demand = {.height = self->size.height,
                                 .max_rows = (int)most_rows - 2,
                                 .row_bytes = descriptor_row + penalty_row + cost_row,
-                                .checkpoint_bytes = path_bytes(self)};
+                                .checkpoint_bytes = path_bytes(own)};
     const uint64_t left = gpu_bytes_left(target);
-    self->strips = plan_path_strips(demand, left - min_u64(left, 2 * cost_row));
-    self->descriptors = gpu_buffer(target, self->strips.rows * descriptor_row);
-    self->penalties = gpu_buffer(target, self->strips.rows * penalty_row);
-    self->costs = gpu_buffer(target, (self->strips.rows + 2) * cost_row);
-    if (self->strips.count > 1)
-        self->checkpoints = gpu_buffer(target, (self->strips.count - 1) * demand.checkpoint_bytes);
+    own->strips = plan_path_strips(demand, left - min_u64(left, 2 * cost_row));
+    own->descriptors = gpu_buffer(target, own->strips.rows * descriptor_row);
+    own->penalties = gpu_buffer(target, own->strips.rows * penalty_row);
+    own->costs = gpu_buffer(target, (own->strips.rows + 2) * cost_row);
+    if (own->strips.count > 1)
+        own->checkpoints = gpu_buffer(target, (own->strips.count - 1) * demand.checkpoint_bytes);
 }
 
-void sgm_build(sgm_stage *self, const workspace *work) {
-    const int disparities = work->params.disparities;
-    self->shape = work->gpu->variant->barrier_free ? line_shape(disparities)
-                                                   : team_shape(work->gpu, disparities);
-    self->pitch = round_up(work->width, 16);
-    build_kernels(self, work);
-    make_buffers(self, work);
+static void build(pipeline *self, sgm_state *own, sgm_shape shape) {
+    pipeline_fuse(self, STAGE_SGM);
+    gradients_build(self, CENSUS_GRADIENT_CAP);
+    own->shape = shape;
+    own->pitch = round_up(self->size.width, 16);
+    build_kernels(own, self);
+    own->target = selection_target(self);
+}
+
+static void build_subgroups(pipeline *self, void *state) {
+    build(self, state, subgroup_shape(self));
+}
+
+static void build_lines(pipeline *self, void *state) {
+    build(self, state, line_shape(self->params->disparities));
 }
 
 /* One frame's work on one strip. */
 typedef struct strip_job {
-    const sgm_stage *stage;
-    const workspace *work;
-    const prefilter_stage *gradients;
+    const sgm_state *state;
+    const pipeline *pipeline;
     gpu_image left, right;
     int top, rows;
 } strip_job;
 
 #define STRIP_ARGS(job)                                                                            \
-    MEM_ARG((job)->stage->descriptors), MEM_ARG((job)->stage->penalties),                          \
-        MEM_ARG((job)->stage->costs), INT_ARG((job)->stage->pitch), INT_ARG((job)->top),           \
+    MEM_ARG((job)->state->descriptors), MEM_ARG((job)->state->penalties),                          \
+        MEM_ARG((job)->state->costs), INT_ARG((job)->state->pitch), INT_ARG((job)->top),           \
         INT_ARG((job)->rows)
 
 /* Where a row of a strip, from -1, has a path's costs. */
-static gpu_place costs_at(const sgm_stage *self, int row, int path) {
-    return (gpu_place){self->costs, ((row + 1) * STORED_PATHS + path) * path_bytes(self)};
+static gpu_place costs_at(const sgm_state *own, int row, int path) {
+    return (gpu_place){own->costs, ((row + 1) * STORED_PATHS + path) * path_bytes(own)};
 }
 
 /* The upward path's costs in the row under a strip. */
-static gpu_place checkpoint_at(const sgm_stage *self, int index) {
-    return (gpu_place){self->checkpoints, index * path_bytes(self)};
+static gpu_place checkpoint_at(const sgm_state *own, int index) {
+    return (gpu_place){own->checkpoints, index * path_bytes(own)};
 }
 
 static void enqueue_census(const strip_job *job) {
-    const sgm_stage *self = job->stage;
-    const workspace *work = job->work;
-    const grid items = {self->pitch + self->shape.reach, divide_up(job->rows, CENSUS_ROWS), 2};
-    GPU_LAUNCH(work->gpu, self->census, items, STRIP_ARGS(job), MEM_ARG(job->left.buffer),
-               INT_ARG(job->left.stride), INT_ARG(job->gradients->left_origin),
+    const sgm_state *own = job->state;
+    const pipeline *self = job->pipeline;
+    const grid items = {own->pitch + own->shape.padded_range, divide_up(job->rows, CENSUS_ROWS), 2};
+    GPU_LAUNCH(self->gpu, own->census, items, STRIP_ARGS(job), MEM_ARG(job->left.buffer),
+               INT_ARG(job->left.stride), INT_ARG(self->gradients.left_origin),
                MEM_ARG(job->right.buffer), INT_ARG(job->right.stride),
-               INT_ARG(job->gradients->right_origin), INT_ARG(work->width), INT_ARG(work->height),
-               MEM_ARG(job->gradients->planes), INT_ARG(work->pitch),
-               INT_ARG(work->params.min_disparity), MEM_ARG(self->penalty_table));
+               INT_ARG(self->gradients.right_origin), INT_ARG(self->size.width),
+               INT_ARG(self->size.height), MEM_ARG(self->gradients.planes), INT_ARG(self->pitch),
+               INT_ARG(self->params->min_disparity), MEM_ARG(own->penalty_table));
 }
 
 /* Moves the job to a strip, and stores its paths' costs. */
 static void enqueue_paths(strip_job *job, int index, bool upward_only) {
-    const sgm_stage *self = job->stage;
-    const workspace *work = job->work;
-    job->top = index * self->strips.rows;
-    job->rows = min_int(self->strips.rows, work->height - job->top);
-    if (index + 1 < self->strips.count)
-        gpu_copy(work->gpu, checkpoint_at(self, index), costs_at(self, job->rows, UP),
-                 path_bytes(self));
+    const sgm_state *own = job->state;
+    const pipeline *self = job->pipeline;
+    job->top = index * own->strips.rows;
+    job->rows = min_int(own->strips.rows, self->size.height - job->top);
+    if (index + 1 < own->strips.count)
+        gpu_copy(self->gpu, checkpoint_at(own, index), costs_at(own, job->rows, UP),
+                 path_bytes(own));
     enqueue_census(job);
-    const int team = self->shape.team;
-    const int across = team > 1 ? round_up(self->pitch / 4 * team, self->paths.group) : self->pitch;
-    const grid items = {upward_only ? across : 2 * across + job->rows * team, 1, 1};
-    GPU_LAUNCH(work->gpu, self->paths, items, STRIP_ARGS(job), INT_ARG(work->params.disparities));
+    const int subgroup = own->shape.subgroup;
+    const int across =
+        subgroup > 1 ? round_up(own->pitch / 4 * subgroup, own->paths.group) : own->pitch;
+    const grid items = {upward_only ? across : 2 * across + job->rows * subgroup, 1, 1};
+    GPU_LAUNCH(self->gpu, own->paths, items, STRIP_ARGS(job), INT_ARG(self->params->disparities));
 }
 
-void sgm_enqueue(const sgm_stage *self, const workspace *work, const prefilter_stage *gradients,
-                 gpu_image left, gpu_image right, gpu_image map) {
-    strip_job job = {
-        .stage = self, .work = work, .gradients = gradients, .left = left, .right = right};
-    for (int i = self->strips.count - 1; i > 0; i--) {
+static void enqueue(const pipeline *self, const void *state, gpu_planes *planes) {
+    const sgm_state *own = state;
+    const gpu_image map = set_measured(planes, own->target);
+    strip_job job = {.state = own, .pipeline = self, .left = planes->left, .right = planes->right};
+    gradients_enqueue(self, planes);
+    for (int i = own->strips.count - 1; i > 0; i--) {
         enqueue_paths(&job, i, true);
-        gpu_copy(work->gpu, costs_at(self, 0, UP), checkpoint_at(self, i - 1), path_bytes(self));
+        gpu_copy(self->gpu, costs_at(own, 0, UP), checkpoint_at(own, i - 1), path_bytes(own));
     }
-    for (int i = 0; i < self->strips.count; i++) {
+    for (int i = 0; i < own->strips.count; i++) {
         if (i > 0)
-            gpu_copy(work->gpu, costs_at(self, job.rows - 1, DOWN), costs_at(self, -1, DOWN),
-                     path_bytes(self));
+            gpu_copy(self->gpu, costs_at(own, job.rows - 1, DOWN), costs_at(own, -1, DOWN),
+                     path_bytes(own));
         enqueue_paths(&job, i, false);
-        const grid items = {(size_t)job.rows * self->shape.team, 1, 1};
-        GPU_LAUNCH(work->gpu, self->select, items, STRIP_ARGS(&job), SELECTION_ARGS(work, map));
+        const grid items = {(size_t)job.rows * own->shape.subgroup, 1, 1};
+        GPU_LAUNCH(self->gpu, own->select, items, STRIP_ARGS(&job), SELECTION_ARGS(self, map));
     }
 }
+
+const gpu_stage GPU_CENSUS = {sizeof(sgm_state), build_subgroups, enqueue, take_strips};
+const gpu_stage SGM_LINES = {sizeof(sgm_state), build_lines, enqueue, take_strips};
+const gpu_stage GPU_SGM = {0}; /* always fused */

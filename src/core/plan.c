@@ -1,0 +1,95 @@
+#include "core/plan.h"
+
+#include "core/census.h"
+#include "core/dense.h"
+
+enum {
+    FILTER_WEIGHT = 1,
+    MATCHING_WEIGHT = 50
+};
+
+static void add(plan *self, stage_kind kind, unsigned reads, unsigned writes, int halo) {
+    const bool matches = writes & PLANE_COST;
+    self->stages[self->count++] =
+        (stage){kind, reads, writes, halo, matches ? MATCHING_WEIGHT : FILTER_WEIGHT};
+}
+
+plan plan_make(view_shape views, const stereo_config *config, const stereo_params *params) {
+    plan made = {.views = views,
+                 .params = *params,
+                 .rig = config->rig,
+                 .format = config->output,
+                 .delivers_confidence = config->confidence};
+    plan *self = &made;
+    const unsigned best = PLANE_MEASURED | PLANE_COST;
+    unsigned results = PLANE_MEASURED;
+
+    if (config->rig)
+        add(self, STAGE_RECTIFY, PLANE_VIEWS, PLANE_VIEWS, WHOLE_FRAME);
+    if (params->align_rows)
+        add(self, STAGE_ALIGN, PLANE_VIEWS, PLANE_RIGHT, WHOLE_FRAME);
+    if (params->method == STEREO_METHOD_SAD) {
+        add(self, STAGE_PREFILTER, PLANE_VIEWS, PLANE_FEATURES, params->prefilter_cap > 0);
+        add(self, STAGE_SAD, PLANE_FEATURES, best, params->window / 2);
+    } else {
+        add(self, STAGE_CENSUS, PLANE_VIEWS, PLANE_FEATURES, CENSUS_RADIUS_Y + 1);
+        add(self, STAGE_SGM, PLANE_FEATURES | PLANE_LEFT, best, WHOLE_FRAME);
+    }
+    if (params->lr_tolerance >= 0)
+        add(self, STAGE_LR_CHECK, best, PLANE_MEASURED, 0);
+    /* A region that goes on for speckle_size more rows is no speckle, whatever lies beyond. */
+    if (params->speckle_size)
+        add(self, STAGE_SPECKLE, PLANE_MEASURED, PLANE_MEASURED, params->speckle_size);
+    if (params->fill) {
+        /* Otherwise holes would be filled from matches of the border. */
+        if (views.has_border)
+            add(self, STAGE_MASK, results, results, 0);
+        results = PLANE_FILLED;
+        add(self, STAGE_FILL, PLANE_MEASURED, results, 0);
+        add(self, STAGE_MEDIAN, PLANE_LEFT | PLANE_MEASURED | results, results, MEDIAN_HALO);
+    }
+    if (config->confidence) {
+        add(self, STAGE_CONFIDENCE, PLANE_MEASURED | results, PLANE_CONFIDENCE, CONFIDENCE_HALO);
+        results |= PLANE_CONFIDENCE;
+    }
+    if (views.has_border)
+        add(self, STAGE_MASK, results, results, 0);
+    add(self, STAGE_OUTPUT, results, PLANE_OUTPUT, 0);
+    return made;
+}
+
+const char *stage_name(stage_kind kind) {
+#define STAGE_TEXT(name) #name,
+    static const char *const names[] = {EACH_STAGE(STAGE_TEXT)};
+    return names[kind];
+}
+
+unsigned plan_planes(const plan *self) {
+    unsigned planes = 0;
+    for (int i = 0; i < self->count; i++)
+        planes |= self->stages[i].writes;
+    return planes;
+}
+
+int plan_halo(const plan *self) {
+    int halos[PLANE_COUNT] = {0}, halo = 0;
+    for (const stage *next = self->stages; next < self->stages + self->count; next++) {
+        halo = 0;
+        for (int plane = 0; plane < PLANE_COUNT; plane++)
+            if (next->reads >> plane & 1)
+                halo = max_int(halo, min_int(halos[plane] + next->halo, WHOLE_FRAME));
+        for (int plane = 0; plane < PLANE_COUNT; plane++)
+            if (next->writes >> plane & 1)
+                halos[plane] = halo;
+    }
+    return halo;
+}
+
+double plan_progress(const plan *self, int index, double done) {
+    int before = 0, total = 0;
+    for (int i = 0; i < self->count; i++) {
+        before += i < index ? self->stages[i].weight : 0;
+        total += self->stages[i].weight;
+    }
+    return (before + done * self->stages[index].weight) / total;
+}

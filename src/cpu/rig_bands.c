@@ -1,0 +1,162 @@
+#include "cpu/rig_bands.h"
+
+#include <stdlib.h>
+
+#include "core/error.h"
+#include "core/memory_plan.h"
+#include "cpu/rig.h"
+
+typedef struct rig_slot {
+    uint8_t *views[2];
+    int16_t *map; /* these two only for a vertical rig; otherwise the frame's own serve */
+    uint8_t *confidence;
+    stereo_frame given, inner; /* of the frame in flight */
+} rig_slot;
+
+typedef struct rig_bands {
+    backend base;
+    backend *inner;
+    const stereo_rig *rig;
+    view_shape views;
+    stereo_output format, inner_format;
+    stereo_params params;
+    arena memory;
+    rig_slot slots[MAX_QUEUE_DEPTH];
+    const rig_slot *current;
+} rig_bands;
+
+static void rectify_slice(void *context, span cell_rows, int worker) {
+    (void)worker;
+    const rig_bands *self = context;
+    for (int i = 0; i < 2; i++)
+        rectify_rows(cpu_kernels_at(0), &self->rig->views[i],
+                     raw_image_of(self->rig, &self->current->given, i), cell_rows,
+                     self->current->views[i], self->views.size.width);
+}
+
+static void finish_slice(void *context, span rows, int worker) {
+    (void)worker;
+    const rig_bands *self = context;
+    const rig_slot *slot = self->current;
+    const stereo_frame *inner = &slot->inner;
+    for (int y = rows.begin; y < rows.end; y++)
+        mask_row(self->rig, &self->params, y, self->inner_format,
+                 (char *)inner->disparity + y * inner->disparity_stride,
+                 inner->confidence ? inner->confidence + y * inner->confidence_stride : NULL);
+    if (self->views.transposed)
+        write_transposed(slot->map, slot->confidence, self->views.size.width, rows, self->format,
+                         &slot->given);
+}
+
+static void run_slices(rig_bands *self, int slot, int count, pool_slice_task *task) {
+    self->current = &self->slots[slot];
+    if (self->inner->pool)
+        pool_run_slices(self->inner->pool, count, task, self);
+    else
+        task(self, (span){0, count}, 0);
+}
+
+static stereo_status submit(backend *base, int index, const stereo_frame *frame,
+                            stereo_error *error) {
+    rig_bands *self = (rig_bands *)base;
+    rig_slot *slot = &self->slots[index];
+    const size_t width = self->views.size.width;
+    slot->given = slot->inner = *frame;
+    slot->inner.left = slot->views[0];
+    slot->inner.right = slot->views[1];
+    slot->inner.left_stride = slot->inner.right_stride = width;
+    if (self->views.transposed) {
+        slot->inner.disparity = slot->map;
+        slot->inner.disparity_stride = width * sizeof *slot->map;
+        slot->inner.confidence = slot->confidence;
+        slot->inner.confidence_stride = width;
+    }
+    run_slices(self, index, divide_up(self->views.size.height, MESH_CELL), rectify_slice);
+    return self->inner->submit(self->inner, index, &slot->inner, error);
+}
+
+static stereo_status wait(backend *base, int slot, stereo_error *error) {
+    rig_bands *self = (rig_bands *)base;
+    backend *inner = self->inner;
+    const stereo_status status = inner->wait ? inner->wait(inner, slot, error) : STEREO_OK;
+    if (!status)
+        run_slices(self, slot, self->views.size.height, finish_slice);
+    return status;
+}
+
+static void destroy(backend *base) {
+    rig_bands *self = (rig_bands *)base;
+    if (self->inner)
+        self->inner->destroy(self->inner);
+    arena_free(&self->memory);
+    free(self);
+}
+
+static void take_slots(rig_bands *self, const stereo_config *config) {
+    const uint64_t pixels = pixels_in(self->views.size);
+    for (rig_slot *slot = self->slots; slot < self->slots + config->queue_depth; slot++) {
+        slot->views[0] = arena_take(&self->memory, pixels, 1);
+        slot->views[1] = arena_take(&self->memory, pixels, 1);
+        if (self->views.transposed)
+            slot->map = arena_take(&self->memory, pixels, sizeof *slot->map);
+        if (self->views.transposed && config->confidence)
+            slot->confidence = arena_take(&self->memory, pixels, 1);
+    }
+}
+
+static stereo_status create(const backend_maker *maker, const stereo_config *config,
+                            const stereo_params *params, uint64_t reserved, backend **created,
+                            stereo_error *error) {
+    rig_bands *self = malloc(sizeof *self);
+    if (!self)
+        return out_of_memory(error);
+    const view_shape views = shape_of_views(config);
+    stereo_config inner = *config;
+    inner.width = views.size.width;
+    inner.height = views.size.height;
+    inner.rig = NULL;
+    inner.output = views.transposed ? STEREO_OUTPUT_FIXED16 : config->output;
+    *self = (rig_bands){
+        .base = {.submit = submit, .wait = wait, .destroy = destroy, .host_takes_part = true},
+        .rig = config->rig,
+        .views = views,
+        .format = config->output,
+        .inner_format = inner.output,
+        .params = *params,
+        .memory.measuring = true};
+    take_slots(self, config);
+    stereo_status status = create_within_memory(maker, &inner, params,
+                                                reserved + self->memory.bytes, &self->inner, error);
+    self->memory = (arena){0};
+    if (!status)
+        take_slots(self, config);
+    if (self->memory.failed)
+        status = out_of_memory(error);
+    if (status) {
+        destroy(&self->base);
+        return status;
+    }
+    self->base.pool = self->inner->pool;
+    self->base.info = self->inner->info;
+    self->base.info.host_bytes += self->memory.bytes;
+    *created = &self->base;
+    return STEREO_OK;
+}
+
+/* Whether the rig's stages come only before and after all others. */
+static bool rig_encloses_matching(const stereo_config *config, const stereo_params *params) {
+    const plan stages = plan_make(shape_of_views(config), config, params);
+    for (int i = 0; i < stages.count - 2; i++)
+        if (stages.stages[i].kind == STAGE_MASK)
+            return false;
+    return config->rig != NULL;
+}
+
+stereo_status create_with_any_rig(const backend_maker *maker, const stereo_config *config,
+                                  const stereo_params *params, uint64_t reserved, backend **created,
+                                  stereo_error *error) {
+    if (!maker->whole_frames && rig_encloses_matching(config, params) &&
+        !whole_frame_fits(maker, config, params, reserved))
+        return create(maker, config, params, reserved, created, error);
+    return create_within_memory(maker, config, params, reserved, created, error);
+}

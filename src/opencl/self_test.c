@@ -1,0 +1,112 @@
+#include "opencl/self_test.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "geometry/rig.h"
+#include "opencl/frames.h"
+#include "reference/backend.h"
+
+/* More than one tile each way, and small enough for the reference to take a millisecond or so. */
+enum {
+    WIDTH = 44,
+    HEIGHT = 34,
+    PIXELS = WIDTH * HEIGHT
+};
+
+typedef struct results {
+    uint32_t map[PIXELS]; /* room for either output format */
+    uint8_t confidence[PIXELS];
+} results;
+
+typedef struct test_case {
+    uint8_t left[PIXELS], right[PIXELS];
+    results expected, actual;
+    stereo_rig rig;
+} test_case;
+
+/* Three surfaces, above and beside noise that leaves the filters something to remove. */
+static void paint(test_case *self, const stereo_params *params) {
+    uint32_t random = 1;
+    for (int i = 0; i < PIXELS; i++) {
+        random = random * 1664525 + 1013904223;
+        self->left[i] = (uint8_t)(random >> 16);
+        self->right[i] = (uint8_t)(random >> 24);
+    }
+    for (int y = 0; y < HEIGHT - 8; y++)
+        for (int x = 0; x < WIDTH - 6; x++) {
+            const int disparity = params->min_disparity + (2 + y / 9 * 8) % params->disparities;
+            uint8_t *pixel = &self->left[y * WIDTH + x];
+            *pixel =
+                self->right[y * WIDTH + clamp_int(x - disparity, 0, WIDTH - 1)] ^ (*pixel & 15);
+        }
+}
+
+/* Lenses that leave the corners of the views outside the raw images. */
+static stereo_status make_rig(test_case *self, stereo_config *config, bool vertical,
+                              stereo_error *error) {
+    const double x = config->width / 2.0, y = config->height / 2.0;
+    stereo_calibration calibration = {
+        .width = config->width,
+        .height = config->height,
+        .matrix = {{WIDTH, 0, x, 0, WIDTH, y, 0, 0, 1}, {WIDTH, 0, x, 0, WIDTH, y, 0, 0, 1}},
+        .distortion = {{0.3}, {0.4}},
+        .rotation = {1, 0, 0, 0, 1, 0, 0, 0, 1},
+        .translation = {-!vertical, -vertical, 0}};
+    config->rig = &self->rig;
+    return rig_build(&self->rig, &calibration, error);
+}
+
+static stereo_status match_and_destroy(backend *candidate, const test_case *self,
+                                       const stereo_config *config, results *out,
+                                       stereo_error *error) {
+    const stereo_frame frame = {.left = self->left,
+                                .right = self->right,
+                                .left_stride = WIDTH,
+                                .right_stride = WIDTH,
+                                .confidence = config->confidence ? out->confidence : NULL,
+                                .confidence_stride = WIDTH,
+                                .disparity = out->map,
+                                .disparity_stride = WIDTH * output_sample_bytes(config->output)};
+    const stereo_status status = backend_match(candidate, &frame, error);
+    candidate->destroy(candidate);
+    return status;
+}
+
+stereo_status self_test(gpu *target, const variant *kernels, const stereo_config *config,
+                        const stereo_params *params, stereo_error *error) {
+    stereo_config small = {.width = min_int(config->width, WIDTH),
+                           .height = min_int(config->height, HEIGHT),
+                           .output = config->output,
+                           .confidence = config->confidence,
+                           .queue_depth = 1,
+                           .memory_limit = config->memory_limit};
+    /* A range that lay beyond so narrow a pair would test nothing. */
+    stereo_params near = *params;
+    near.min_disparity %= 8;
+    test_case *self = calloc(1, sizeof *self);
+    if (!self)
+        return out_of_memory(error);
+    paint(self, &near);
+
+    backend *candidate = NULL;
+    stereo_status status =
+        config->rig ? make_rig(self, &small, config->rig->info.vertical, error) : STEREO_OK;
+    if (!status)
+        status = frames_create(target, kernels, &small, &near, &candidate, error);
+    if (!status)
+        status = match_and_destroy(candidate, self, &small, &self->actual, error);
+    small.memory_limit = 0;
+    if (!status)
+        status = REFERENCE_MAKER.create(NULL, &small, &near, &candidate, error);
+    if (!status)
+        status = match_and_destroy(candidate, self, &small, &self->expected, error);
+    if (!status && memcmp(&self->actual, &self->expected, sizeof self->actual) != 0)
+        status = FAIL(error, STEREO_ERROR_DEVICE,
+                      "%s: the kernels gave a wrong answer to a known test, which points to a "
+                      "fault in the driver; update it, or use another kernel variant or the CPU",
+                      target->device.info.name);
+    arena_free(&self->rig.memory);
+    free(self);
+    return status;
+}

@@ -1,0 +1,13 @@
+/* The test that a device's kernels pass before they are trusted. */
+#ifndef STEREO_OPENCL_SELF_TEST_H
+#define STEREO_OPENCL_SELF_TEST_H
+
+#include "opencl/runtime/gpu.h"
+#include "opencl/variant.h"
+
+/* Matches a small pair with the programs that these parameters need, and compares the map with the
+ * reference's. Leaves its buffers for gpu_clear. */
+stereo_status self_test(gpu *target, const variant *kernels, const stereo_config *config,
+                        const stereo_params *params, stereo_error *error);
+
+#endif
