@@ -312,7 +312,7 @@ static const dialect DIALECTS[] = {
 
 const dialect *dialect_of(field_reader file) {
     for (size_t i = 0; i < COUNT_OF(DIALECTS); i++)
-        if (find_field(with_forms(file, DIALECTS[i].forms), DIALECTS[i].telltales))
+        if (find_field(with_forms(file, DIALECTS[i].forms), DIALECTS[i].signature_keys))
             return &DIALECTS[i];
     return NULL;
 }

@@ -16,7 +16,7 @@ typedef struct calibration_file {
 
 typedef struct dialect {
     const char *name;
-    const char *forms, *telltales; /* any of these keys gives it away */
+    const char *forms, *signature_keys; /* any of these keys identifies it */
     bool file_per_camera;
     double metres_per_unit; /* 0 if it has no fixed unit */
     void (*read)(field_reader reader, const stereo_calibration_request *request,

@@ -110,15 +110,15 @@ void read_numbers(field_reader reader, const char *names, int count, double *val
                      found->count > count ? "; look for decimal commas" : "");
 }
 
-void reject_field(field_reader reader, const field *culprit, const char *format, ...) {
+void reject_field(field_reader reader, const field *item, const char *format, ...) {
     if (reader.outcome->failed)
         return;
-    char complaint[256];
+    char problem[256];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(complaint, sizeof complaint, format, arguments);
+    vsnprintf(problem, sizeof problem, format, arguments);
     va_end(arguments);
     reader.outcome->failed = true;
-    describe_failure(reader.outcome->error, "%s, line %d: %s %s", culprit->path, culprit->line,
-                     culprit->name, complaint);
+    describe_failure(reader.outcome->error, "%s, line %d: %s %s", item->path, item->line,
+                     item->name, problem);
 }

@@ -37,8 +37,8 @@ const field *require_numbers(field_reader reader, const char *names);
 /* Leaves `values` alone on failure. */
 void read_numbers(field_reader reader, const char *names, int count, double *values);
 
-/* Fails with the file, line and name of a field that the reader found, and then this complaint. */
-void reject_field(field_reader reader, const field *culprit, const char *format, ...)
+/* Fails with the file, line and name of a field that the reader found, and then this text. */
+void reject_field(field_reader reader, const field *item, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
 #endif

@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 
+#include "core/error.h"
 #include "io/image/image_file.h"
 
 #define CAUSE_TRUNCATED "the file is truncated; save or copy it again"
@@ -25,9 +26,21 @@ bool builder_begin(image_builder *builder, uint64_t width, uint64_t height, int 
  * four are the host's floats. */
 void builder_put_row(image_builder *builder, int y, const uint8_t *samples);
 
-/* These return false. `format` is the name of a format that we do not read, or NULL. */
-bool fail_for_memory(image_builder *builder, stereo_error *cause);
-bool fail_for_format(const image_builder *builder, const char *format, stereo_error *cause);
+static inline bool fail_for_memory(image_builder *builder, stereo_error *cause) {
+    builder->out_of_memory = true;
+    return FAIL(cause, false, "there is not enough memory to decode it; use a smaller image");
+}
+
+/* `format` is the name of a format that we do not read, or NULL. */
+static inline bool fail_for_format(const image_builder *builder, const char *format,
+                                   stereo_error *cause) {
+    const bool is_map = builder->purpose == READ_MAP;
+    const char *known = is_map ? "PNG, PFM, TIFF or PGM" : "PNG, JPEG, TIFF, BMP, PGM or PPM";
+    if (format)
+        return FAIL(cause, false, "it is a %s file, not a %s file; convert it to PNG", format,
+                    known);
+    return FAIL(cause, false, "it is not a %s file; convert it to one of these", known);
+}
 
 /* A decoder starts at the file's first byte. Its caller adds the file's name to the cause. */
 typedef bool image_decoder(FILE *file, image_builder *builder, stereo_error *cause);

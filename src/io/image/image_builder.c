@@ -4,20 +4,6 @@
 #include "core/error.h"
 #include "io/image/decoder.h"
 
-bool fail_for_memory(image_builder *builder, stereo_error *cause) {
-    builder->out_of_memory = true;
-    return FAIL(cause, false, "there is not enough memory to decode it; use a smaller image");
-}
-
-bool fail_for_format(const image_builder *builder, const char *format, stereo_error *cause) {
-    const bool is_map = builder->purpose == READ_MAP;
-    const char *known = is_map ? "PNG, PFM, TIFF or PGM" : "PNG, JPEG, TIFF, BMP, PGM or PPM";
-    if (format)
-        return FAIL(cause, false, "it is a %s file, not a %s file; convert it to PNG", format,
-                    known);
-    return FAIL(cause, false, "it is not a %s file; convert it to one of these", known);
-}
-
 static stereo_sample sample_of(int bytes) {
     if (bytes == sizeof(float))
         return STEREO_SAMPLE_FLOAT;

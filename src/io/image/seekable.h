@@ -1,4 +1,4 @@
-/* Some formats jump about in their file, which a pipe cannot do. A temporary file stands in. */
+/* TIFF and BMP need to seek, so a pipe is copied to or from a temporary file. */
 #ifndef STEREO_IO_IMAGE_SEEKABLE_H
 #define STEREO_IO_IMAGE_SEEKABLE_H
 

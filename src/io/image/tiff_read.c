@@ -33,7 +33,7 @@ static bool fail_as_damaged(const tiff_reader *reader) {
         return FAIL(reader->cause, false, CAUSE_TRUNCATED);
     return FAIL(reader->cause, false,
                 "the TIFF data is damaged, truncated or unsupported (%s); save or copy it again",
-                reader->stream.complaint);
+                reader->stream.last_error);
 }
 
 static void read_tags(tiff_reader *reader) {
@@ -223,7 +223,7 @@ static bool read_picture(tiff_reader *reader) {
     if (!tiff_select_page(reader->tiff))
         return fail_as_damaged(reader);
     /* What libtiff got over so far does not concern this page's pixels. */
-    *reader->stream.complaint = 0;
+    *reader->stream.last_error = 0;
     clearerr(reader->stream.file);
     read_tags(reader);
     read_description(reader);
@@ -234,7 +234,7 @@ static bool read_picture(tiff_reader *reader) {
         !check_blocks(reader) || !(channels ? read_plain : read_converted)(reader))
         return false;
     reader->builder->orientation = reader->orientation;
-    return !*reader->stream.complaint || fail_as_damaged(reader);
+    return !*reader->stream.last_error || fail_as_damaged(reader);
 }
 
 /* II or MM for the byte order, then 42, or 43 for BigTIFF. */

@@ -35,7 +35,7 @@ static void on_error(thandle_t handle, const char *module, const char *format, v
     (void)module;
     tiff_stream *stream = handle;
     if (stream)
-        vsnprintf(stream->complaint, sizeof stream->complaint, format, arguments);
+        vsnprintf(stream->last_error, sizeof stream->last_error, format, arguments);
 }
 
 /* Where their data is cut or damaged, the JPEG and fax codecs only warn, and make pixels up. */

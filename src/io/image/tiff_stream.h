@@ -1,4 +1,4 @@
-/* libtiff on a stdio stream, with its complaints kept instead of printed. */
+/* libtiff on a stdio stream, with its errors kept instead of printed. */
 #ifndef STEREO_IO_IMAGE_TIFF_STREAM_H
 #define STEREO_IO_IMAGE_TIFF_STREAM_H
 
@@ -6,8 +6,8 @@
 #include <tiffio.h>
 
 typedef struct tiff_stream {
-    FILE *file;          /* seekable */
-    char complaint[256]; /* libtiff's latest error, or warning that it made pixels up */
+    FILE *file;           /* seekable */
+    char last_error[256]; /* or a warning that libtiff made pixels up; empty if there was none */
 } tiff_stream;
 
 /* The mode is "r" or "w". TIFFClose leaves the file open. */
