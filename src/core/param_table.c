@@ -63,5 +63,7 @@ const param_spec PARAM_TABLE[] = {
     {"fill", "on|off", "fill the holes, and refine the map along edges",
      SWITCH(fill),
      IN(DENSE, 1, 1)},
+    {"min-confidence", "N", "drop pixels of a lower confidence; 0: off",
+     INTEGER(min_confidence, 0, 255)},
     {0}};
 /* clang-format on */

@@ -48,10 +48,12 @@ plan plan_make(view_shape views, const stereo_config *config, const stereo_param
         add(self, STAGE_FILL, PLANE_MEASURED, results, 0);
         add(self, STAGE_MEDIAN, PLANE_LEFT | PLANE_MEASURED | results, results, MEDIAN_HALO);
     }
-    if (config->confidence) {
+    if (config->confidence || params->min_confidence) {
         add(self, STAGE_CONFIDENCE, PLANE_MEASURED | results, PLANE_CONFIDENCE, CONFIDENCE_HALO);
         results |= PLANE_CONFIDENCE;
     }
+    if (params->min_confidence)
+        add(self, STAGE_MIN_CONFIDENCE, results, results, 0);
     if (views.has_border)
         add(self, STAGE_MASK, results, results, 0);
     add(self, STAGE_OUTPUT, results, PLANE_OUTPUT, 0);

@@ -20,6 +20,7 @@
     STAGE(FILL)                                                                                    \
     STAGE(MEDIAN)                                                                                  \
     STAGE(CONFIDENCE)                                                                              \
+    STAGE(MIN_CONFIDENCE)                                                                          \
     STAGE(OUTPUT)
 
 #define STAGE_ENUMERATOR(name) STAGE_##name,

@@ -29,6 +29,16 @@ class Dense(CommandTest):
             found, _ = self.rated(PAIR, "--preset", preset)
             np.testing.assert_array_equal(found, self.match(*PAIR, "--preset", preset))
 
+    def test_min_confidence_drops_exactly_the_pixels_below_it(self):
+        for preset, least in (("standard", 230), ("dense", MEASURED)):
+            whole, confidence = self.rated(PAIR, "--preset", preset)
+            options = "--preset", preset, "--min-confidence", least
+            found, kept = self.rated(PAIR, *options, "--verify")
+            self.assertTrue(((confidence > 0) & (confidence < least)).any())
+            np.testing.assert_array_equal(found, np.where(confidence < least, np.inf, whole))
+            np.testing.assert_array_equal(kept, np.where(confidence < least, 0, confidence))
+            np.testing.assert_array_equal(self.match(*PAIR, *options), found)
+
     def test_misaligned_rows_are_matched(self):
         left, right = shifted_pair(7, width=128, height=66)
         pair = self.write_pair(left[:-2], right[2:])

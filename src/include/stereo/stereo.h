@@ -99,6 +99,7 @@ typedef struct stereo_params {
     int p2;            /* SGM: penalty for a larger change, up to STEREO_MAX_PENALTY */
     int align_rows;    /* 1: first correct vertical offsets of up to STEREO_MAX_ROW_OFFSET */
     int fill;          /* 1: fill the holes, then refine the map along the left image's edges */
+    int min_confidence; /* pixels of a lower confidence become invalid, up to 255; 0: off */
 } stereo_params;
 
 /* Fills everything after params->size with a preset, searching disparities 0 to 63. */
