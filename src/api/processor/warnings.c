@@ -127,6 +127,9 @@ typedef struct likely_cause {
 
 static likely_cause cause_of_few_measured(const pair_facts *facts) {
     const stereo_params *params = facts->searched;
+    if (params->min_confidence > STEREO_CONFIDENCE_MEASURED)
+        return (likely_cause){"most measurements may fall short of the threshold; lower ",
+                              "min-confidence"};
     if ((size_t)params->speckle_size * SMALL_IMAGE_SPECKLES > facts->counts.pixels)
         return (likely_cause){"in so small an image most surfaces count as speckles; lower ",
                               "speckle-size"};
