@@ -114,6 +114,24 @@ static void a_map_with_little_measured_names_a_cause(void **state) {
                    "mostly guessed");
 }
 
+static void a_high_min_confidence_is_named_as_the_cause(void **state) {
+    (void)state;
+    render_wall(&pixels, DISPARITY, 0);
+    stereo_params params = preset_params(STEREO_METHOD_SAD, STEREO_PRESET_STANDARD, 32);
+    params.min_confidence = 255;
+    const stereo_config config = {.size = sizeof config, .backend = STEREO_BACKEND_CPU};
+    const stereo_processor_options options = {.size = sizeof options, .config = &config};
+    stereo_processor_destroy(processor);
+    assert_int_equal(stereo_processor_create(&params, &options, &processor, NULL), STEREO_OK);
+    rng random = rng_for(0);
+    for (int y = 0; y < HEIGHT; y++)
+        for (int x = 0; x < WIDTH; x++)
+            pixels.at[0][y][x] ^= (uint8_t)rng_between(&random, 0, 31);
+    test_input input;
+    expect_warning(process(processor, grey_pair(&input, &pixels)), STEREO_FINDING_FEW_MEASURED,
+                   "lower min-confidence");
+}
+
 static void a_given_minimum_starts_the_estimated_range(void **state) {
     (void)state;
     render_wall(&pixels, -100, 0);
@@ -148,6 +166,7 @@ int main(void) {
         cmocka_unit_test(blank_and_identical_views_are_named),
         cmocka_unit_test(a_short_range_shows_in_the_map_too),
         cmocka_unit_test(a_map_with_little_measured_names_a_cause),
+        cmocka_unit_test(a_high_min_confidence_is_named_as_the_cause),
         cmocka_unit_test(a_given_minimum_starts_the_estimated_range),
     };
     return cmocka_run_group_tests(tests, NULL, destroy_last);

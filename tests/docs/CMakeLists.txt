@@ -1,0 +1,1 @@
+stereo_add_python_test(readme)
