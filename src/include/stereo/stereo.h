@@ -6,9 +6,9 @@
  * Structs that start with `size` may grow. Zero them and set `size` to their sizeof; in
  * stereo_config and stereo_frame, zero is the default of every optional field.
  *
- * The library never prints or exits and has no global state. Use a matcher from one thread at a
- * time; different matchers are independent. A child of fork may use an idle CPU matcher, and may
- * only destroy an OpenCL one. */
+ * The library never prints or exits, and its only global state is the OpenCL library that it loads.
+ * Use a matcher from one thread at a time; different matchers are independent. A child of fork may
+ * use an idle CPU matcher, and may only destroy an OpenCL one. */
 #ifndef STEREO_STEREO_H
 #define STEREO_STEREO_H
 
