@@ -186,7 +186,8 @@ class Stream(CommandTest):
         self.assertEqual(self.stream(video)[1].count("identical"), 1)
         self.assertNotIn("identical", self.stream(video, "--diagnose", "off")[1])
         near = header() + 2 * frame(side_by_side(15))
-        self.assertEqual(self.stream(near, *RANGE)[1].count("raise --disparities"), 1)
+        for diagnose in "--diagnose=on", "--diagnose=off":
+            self.assertEqual(self.stream(near, *RANGE, diagnose)[1].count("raise --disparities"), 1)
 
     def test_a_full_disk_is_reported(self):
         with open("/dev/full", "wb") as full:

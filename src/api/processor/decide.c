@@ -100,6 +100,9 @@ stereo_status decide_pair(stereo_processor *self, const stereo_pair *given, deci
                                   &work->config, error);
     if (status || (status = decide_range(work, &decided->params, error)))
         return status;
+    /* On a GPU, counting each frame's pixels would take longer than matching them. */
+    const bool is_later_frame = decided->width != 0;
+    work->checks_map = !is_later_frame || !pair.skip_diagnosis;
     decided->width = work->config.width;
     decided->height = work->config.height;
     work->params = decided->params;

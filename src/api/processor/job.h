@@ -23,6 +23,7 @@ typedef struct job {
     stereo_matcher_info matcher_info;
     stereo_difference difference;
     map_counts counts; /* zeroed unless they were counted */
+    bool checks_map;   /* whether to count its pixels and look for warnings */
     warning_list warnings;
     stereo_image rectified[2];
     reusable_buffer disparity, confidence, expected, depth, points, rectified_pixels[2];

@@ -23,8 +23,7 @@ static void add_warnings(const stereo_processor *self, job *work) {
 
 static stereo_status complete(stereo_processor *self, job *work, matcher_cache *references,
                               stereo_error *error) {
-    /* On a GPU, counting a frame's pixels would take longer than matching it. */
-    if (!self->options.video || work->result.diagnosis)
+    if (work->checks_map)
         add_warnings(self, work);
     const stereo_status status =
         self->options.verify ? job_verify(work, references, error) : STEREO_OK;

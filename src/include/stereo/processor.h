@@ -65,7 +65,7 @@ typedef struct stereo_result {
     const float *depth, *points;      /* as from stereo_reproject */
     const stereo_image *rectified[2]; /* the map's view, then the other; 8-bit RGB or grey */
 
-    const stereo_warning *warnings; /* in a video, only for a frame that was diagnosed */
+    const stereo_warning *warnings; /* in a video, only for the first and diagnosed frames */
     int warning_count;
     const stereo_diagnosis *diagnosis; /* NULL if it was skipped */
 
