@@ -156,9 +156,24 @@ static void add_operand(command_line *line, const char *text) {
     line->operand_count++;
 }
 
+/* getopt_long takes any unique start of a name, and a new option can make one ambiguous. */
+static exit_status reject_name(const option_spec *table, const char *argument) {
+    const int length = (int)strcspn(argument, "=");
+    const char *first = NULL;
+    for (const option_spec *spec = table; spec->name && strspn(argument, "-") == 2; spec++) {
+        if (strncmp(spec->name, argument + 2, length - 2) != 0)
+            continue;
+        if (first)
+            return STOP(EXIT_USAGE, "%.*s could mean --%s or --%s; give the whole name", length,
+                        argument, first, spec->name);
+        first = spec->name;
+    }
+    return STOP(EXIT_USAGE, "unknown option '%s'; stereo --help lists the options", argument);
+}
+
 static exit_status reject_option(const option_spec *table, int code, const char *argument) {
     if (optopt < FIRST_OPTION_CODE)
-        return STOP(EXIT_USAGE, "unknown option '%s'; stereo --help lists the options", argument);
+        return reject_name(table, argument);
     const option_spec *spec = &table[optopt - FIRST_OPTION_CODE];
     return code == ':' ? missing_value(spec) : STOP(EXIT_USAGE, "--%s takes no value", spec->name);
 }
