@@ -190,7 +190,10 @@ static stereo_status measure(const timed_job *job, stereo_timing *timing) {
 stereo_status stereo_matcher_time(stereo_matcher *matcher, const stereo_frame *given_frame,
                                   stereo_timing *given_timing, stereo_difference *difference,
                                   stereo_error *error) {
-    if (!matcher || matcher->config.input_bits != 8)
+    stereo_status status = matcher_check(matcher, error);
+    if (status)
+        return status;
+    if (matcher->config.input_bits != 8)
         return FAIL(error, STEREO_ERROR_ARGUMENT, "timing needs a matcher for 8-bit images");
     const stereo_config *config = &matcher->config;
     stereo_frame expected;
@@ -211,7 +214,7 @@ stereo_status stereo_matcher_time(stereo_matcher *matcher, const stereo_frame *g
         .planes = config->confidence ? MAX_PLANES : CONFIDENCE,
         .bytes = {pixels, pixels, pixels * output_sample_bytes(config->output), pixels},
         .error = error};
-    stereo_status status = prepare(&job, &expected);
+    status = prepare(&job, &expected);
     if (!status)
         status = measure(&job, &timing);
     if (!status) {

@@ -5,6 +5,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <stereo/timing.h>
+
 #include "support/compare.h"
 
 enum {
@@ -39,6 +41,8 @@ static bool does_nothing(job *self) {
 static bool is_refused_and_moves_to_the_cpu(job *self) {
     stereo_error error;
     if (match(self, &error) != STEREO_ERROR_DEVICE || !strstr(error.message, "fork"))
+        return false;
+    if (stereo_matcher_time(self->matcher, NULL, NULL, NULL, NULL) != STEREO_ERROR_DEVICE)
         return false;
     stereo_matcher_destroy(self->matcher);
     stereo_config config = {sizeof config, WIDTH, HEIGHT, .output = STEREO_OUTPUT_FIXED16,
