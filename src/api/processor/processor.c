@@ -5,6 +5,7 @@
 
 #include "api/arguments.h"
 #include "core/error.h"
+#include "core/params.h"
 
 enum {
     ALL_OUTPUTS = 2 * STEREO_WANT_RECTIFIED - 1,
@@ -15,12 +16,7 @@ static stereo_status accept_open_params(const stereo_params *given, stereo_param
                                         stereo_error *error) {
     if (accept_struct("stereo_params", given, params, sizeof *params, error))
         return STEREO_ERROR_ARGUMENT;
-    stereo_params closed = *params;
-    if (closed.min_disparity == STEREO_AUTO)
-        closed.min_disparity = 0;
-    if (closed.disparities == STEREO_AUTO)
-        closed.disparities = 1;
-    return stereo_params_check(&closed, error);
+    return params_check_open_range(params, error);
 }
 
 static stereo_status accept_options(const stereo_processor_options *given,
