@@ -10,8 +10,10 @@ enum {
     LEAST_TILED_GROUP = 16 /* below it, a tile's work-items have too much to hold */
 };
 
+/* Among variants that suit a device equally, the earlier leads. */
 static const variant variants[] = {
-    {"nvidia", .inline_ptx = true, .least_group = LEAST_TILED_GROUP, .speckle = &SPECKLE_TILED},
+    {"nvidia", .made_for = ARCH_NVIDIA, .inline_ptx = true, .least_group = LEAST_TILED_GROUP,
+     .speckle = &SPECKLE_TILED},
     {"portable", .least_group = LEAST_TILED_GROUP, .speckle = &SPECKLE_TILED},
     {"vector", .barrier_free = true, .least_group = 1, .speckle = &SPECKLE_VECTOR,
      .stages = {[STAGE_SAD] = &SAD_VECTOR, [STAGE_CENSUS] = &SGM_LINES}},
@@ -22,15 +24,23 @@ static bool can_run(const device *target, const variant *candidate) {
     return !candidate->inline_ptx || target->nvidia_capability >= 30;
 }
 
+typedef enum fitness {
+    MADE_FOR_IT,
+    SUITED,
+    UNSUITED
+} fitness;
+
 /* Tiles pay for their staging and barriers only in a GPU's own local memory. */
-static bool suits(const device *target, const variant *candidate) {
-    return candidate->barrier_free != (target->info.is_gpu && target->has_own_local_memory);
+static fitness fitness_for(const device *target, const variant *candidate) {
+    if (candidate->made_for & target->architecture)
+        return MADE_FOR_IT;
+    return candidate->barrier_free != target->has_own_local_memory ? SUITED : UNSUITED;
 }
 
 const variant *variant_at(const device *target, int rank) {
-    for (int suited = 1; suited >= 0; suited--)
+    for (fitness level = MADE_FOR_IT; level <= UNSUITED; level++)
         for (const variant *next = variants; next < variants + COUNT_OF(variants); next++)
-            if (can_run(target, next) && suits(target, next) == suited && rank-- == 0)
+            if (can_run(target, next) && fitness_for(target, next) == level && rank-- == 0)
                 return next;
     return NULL;
 }

@@ -21,6 +21,7 @@ typedef struct speckle_design {
 
 typedef struct variant {
     const char *name;
+    unsigned made_for; /* the architectures on which it leads */
     bool inline_ptx;
     bool barrier_free; /* no local memory or barriers */
     int least_group;   /* the smallest limit on work-groups that it can meet */

@@ -14,8 +14,7 @@
 
 enum {
     MAX_PLATFORMS = 16,
-    MAX_DIMENSIONS = 16,
-    NVIDIA_VENDOR_ID = 0x10de
+    MAX_DIMENSIONS = 16
 };
 
 /* The ICD loader hides why a driver did not start, so the cause cannot be told from the code. */
@@ -43,9 +42,9 @@ static int nvidia_capability(cl_device_id id) {
 }
 
 /* Only NVIDIA's driver reports this. A card without a display has no watchdog. */
-static bool may_have_watchdog(cl_device_id id, cl_uint vendor) {
+static bool may_have_watchdog(cl_device_id id, architecture family) {
     cl_bool times_out = CL_TRUE;
-    if (vendor == NVIDIA_VENDOR_ID)
+    if (family == ARCH_NVIDIA)
         clGetDeviceInfo(id, CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV, sizeof times_out, &times_out, NULL);
     return times_out;
 }
@@ -91,14 +90,18 @@ stereo_status device_query(cl_device_id id, device *found, stereo_error *error) 
     if (code)
         return opencl_failure(error, "clGetPlatformInfo", code);
 
+    const bool is_gpu = type & CL_DEVICE_TYPE_GPU;
+    const architecture family = is_gpu ? architecture_of_gpu(vendor, name) : ARCH_OTHER;
     *found = (device){
         .id = id,
         .platform = platform,
-        .nvidia_capability = vendor == NVIDIA_VENDOR_ID ? nvidia_capability(id) : 0,
-        .has_watchdog = type & CL_DEVICE_TYPE_GPU && may_have_watchdog(id, vendor),
-        .has_own_local_memory = local_type == CL_LOCAL,
+        .architecture = family,
+        .nvidia_capability = family == ARCH_NVIDIA ? nvidia_capability(id) : 0,
+        .has_watchdog = is_gpu && may_have_watchdog(id, family),
+        .has_own_local_memory =
+            is_gpu && architecture_has_local_memory(family, local_type == CL_LOCAL),
         .info = {.size = sizeof found->info,
-                 .is_gpu = (type & CL_DEVICE_TYPE_GPU) != 0,
+                 .is_gpu = is_gpu,
                  .compute_units = (int)units,
                  .unified_memory = unified != CL_FALSE,
                  .max_work_group = (int)min_u64(max_group, max_items[0]),

@@ -6,6 +6,8 @@
 
 #include <stereo/opencl.h>
 
+#include "opencl/runtime/architecture.h"
+
 enum {
     MAX_DEVICES = 32
 };
@@ -13,8 +15,9 @@ enum {
 typedef struct device {
     cl_device_id id;
     cl_platform_id platform;
+    architecture architecture;
     int nvidia_capability;     /* 90 for 9.0; 0 for other makers */
-    bool has_own_local_memory; /* not merely a part of global memory, as on Mali and Vivante */
+    bool has_own_local_memory; /* a GPU's, and not merely a part of global memory, as on Mali */
     bool has_watchdog;         /* as far as is known, its driver ends a launch that runs too long */
     stereo_device_info info;
 } device;
