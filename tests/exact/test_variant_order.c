@@ -68,11 +68,20 @@ static void vectors_lead_elsewhere(void **state) {
         expect_order(others[i], "vector portable");
 }
 
+static void ptx_keeps_to_what_the_driver_can_assemble(void **state) {
+    (void)state;
+    assert_int_equal(usable_nvidia_capability(90, "525.60.13"), 90);
+    assert_int_equal(usable_nvidia_capability(90, "520.61.05"), 89);
+    assert_int_equal(usable_nvidia_capability(75, "470.256.02"), 75);
+    assert_int_equal(usable_nvidia_capability(35, "340.108"), 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(names_give_the_architecture),
         cmocka_unit_test(tiles_lead_on_a_gpu_with_local_memory),
         cmocka_unit_test(vectors_lead_elsewhere),
+        cmocka_unit_test(ptx_keeps_to_what_the_driver_can_assemble),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

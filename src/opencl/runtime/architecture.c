@@ -47,3 +47,14 @@ bool architecture_has_local_memory(architecture family, bool reported) {
                ? reported
                : family & (ARCH_NVIDIA | ARCH_AMD | ARCH_INTEL | ARCH_ADRENO | ARCH_APPLE);
 }
+
+int usable_nvidia_capability(int capability, const char *driver_version) {
+    enum {
+        HAS_SHFL_SYNC = 384, /* CUDA 9 */
+        HAS_PACKED_MIN = 525 /* CUDA 12; 11.8 runs on capability 9.0, but lacks min.u16x2 */
+    };
+    const long release = strtol(driver_version, NULL, 10);
+    if (release < HAS_SHFL_SYNC)
+        return 0;
+    return release < HAS_PACKED_MIN ? min_int(capability, 89) : capability;
+}

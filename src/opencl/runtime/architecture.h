@@ -26,4 +26,8 @@ architecture architecture_of_gpu(uint32_t vendor, const char *name);
  * and counts only for ARCH_OTHER: Mesa denies it for every GPU. */
 bool architecture_has_local_memory(architecture family, bool reported);
 
+/* A chip's compute capability, lowered to what the assembler in that release of the driver knows.
+ */
+int usable_nvidia_capability(int capability, const char *driver_version);
+
 #endif

@@ -22,7 +22,8 @@ static const char REMEDIES[] =
     "install your GPU's OpenCL driver, or pocl-opencl-icd to run OpenCL on the CPU\n"
     "  Mali (libmali): write the library's path into /etc/OpenCL/vendors/mali.icd, join the group "
     "that owns /dev/mali0, and use the libmali release that matches the kernel's driver\n"
-    "  Mesa (rusticl): name the driver, as in RUSTICL_ENABLE=panfrost, and join the group render";
+    "  Mesa (rusticl): name the driver, as in RUSTICL_ENABLE=panfrost, and join the group render\n"
+    "  Jetson: NVIDIA has no OpenCL driver for it; use the CPU back end";
 
 /* OpenCL fails rather than truncate a string, so strings are read into a large buffer first. */
 typedef char long_text[1024];
@@ -47,6 +48,14 @@ static bool may_have_watchdog(cl_device_id id, architecture family) {
     if (family == ARCH_NVIDIA)
         clGetDeviceInfo(id, CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV, sizeof times_out, &times_out, NULL);
     return times_out;
+}
+
+void device_classify(device *self, uint32_t vendor, bool reports_local_memory) {
+    const stereo_device_info *info = &self->info;
+    self->architecture = info->is_gpu ? architecture_of_gpu(vendor, info->name) : ARCH_OTHER;
+    self->has_own_local_memory =
+        info->is_gpu && architecture_has_local_memory(self->architecture, reports_local_memory);
+    self->is_mesa = strcmp(info->platform, "rusticl") == 0;
 }
 
 stereo_status device_query(cl_device_id id, device *found, stereo_error *error) {
@@ -90,18 +99,11 @@ stereo_status device_query(cl_device_id id, device *found, stereo_error *error) 
     if (code)
         return opencl_failure(error, "clGetPlatformInfo", code);
 
-    const bool is_gpu = type & CL_DEVICE_TYPE_GPU;
-    const architecture family = is_gpu ? architecture_of_gpu(vendor, name) : ARCH_OTHER;
     *found = (device){
         .id = id,
         .platform = platform,
-        .architecture = family,
-        .nvidia_capability = family == ARCH_NVIDIA ? nvidia_capability(id) : 0,
-        .has_watchdog = is_gpu && may_have_watchdog(id, family),
-        .has_own_local_memory =
-            is_gpu && architecture_has_local_memory(family, local_type == CL_LOCAL),
         .info = {.size = sizeof found->info,
-                 .is_gpu = is_gpu,
+                 .is_gpu = (type & CL_DEVICE_TYPE_GPU) != 0,
                  .compute_units = (int)units,
                  .unified_memory = unified != CL_FALSE,
                  .max_work_group = (int)min_u64(max_group, max_items[0]),
@@ -114,6 +116,10 @@ stereo_status device_query(cl_device_id id, device *found, stereo_error *error) 
     copy_text(info->version, sizeof info->version, version);
     copy_text(info->driver, sizeof info->driver, driver);
     copy_text(info->platform, sizeof info->platform, platform_name);
+    device_classify(found, vendor, local_type == CL_LOCAL);
+    if (found->architecture == ARCH_NVIDIA)
+        found->nvidia_capability = usable_nvidia_capability(nvidia_capability(id), driver);
+    found->has_watchdog = info->is_gpu && may_have_watchdog(id, found->architecture);
     return STEREO_OK;
 }
 

@@ -16,7 +16,8 @@ typedef struct device {
     cl_device_id id;
     cl_platform_id platform;
     architecture architecture;
-    int nvidia_capability;     /* 90 for 9.0; 0 for other makers */
+    bool is_mesa;
+    int nvidia_capability;     /* that PTX may use, as 90 for 9.0; 0 for other makers */
     bool has_own_local_memory; /* a GPU's, and not merely a part of global memory, as on Mali */
     bool has_watchdog;         /* as far as is known, its driver ends a launch that runs too long */
     stereo_device_info info;
@@ -26,6 +27,9 @@ typedef struct device_list {
     int count;
     device devices[MAX_DEVICES];
 } device_list;
+
+/* Fills in what follows from the vendor and from the names in self->info. */
+void device_classify(device *self, uint32_t vendor, bool reports_local_memory);
 
 stereo_status device_query(cl_device_id id, device *found, stereo_error *error);
 

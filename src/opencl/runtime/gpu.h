@@ -20,6 +20,10 @@ typedef struct gpu_object gpu_object;
 /* Takes ownership of a launch's event. */
 typedef void gpu_observer(void *user, const char *kernel, cl_event launch);
 
+/* Told of each program that is asked for, also in a dry run. */
+typedef void gpu_program_observer(void *user, const char *const *texts, int count,
+                                  const char *options);
+
 /* What a failure was short of, which says what to try next. */
 typedef enum shortage {
     SHORT_OF_NOTHING,
@@ -55,6 +59,7 @@ typedef struct gpu {
 
     cl_event awaited;       /* by the next launch, if set: PoCL lacks clEnqueueWaitForEvents */
     gpu_observer *observer; /* for profiling; usually NULL */
+    gpu_program_observer *program_observer; /* for offline compilers; usually NULL */
     void *observer_user;
 } gpu;
 

@@ -114,8 +114,6 @@ static cl_program compile_program(gpu *self, recipe *wanted) {
 }
 
 cl_program gpu_program(gpu *self, const char *const *sources, const char *defines, ...) {
-    if (self->status)
-        return NULL;
     recipe wanted = {.texts = {cl_source_common}, .count = 1};
     while (*sources && wanted.count < MAX_SOURCES)
         wanted.texts[wanted.count++] = *sources++;
@@ -125,6 +123,11 @@ cl_program gpu_program(gpu *self, const char *const *sources, const char *define
     va_start(arguments, defines);
     vsnprintf(wanted.options + used, sizeof wanted.options - used, defines, arguments);
     va_end(arguments);
+    if (self->program_observer)
+        self->program_observer(self->observer_user, wanted.texts, (int)wanted.count,
+                               wanted.options);
+    if (self->status)
+        return NULL;
 
     const uint64_t key = key_of(self, &wanted);
     gpu_object *object = find_object(self, key);
