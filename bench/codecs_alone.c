@@ -63,7 +63,7 @@ int main(int argc, char **argv) {
     const stereo_config config = reference_config(&given);
     stereo_params params;
     if (check_matching_options(&given, &params) ||
-        session_open(&reference, &given, &params, &config, NULL))
+        session_open(&reference, &given, &params, &config, NULL, false))
         return EXIT_USAGE;
     int threads = given_or(given.threads, 0);
     work_through(&(work_plan){0, distinct, threads, make_map, go_on, NULL});

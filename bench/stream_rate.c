@@ -54,7 +54,7 @@ static void create_matcher(streamer *self, const options *given, const stereo_re
 
 static void prepare(streamer *self, const options *given, const stereo_params *params) {
     const stereo_config config = reference_config(given);
-    if (session_open(&self->reference, given, params, &config, NULL))
+    if (session_open(&self->reference, given, params, &config, NULL, false))
         exit(EXIT_FAILURE);
     self->pixels = (size_t)given->size.width * (size_t)given->size.height;
     const int lowest = params->min_disparity == STEREO_AUTO ? 0 : params->min_disparity;

@@ -46,17 +46,27 @@ stereo_status fall_back_to_cpu(backend_order order, stereo_status status, backen
 }
 
 /* What tuning found, or else the best GPU, or else the CPU. */
+static preference preferred(backend_order order, const device_list *devices) {
+    const stereo_config *config = order.config;
+    const int gpu_index = default_gpu(devices);
+    preference saved;
+    if (config->variant || !tuning_read(config->cache_dir, order.params->method, devices, &saved))
+        return (preference){.device = gpu_index};
+    const variant *best =
+        gpu_index == PREFERS_CPU ? NULL : variant_at(&devices->devices[gpu_index], 0);
+    if (best && !tuning_knows(&saved, best))
+        NOTIFY(config,
+               "the saved tuning is older than the kernel variant %s, which may be faster; run "
+               "`stereo bench --tune` again",
+               best->name);
+    return saved;
+}
+
 static stereo_status start_automatic(backend_order order, backend **created, stereo_error *error) {
     device_list devices;
     device_list_all(&devices, NULL);
     stereo_config config = *order.config;
-    preference chosen;
-    if (config.variant || !tuning_read(config.cache_dir, order.params->method, &devices, &chosen)) {
-        chosen = (preference){.device = PREFERS_CPU};
-        for (int i = 0; i < devices.count; i++)
-            if (devices.devices[i].info.is_default && devices.devices[i].info.is_gpu)
-                chosen.device = i;
-    }
+    const preference chosen = preferred(order, &devices);
     if (chosen.device == PREFERS_CPU)
         return start_on_host(order, created, error);
     if (!config.max_work_group)

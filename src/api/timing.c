@@ -108,7 +108,11 @@ static stereo_frame host_frame(const timed_job *job) {
                           .confidence = job->host[CONFIDENCE]};
 }
 
+/* Each run is a first frame, as the expected result was. */
 static stereo_status run_once(const timed_job *job) {
+    stereo_status status = stereo_matcher_reset(job->matcher, job->error);
+    if (status)
+        return status;
     if (!job->queue) {
         const stereo_frame frame = host_frame(job);
         return stereo_match(job->matcher, &frame, job->error);
@@ -118,7 +122,7 @@ static stereo_status run_once(const timed_job *job) {
                                        .right = job->device[RIGHT],
                                        .disparity = job->device[DISPARITY],
                                        .confidence = job->device[CONFIDENCE]};
-    const stereo_status status = stereo_opencl_enqueue(job->matcher, &frame, job->error);
+    status = stereo_opencl_enqueue(job->matcher, &frame, job->error);
     return status ? status : check_call(job, "clFinish", clFinish(job->queue));
 }
 

@@ -83,6 +83,14 @@ static void make_folders_above(char *path) {
     }
 }
 
+bool cache_is_writable(const char *folder) {
+    char path[PATH_MAX];
+    if (!path_of((cache_entry){folder, "", 0}, "", path))
+        return false;
+    make_folders_above(path);
+    return access(folder, W_OK | X_OK) == 0;
+}
+
 bool cache_write(cache_entry entry, const void *content, size_t bytes) {
     char path[PATH_MAX], draft[PATH_MAX];
     if (!path_of(entry, "", path) || !path_of(entry, DRAFT_ENDING, draft))

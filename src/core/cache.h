@@ -23,6 +23,9 @@ void *cache_read(cache_entry entry, size_t *bytes);
  * false, errno has the cause. */
 bool cache_write(cache_entry entry, const void *content, size_t bytes);
 
+/* Makes the folder if need be. It may be NULL. */
+bool cache_is_writable(const char *folder);
+
 /* Deletes the least recently used files of one kind, until the rest take at most max_bytes. */
 void cache_prune(const char *path, const char *kind, uint64_t max_bytes);
 

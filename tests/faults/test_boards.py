@@ -3,6 +3,7 @@
 import os
 import subprocess
 
+import numpy as np
 from command_test import STEREO, CommandTest, main, shifted_pair
 
 PARAMETERS = ["--preset", "raw", "--disparities", "48"]
@@ -39,6 +40,26 @@ class Board(CommandTest):
         (job,) = self.reports(*self.job, env=self.env)
         for key in ("backend", "variant", "max_work_group"):
             self.assertEqual(job[key], winner[key])
+
+    def test_stream_and_batch_tune_once(self):
+        left, right = shifted_pair(5)
+        video = b"YUV4MPEG2 W192 H48 F25:1 Cmono\nFRAME\n" + np.hstack([left, right]).tobytes()
+        self.write("in.y4m", video)
+        for side, view in ("l", left), ("r", right):
+            (self.folder / side).mkdir()
+            self.write(f"{side}/a.png", view)
+
+        def tunes(*command):
+            with open(self.folder / "in.y4m") as frames:
+                done = self.stereo(*command, *PARAMETERS, "--verify", stdin=frames, env=self.env)
+            return "auto now takes" in done.stderr
+
+        self.assertFalse(tunes("left.png", "right.png", "map.pfm"))
+        self.assertTrue(tunes("stream"))
+        self.assertFalse(tunes("batch", "l", "r", "maps"))
+        (saved,) = self.folder.glob("home/.cache/stereo/tuning-*")
+        saved.unlink()
+        self.assertTrue(tunes("batch", "l", "r", "maps"))
 
     def test_a_home_that_cannot_be_written(self):
         self.write("home", b"")

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "api/autotune.h"
 #include "api/matcher.h"
 #include "core/error.h"
 #include "opencl/backend.h"
@@ -54,6 +55,9 @@ static stereo_status join(const cached_matcher *earlier, stereo_config config,
 static stereo_status create(matcher_cache *self, const stereo_config *config,
                             const stereo_params *params, stereo_matcher **matcher,
                             stereo_error *error) {
+    if (self->tunes)
+        autotune(config, params);
+    self->tunes = false;
     evict(self, config->memory_limit ? 0 : IDLE_BYTES);
     if (self->first && stereo_opencl_queue(self->first->matcher)) {
         if (join(self->first, *config, params, matcher) == STEREO_OK)

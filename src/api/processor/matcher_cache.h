@@ -3,6 +3,8 @@
 #ifndef STEREO_API_PROCESSOR_MATCHER_CACHE_H
 #define STEREO_API_PROCESSOR_MATCHER_CACHE_H
 
+#include <stdbool.h>
+
 #include <stereo/stereo.h>
 
 typedef struct matcher_key {
@@ -20,6 +22,7 @@ typedef struct cached_matcher {
 /* Starts zeroed. */
 typedef struct matcher_cache {
     cached_matcher *first; /* the most recently used */
+    bool tunes;            /* before it makes its first matcher */
 } matcher_cache;
 
 /* Finds or makes a matcher. Between calls, only the size, the range and the rig may differ. */

@@ -28,6 +28,7 @@ static stereo_status accept_options(const stereo_processor_options *given,
     if (check_range("the set of outputs", (int)options->outputs, 0, ALL_OUTPUTS, error) ||
         check_range("the video switch", options->video, 0, 1, error) ||
         check_range("the verify switch", options->verify, 0, 1, error) ||
+        check_range("the tune switch", options->tune, 0, 1, error) ||
         check_range("the length of option_prefix", (int)strlen(options->option_prefix), 0,
                     MAX_PREFIX_BYTES, error) ||
         (options->stated_bits && check_range("stated_bits", options->stated_bits, 8, 16, error)))
@@ -70,6 +71,7 @@ static stereo_status accept_settings(stereo_processor *self, const stereo_params
         accept_options(options, &self->options, error) || accept_shared_config(self, error))
         return STEREO_ERROR_ARGUMENT;
     self->options.config = &self->config;
+    self->matchers.tunes = self->options.tune;
     self->video.decided = self->given;
     keep_string(&self->strings, &self->options.option_prefix);
     keep_string(&self->strings, &self->config.device);

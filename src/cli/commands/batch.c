@@ -153,7 +153,7 @@ static exit_status run_batch(batch *self, const char *const *operands) {
     stereo_params params;
     exit_status status = check_matching_options(self->given, &params);
     if (status == EXIT_DONE)
-        status = session_open(&self->session, self->given, &params, &config, NULL);
+        status = session_open(&self->session, self->given, &params, &config, NULL, true);
     if (status == EXIT_DONE)
         status = pair_list_read(&self->list, operands, input_count(self->given));
     if (status == EXIT_DONE)

@@ -47,7 +47,7 @@ static void bench_parameters(bench *run, const options *given, stereo_pair *pair
     stereo_params params;
     exit_status status = settings_parse(&given->settings, &params);
     if (status == EXIT_DONE)
-        status = session_open(&reference, given, &params, &config, NULL);
+        status = session_open(&reference, given, &params, &config, NULL, false);
     if (status == EXIT_DONE)
         status = session_process(&reference, pair, &run->reference);
     run->fatal = !bench_succeeded(run, status);

@@ -19,7 +19,7 @@ static exit_status match_pair(const options *given, const stereo_params *params,
         config.progress = show_progress;
     session own;
     job_record record;
-    exit_status status = session_open(&own, given, params, &config, NULL);
+    exit_status status = session_open(&own, given, params, &config, NULL, false);
     if (status == EXIT_DONE)
         status = run_job(&own, files, given_or(given->diagnose, true), &record);
     progress_erase();

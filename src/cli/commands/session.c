@@ -11,7 +11,7 @@ typedef struct calibration_entry {
 } calibration_entry;
 
 exit_status session_open(session *self, const options *given, const stereo_params *params,
-                         const stereo_config *config, const stereo_video_info *video) {
+                         const stereo_config *config, const stereo_video_info *video, bool tunes) {
     *self = (session){.given = given, .lock = PTHREAD_MUTEX_INITIALIZER};
     const stereo_processor_options wanted = {.size = sizeof wanted,
                                              .config = config,
@@ -19,6 +19,7 @@ exit_status session_open(session *self, const options *given, const stereo_param
                                              .video = video != NULL,
                                              .stated_bits = video ? video->bits : 0,
                                              .verify = given->verify,
+                                             .tune = tunes,
                                              .option_prefix = "--"};
     stereo_error error;
     return exit_for(stereo_processor_create(params, &wanted, &self->processor, &error), &error);

@@ -16,10 +16,10 @@ typedef struct session {
     _Atomic int fatal;                      /* no other pair would fare better */
 } session;
 
-/* `video` is NULL for separate pairs. Call session_close whatever the result; a zeroed session may
- * be closed too. */
+/* `video` is NULL for separate pairs. `tunes` is for enough pairs to repay tuning on first use.
+ * Call session_close whatever the result; a zeroed session may be closed too. */
 exit_status session_open(session *self, const options *given, const stereo_params *params,
-                         const stereo_config *config, const stereo_video_info *video);
+                         const stereo_config *config, const stereo_video_info *video, bool tunes);
 void session_close(session *self);
 
 /* Gives the pair the calibration for its size, if the options name one. *calibration is that or

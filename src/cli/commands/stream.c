@@ -196,7 +196,7 @@ static exit_status run_stream(stream *self) {
         return status;
     stereo_config config = config_from_options(given);
     config.queue_depth = RING_QUEUE_DEPTH;
-    status = session_open(&self->session, given, &params, &config, &self->video);
+    status = session_open(&self->session, given, &params, &config, &self->video, true);
     return status == EXIT_DONE ? pass_frames(self) : status;
 }
 

@@ -74,21 +74,25 @@ void report_finding(const stereo_warning *warning) {
     print_warning(warning->code, warning->message, "");
 }
 
-/* These have no code, so their kind is a hash of how they end: the remedy, which names no file. */
-static void report_file_warning(void *user, const char *message) {
-    (void)user;
+/* For a message without a code: a hash of how it ends. That is the remedy, which names no file. */
+static uintptr_t kind_of(const char *message) {
     const char *remedy = strrchr(message, ';');
     uintptr_t kind = 0;
     for (const char *next = remedy ? remedy : message; *next; next++)
         kind = 31 * kind + (unsigned char)*next;
-    print_warning(kind, message, "");
+    return kind;
+}
+
+static void report_file_warning(void *user, const char *message) {
+    (void)user;
+    print_warning(kind_of(message), message, "");
 }
 
 const stereo_log WARNINGS = {.warning = report_file_warning};
 
 void report_notice(void *user, const char *message) {
     (void)user;
-    print_warning(STEREO_FINDING_NONE, message, "\n");
+    print_warning(kind_of(message), message, "\n");
 }
 
 void report_failure(stereo_status status, const stereo_error *error) {

@@ -38,6 +38,10 @@ typedef struct stereo_processor_options {
     /* The bits of a sample as a video's header states them, for when input_bits is 0. Fewer than 16
      * are trusted, though data on an offset within them is still stretched. */
     int stated_bits;
+    /* 1, for many pairs: if STEREO_BACKEND_AUTO would take a GPU that shares the host's memory,
+     * and the config's cache_dir has no tuning for it, the first pair waits some seconds while its
+     * variants and the CPU are timed. The fastest is saved there, with a notice. */
+    int tune;
 } stereo_processor_options;
 
 typedef struct stereo_pair {

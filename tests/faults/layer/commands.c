@@ -43,6 +43,8 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
     const cl_int code = check_launch(offset ? offset[1] : 0, global, local[0]);
     if (code)
         return refusal(code);
+    if (layer.model.working_bytes && layer.buffer_bytes > layer.model.working_bytes)
+        return enqueued(next->clEnqueueMarkerWithWaitList(queue, PASS_EVENTS), event);
     char name[64] = "";
     next->clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL);
     next_download_is_wrong |= layer.model.miscompiled && !strcmp(name, layer.model.miscompiled);

@@ -26,6 +26,7 @@ typedef struct device_model {
     bool discrete;               /* its memory is not the host's */
     cl_ulong kernel_local_bytes; /* a kernel that needs more cannot be created */
     cl_ulong real_bytes;         /* with more in buffers, commands fail; creating them does not */
+    cl_ulong working_bytes;      /* with more in buffers, launches succeed but do nothing */
     int max_events;              /* with more unreleased, launches fail */
     const char *unbuildable;     /* programs with this in their options fail to build */
     const char *miscompiled;     /* after a launch of this kernel, the next download is wrong */
