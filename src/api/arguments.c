@@ -94,26 +94,28 @@ stereo_status expect_confidence(const stereo_config *config, const void *plane,
 
 stereo_status accept_frame(const stereo_config *config, const stereo_frame *given,
                            stereo_frame *frame, stereo_error *error) {
+    const stereo_config results = shape_of_results(config);
     if (accept_images(config, given, frame, error) ||
         expect_confidence(config, frame->confidence, error) ||
         (config->confidence &&
-         accept_stride("confidence", config, 1, &frame->confidence_stride, error)))
+         accept_stride("confidence", &results, 1, &frame->confidence_stride, error)))
         return STEREO_ERROR_ARGUMENT;
-    return accept_plane("disparity", config, frame->disparity, output_sample_bytes(config->output),
-                        &frame->disparity_stride, error);
+    return accept_plane("disparity", &results, frame->disparity,
+                        output_sample_bytes(config->output), &frame->disparity_stride, error);
 }
 
 typedef struct row_bytes {
     uintptr_t start;
     size_t length, stride;
+    int rows;
 } row_bytes;
 
 /* Rows may interleave, as when the planes lie side by side in one image. */
-static bool rows_overlap(row_bytes a, row_bytes b, int height) {
-    if (!a.start || !b.start || a.start >= b.start + height * b.stride ||
-        b.start >= a.start + height * a.stride)
+static bool rows_overlap(row_bytes a, row_bytes b) {
+    if (!a.start || !b.start || a.start >= b.start + b.rows * b.stride ||
+        b.start >= a.start + a.rows * a.stride)
         return false;
-    for (int row_a = 0, row_b = 0; row_a < height && row_b < height;) {
+    for (int row_a = 0, row_b = 0; row_a < a.rows && row_b < b.rows;) {
         if (a.start + a.length <= b.start)
             a.start += a.stride, row_a++;
         else if (b.start + b.length <= a.start)
@@ -131,14 +133,16 @@ stereo_status overlap_failure(stereo_error *error) {
 
 stereo_status check_overlap(const stereo_config *config, const stereo_frame *frame,
                             stereo_error *error) {
-    const size_t width = config->width, map_bytes = width * output_sample_bytes(config->output);
-    const row_bytes planes[] = {{(uintptr_t)frame->left, width, frame->left_stride},
-                                {(uintptr_t)frame->right, width, frame->right_stride},
-                                {(uintptr_t)frame->disparity, map_bytes, frame->disparity_stride},
-                                {(uintptr_t)frame->confidence, width, frame->confidence_stride}};
+    const stereo_config map = shape_of_results(config);
+    const size_t map_bytes = map.width * output_sample_bytes(config->output);
+    const row_bytes planes[] = {
+        {(uintptr_t)frame->left, config->width, frame->left_stride, config->height},
+        {(uintptr_t)frame->right, config->width, frame->right_stride, config->height},
+        {(uintptr_t)frame->disparity, map_bytes, frame->disparity_stride, map.height},
+        {(uintptr_t)frame->confidence, map.width, frame->confidence_stride, map.height}};
     for (int result = 2; result < 4; result++)
         for (int other = 0; other < result; other++)
-            if (rows_overlap(planes[result], planes[other], config->height))
+            if (rows_overlap(planes[result], planes[other]))
                 return overlap_failure(error);
     return STEREO_OK;
 }

@@ -1,4 +1,6 @@
 /* The functions of stereo/geometry.h. */
+#include "api/geometry.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -36,8 +38,8 @@ stereo_status stereo_calibration_from_focal(stereo_calibration *calibration, int
     return STEREO_OK;
 }
 
-stereo_status stereo_rig_create(const stereo_calibration *given, stereo_rig **rig,
-                                stereo_error *error) {
+stereo_status rig_create(const stereo_calibration *given, view_choice choice, stereo_rig **rig,
+                         stereo_error *error) {
     if (!rig)
         return FAIL(error, STEREO_ERROR_ARGUMENT, "the place for the rig is NULL");
     *rig = NULL;
@@ -50,12 +52,17 @@ stereo_status stereo_rig_create(const stereo_calibration *given, stereo_rig **ri
     stereo_rig *self = calloc(1, sizeof *self);
     if (!self)
         return out_of_memory(error);
-    const stereo_status status = rig_build(self, &calibration, error);
+    const stereo_status status = rig_build(self, &calibration, choice, error);
     if (status)
         stereo_rig_destroy(self);
     else
         *rig = self;
     return status;
+}
+
+stereo_status stereo_rig_create(const stereo_calibration *given, stereo_rig **rig,
+                                stereo_error *error) {
+    return rig_create(given, (view_choice){0}, rig, error);
 }
 
 void stereo_rig_destroy(stereo_rig *self) {
@@ -96,8 +103,9 @@ stereo_status stereo_rectify(const stereo_rig *self, int camera, int channels, c
                     "rectifying needs a rig, camera 0 or 1, 1 to 4 channels and two images");
     const mesh *view = &self->views[camera ^ self->info.camera];
     const stereo_config bytes = shape_of(view->raw_width * channels, view->raw_height);
+    const stereo_config rectified_bytes = shape_of(self->info.width * channels, self->info.height);
     if (accept_stride("raw", &bytes, 1, &raw_stride, error) ||
-        accept_stride("rectified", &bytes, 1, &rectified_stride, error))
+        accept_stride("rectified", &rectified_bytes, 1, &rectified_stride, error))
         return STEREO_ERROR_ARGUMENT;
     const size_t x_step = self->info.vertical ? rectified_stride : (size_t)channels;
     const size_t y_step = self->info.vertical ? (size_t)channels : rectified_stride;
@@ -111,7 +119,7 @@ stereo_status stereo_reproject(const stereo_rig *self, stereo_output format, con
                                size_t stride, float *depth, float *points, stereo_error *error) {
     if (!self || (format != STEREO_OUTPUT_FLOAT && format != STEREO_OUTPUT_FIXED16))
         return FAIL(error, STEREO_ERROR_ARGUMENT, "reprojecting needs a rig and the map's format");
-    const stereo_config shape = shape_of(self->views[0].raw_width, self->views[0].raw_height);
+    const stereo_config shape = shape_of(self->info.width, self->info.height);
     if (accept_plane("disparity", &shape, disparity, output_sample_bytes(format), &stride, error))
         return STEREO_ERROR_ARGUMENT;
     for (int y = 0; y < shape.height; y++) {

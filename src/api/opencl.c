@@ -2,6 +2,7 @@
 #include "api/arguments.h"
 #include "api/matcher.h"
 #include "core/error.h"
+#include "geometry/rig.h"
 #include "opencl/backend.h"
 #include "opencl/runtime/status.h"
 
@@ -52,7 +53,7 @@ stereo_status stereo_opencl_enqueue(stereo_matcher *self, const stereo_opencl_fr
         return FAIL(error, STEREO_ERROR_ARGUMENT,
                     "device buffers need a matcher with the OpenCL back end, 8-bit input "
                     "and memory enough to do without bands");
-    const stereo_config *config = &self->config;
+    const stereo_config *config = &self->config, results = shape_of_results(config);
     stereo_opencl_frame frame;
     stereo_status status = matcher_check(self, error);
     if (!status)
@@ -62,13 +63,13 @@ stereo_status stereo_opencl_enqueue(stereo_matcher *self, const stereo_opencl_fr
     if (!status)
         status = accept_buffer("right", config, frame.right, 1, &frame.right_stride, error);
     if (!status)
-        status = accept_buffer("disparity", config, frame.disparity,
+        status = accept_buffer("disparity", &results, frame.disparity,
                                output_sample_bytes(config->output), &frame.disparity_stride, error);
     if (!status)
         status = expect_confidence(config, frame.confidence, error);
     if (!status && config->confidence)
-        status = accept_buffer("confidence", config, frame.confidence, 1, &frame.confidence_stride,
-                               error);
+        status = accept_buffer("confidence", &results, frame.confidence, 1,
+                               &frame.confidence_stride, error);
     if (!status && shares_a_buffer(&frame))
         status = overlap_failure(error);
     return status ? status : opencl_backend_enqueue(self->backend, &frame, error);

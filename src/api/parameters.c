@@ -1,4 +1,5 @@
 /* The functions of stereo/parameters.h. */
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "api/arguments.h"
@@ -20,9 +21,22 @@ static stereo_status find(const char *name, const param_spec **spec, stereo_erro
     return FAIL(error, STEREO_ERROR_ARGUMENT, "there is no parameter '%s'", name ? name : "");
 }
 
+typedef struct keyword_list {
+    char text[64];
+} keyword_list;
+
+/* Gives " or WORD" for each. */
+static keyword_list list_keywords(const param_spec *spec) {
+    keyword_list list = {""};
+    for (const stereo_keyword *keyword = spec->keywords; keyword && keyword->word; keyword++) {
+        const size_t used = strlen(list.text);
+        snprintf(list.text + used, sizeof list.text - used, " or %s", keyword->word);
+    }
+    return list;
+}
+
 static stereo_status read_value(const param_spec *spec, const char *text, int *value,
                                 stereo_error *error) {
-    text = text ? text : "";
     for (const stereo_keyword *keyword = spec->keywords; keyword && keyword->word; keyword++)
         if (strcmp(text, keyword->word) == 0) {
             *value = keyword->value;
@@ -35,17 +49,42 @@ static stereo_status read_value(const param_spec *spec, const char *text, int *v
     const long number = strtol(text, &rest, 10);
     if (rest == text || *rest || number < spec->lowest || number > spec->highest)
         return FAIL(error, STEREO_ERROR_ARGUMENT,
-                    "%s takes a whole number from %d to %d%s%s, not '%s'", spec->name, spec->lowest,
-                    spec->highest, spec->keywords ? " or " : "",
-                    spec->keywords ? spec->keywords->word : "", text);
+                    "%s takes a whole number from %d to %d%s, not '%s'", spec->name, spec->lowest,
+                    spec->highest, list_keywords(spec).text, text);
     *value = (int)number;
     return STEREO_OK;
 }
 
-static stereo_status read_setting(stereo_setting setting, const param_spec **spec, int *value,
-                                  stereo_error *error) {
-    return find(setting.name, spec, error) ? STEREO_ERROR_ARGUMENT
-                                           : read_value(*spec, setting.value, value, error);
+static stereo_status read_rectangle(const param_spec *spec, const char *text, stereo_params *params,
+                                    stereo_error *error) {
+    stereo_rectangle part = {0};
+    int used = 0;
+    sscanf(text, "%5dx%5d+%5d+%5d%n", &part.width, &part.height, &part.x, &part.y, &used);
+    if ((!used || text[used] || part.width < 1 || part.height < 1) && strcmp(text, "off") != 0)
+        return FAIL(error, STEREO_ERROR_ARGUMENT,
+                    "%s takes a size and its top left corner, as in 640x240+0+120, not '%s'",
+                    spec->name, text);
+    memcpy((char *)params + spec->offset, &part, sizeof part);
+    return STEREO_OK;
+}
+
+/* Stores any setting but the preset, which it returns. */
+static stereo_status store_setting(stereo_params *params, stereo_setting setting, int *preset,
+                                   stereo_error *error) {
+    const char *text = setting.value ? setting.value : "";
+    const param_spec *spec;
+    int value;
+    if (find(setting.name, &spec, error))
+        return STEREO_ERROR_ARGUMENT;
+    if (spec->type == STEREO_PARAM_RECTANGLE)
+        return read_rectangle(spec, text, params, error);
+    if (read_value(spec, text, &value, error))
+        return STEREO_ERROR_ARGUMENT;
+    if (spec->type == STEREO_PARAM_PRESET)
+        *preset = value;
+    else
+        params_store(params, spec, value);
+    return STEREO_OK;
 }
 
 /* A program built before a parameter existed has no room for it, and would lose its value. */
@@ -62,17 +101,15 @@ static stereo_status return_params(const stereo_params *full, stereo_params *giv
 stereo_status stereo_params_set(stereo_params *params, const char *name, const char *text,
                                 stereo_error *error) {
     stereo_params full;
-    const param_spec *spec;
-    int value;
+    int preset = -1;
     if (accept_struct("stereo_params", params, &full, sizeof full, error) ||
-        read_setting((stereo_setting){name, text}, &spec, &value, error))
+        store_setting(&full, (stereo_setting){name, text}, &preset, error))
         return STEREO_ERROR_ARGUMENT;
-    if (spec->type != STEREO_PARAM_PRESET)
-        params_store(&full, spec, value);
-    else if (check_range("method", (int)full.method, 0, METHOD_COUNT - 1, error))
-        return STEREO_ERROR_ARGUMENT;
-    else
-        params_apply_preset(&full, value);
+    if (preset >= 0) {
+        if (check_range("method", (int)full.method, 0, METHOD_COUNT - 1, error))
+            return STEREO_ERROR_ARGUMENT;
+        params_apply_preset(&full, preset);
+    }
     return return_params(&full, params, error);
 }
 
@@ -91,19 +128,11 @@ stereo_status stereo_params_get(const stereo_params *params, const char *name, d
     return STEREO_OK;
 }
 
-/* Stores every setting but the preset, which it returns. */
 static stereo_status store_settings(stereo_params *params, const stereo_setting *settings,
-                                    int count, stereo_preset *preset, stereo_error *error) {
-    for (int i = 0; i < count; i++) {
-        const param_spec *spec;
-        int value;
-        if (read_setting(settings[i], &spec, &value, error))
+                                    int count, int *preset, stereo_error *error) {
+    for (int i = 0; i < count; i++)
+        if (store_setting(params, settings[i], preset, error))
             return STEREO_ERROR_ARGUMENT;
-        if (spec->type == STEREO_PARAM_PRESET)
-            *preset = value;
-        else
-            params_store(params, spec, value);
-    }
     return STEREO_OK;
 }
 
@@ -115,7 +144,7 @@ stereo_status stereo_params_parse(stereo_params *params, const stereo_setting *s
         return FAIL(error, STEREO_ERROR_ARGUMENT, "the settings are NULL");
     stereo_params full = {
         .size = sizeof full, .min_disparity = STEREO_AUTO, .disparities = STEREO_AUTO, .p1 = -1};
-    stereo_preset preset = STEREO_PRESET_STANDARD;
+    int preset = STEREO_PRESET_STANDARD;
     /* The first pass finds the method and the preset, and the second overrides the preset. */
     if (store_settings(&full, settings, count, &preset, error))
         return STEREO_ERROR_ARGUMENT;

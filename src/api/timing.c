@@ -8,6 +8,7 @@
 #include "core/clock.h"
 #include "core/difference.h"
 #include "core/error.h"
+#include "geometry/rig.h"
 #include "opencl/runtime/status.h"
 
 enum {
@@ -211,19 +212,21 @@ stereo_status stereo_matcher_time(stereo_matcher *matcher, const stereo_frame *g
     if (matcher->in_flight)
         return FAIL(error, STEREO_ERROR_QUEUE, "frames are in flight; stereo_wait for them first");
 
+    const stereo_config map = shape_of_results(config);
     const size_t pixels = (size_t)config->width * config->height;
+    const size_t map_pixels = (size_t)map.width * map.height;
     timed_job job = {
         .matcher = matcher,
         .queue = timing.resident ? stereo_opencl_queue(matcher) : NULL,
         .planes = config->confidence ? MAX_PLANES : CONFIDENCE,
-        .bytes = {pixels, pixels, pixels * output_sample_bytes(config->output), pixels},
+        .bytes = {pixels, pixels, map_pixels * output_sample_bytes(config->output), map_pixels},
         .error = error};
     status = prepare(&job, &expected);
     if (!status)
         status = measure(&job, &timing);
     if (!status) {
         const stereo_frame found = host_frame(&job);
-        const stereo_difference compared = frames_difference(config, &found, &expected);
+        const stereo_difference compared = frames_difference(&map, &found, &expected);
         return_struct(&compared, sizeof compared, difference);
         return_struct(&timing, sizeof timing, given_timing);
     }

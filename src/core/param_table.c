@@ -9,6 +9,9 @@ static const stereo_keyword PRESETS[] = {{"standard", STEREO_PRESET_STANDARD},
 static const stereo_keyword ON_OR_OFF[] = {{"on", 1}, {"off", 0}, {0}};
 static const stereo_keyword AUTO[] = {{"auto", STEREO_AUTO}, {0}};
 static const stereo_keyword OFF[] = {{"off", -1}, {0}};
+static const stereo_keyword OFF_AS_0[] = {{"off", 0}, {0}};
+static const stereo_keyword FRAMINGS[] = {
+    {"default", 0}, {"tight", STEREO_FRAMING_TIGHT}, {"whole", STEREO_FRAMING_WHOLE}, {0}};
 
 /* clang-format off */
 #define FIELD(field) .offset = offsetof(stereo_params, field)
@@ -27,6 +30,13 @@ const param_spec PARAM_TABLE[] = {
      INTEGER(disparities, 1, STEREO_MAX_DISPARITIES), .keywords = AUTO, .outside_presets = 1},
     {"min-disparity", "M", "may be negative; 0 when only N is given",
      INTEGER(min_disparity, -STEREO_DISPARITY_LIMIT, STEREO_DISPARITY_LIMIT), .keywords = AUTO,
+     .outside_presets = 1},
+    {"downscale", "N", "match images shrunk by N; results are in their pixels",
+     INTEGER(downscale, 1, STEREO_MAX_DOWNSCALE), .keywords = OFF_AS_0, .outside_presets = 1},
+    {"crop", "WxH+X+Y", "match only this part of the full-size rectified view",
+     STEREO_PARAM_RECTANGLE, FIELD(crop), .highest = STEREO_MAX_SIDE, .outside_presets = 1},
+    {"framing", "tight|whole|N", "of raw images: 1, no border, to 100, the whole view",
+     INTEGER(framing, STEREO_FRAMING_TIGHT, STEREO_FRAMING_WHOLE), .keywords = FRAMINGS,
      .outside_presets = 1},
 
     {"window", "N", "sad: side of the matching window, odd",

@@ -1,7 +1,7 @@
 #include "core/params.h"
 
 #include "core/error.h"
-#include "core/integer.h"
+#include "core/rectangle.h"
 
 enum {
     PRESET_DISPARITIES = 64
@@ -50,6 +50,11 @@ stereo_status params_check(const stereo_params *params, stereo_error *error) {
         return FAIL(error, STEREO_ERROR_ARGUMENT,
                     "p1 is %d, more than p2, which is %d; lower p1 or raise p2", params->p1,
                     params->p2);
+    const extent largest = {STEREO_MAX_SIDE, STEREO_MAX_SIDE};
+    if (!rectangle_fits(rectangle_or_whole(params->crop, largest), largest))
+        return FAIL(error, STEREO_ERROR_ARGUMENT,
+                    "crop is " RECTANGLE_FORMAT "; it must hold a pixel, and lie within %d a side",
+                    RECTANGLE_VALUES(params->crop), STEREO_MAX_SIDE);
     const int last = params->min_disparity + params->disparities - 1;
     if (last > STEREO_DISPARITY_LIMIT)
         return FAIL(error, STEREO_ERROR_ARGUMENT,

@@ -152,6 +152,9 @@ static stereo_status describe_pair(const stereo_calibration *rig, stereo_rig_inf
     info->focal_y = own[P_FY];
     info->centre_x = own[P_CX];
     info->centre_y = own[P_CY];
+    memcpy(info->rotation, rig->rectification[info->camera], sizeof info->rotation);
+    for (int i = 0; i < 12; i++) /* points are in this camera's own frame, so nothing shifts them */
+        info->projection[i] = i % 4 == 3 ? 0 : own[i];
     info->baseline = fabs(baseline);
     info->disparity_offset = other[along] - own[along];
     return STEREO_OK;
@@ -177,6 +180,16 @@ stereo_status complete_calibration(stereo_calibration *rig, stereo_rig_info *inf
                           camera ? "second" : "first");
     }
     return describe_pair(rig, info, error);
+}
+
+void zoom_camera(double *matrix, int columns, image_point fixed, image_point scale) {
+    double *second = matrix + columns;
+    for (int i = 0; i < columns; i++) {
+        matrix[i] *= scale.x;
+        second[i] *= scale.y;
+    }
+    matrix[2] += fixed.x * (1 - scale.x);
+    second[2] += fixed.y * (1 - scale.y);
 }
 
 static bool all_equal(const double *a, const double *b, int count) {

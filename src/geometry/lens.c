@@ -48,6 +48,13 @@ lens lens_of(const stereo_calibration *calibration, int camera) {
     return self;
 }
 
+vector3 ray_through(const stereo_calibration *calibration, int camera, image_point pixel) {
+    const double *projection = calibration->projection[camera];
+    const double down = (pixel.y - projection[6]) / projection[5];
+    const double across = (pixel.x - projection[2] - projection[1] * down) / projection[0];
+    return rotated_back(calibration->rectification[camera], (vector3){across, down, 1});
+}
+
 static image_point through_pinhole(const double *k, vector3 ray) {
     const double x = ray.x / ray.z, y = ray.y / ray.z, r2 = x * x + y * y;
     const double factor = radial_factor(k, r2), p1 = k[2], p2 = k[3];

@@ -23,6 +23,9 @@ typedef struct image_point {
 /* Points into the calibration. */
 lens lens_of(const stereo_calibration *calibration, int camera);
 
+/* The ray through a pixel of a complete calibration's rectified view, in the raw camera's frame. */
+vector3 ray_through(const stereo_calibration *calibration, int camera, image_point pixel);
+
 /* A ray beyond the widest angle lands where one at that angle would, and gives false. */
 bool lens_project(const lens *self, vector3 ray, image_point *pixel);
 

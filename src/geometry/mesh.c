@@ -26,22 +26,15 @@ static int32_t to_fixed(double coordinate) {
     return (int32_t)floor(coordinate * MESH_PIXEL + 0.5);
 }
 
-/* The ray through a pixel of the rectified camera. */
-static vector3 ray_through(const double projection[12], int x, int y) {
-    const double down = (y - projection[6]) / projection[5];
-    return (vector3){(x - projection[2] - projection[1] * down) / projection[0], down, 1};
-}
-
 static void place_corners(mesh *self, const stereo_calibration *calibration, int camera,
-                          bool transposed, uint8_t *states) {
+                          stereo_rectangle window, bool transposed, uint8_t *states) {
     const lens model = lens_of(calibration, camera);
     mesh_point *corner = self->corners;
     for (int row = 0; row < self->rows; row++) {
         for (int column = 0; column < self->columns; column++, corner++) {
-            const int x = (transposed ? row : column) * MESH_CELL;
-            const int y = (transposed ? column : row) * MESH_CELL;
-            const vector3 ray = rotated_back(calibration->rectification[camera],
-                                             ray_through(calibration->projection[camera], x, y));
+            const int x = window.x + (transposed ? row : column) * MESH_CELL;
+            const int y = window.y + (transposed ? column : row) * MESH_CELL;
+            const vector3 ray = ray_through(calibration, camera, (image_point){x, y});
             image_point pixel;
             const bool seen = lens_project(&model, ray, &pixel);
             *corner = (mesh_point){to_fixed(pixel.x), to_fixed(pixel.y)};
@@ -81,10 +74,10 @@ static row_runs find_runs(const mesh *self, const uint8_t *above, int y) {
     return runs;
 }
 
-bool mesh_build(mesh *self, const stereo_calibration *calibration, int camera, bool transposed,
-                arena *memory) {
-    *self = (mesh){.width = transposed ? calibration->height : calibration->width,
-                   .height = transposed ? calibration->width : calibration->height,
+bool mesh_build(mesh *self, const stereo_calibration *calibration, int camera,
+                stereo_rectangle window, bool transposed, arena *memory) {
+    *self = (mesh){.width = transposed ? window.height : window.width,
+                   .height = transposed ? window.width : window.height,
                    .raw_width = calibration->width,
                    .raw_height = calibration->height};
     self->columns = divide_up(self->width, MESH_CELL) + 1;
@@ -95,7 +88,7 @@ bool mesh_build(mesh *self, const stereo_calibration *calibration, int camera, b
     uint8_t *states = arena_take(memory, corners, 1);
     if (!self->corners || !self->inside || !states)
         return false;
-    place_corners(self, calibration, camera, transposed, states);
+    place_corners(self, calibration, camera, window, transposed, states);
     self->is_whole = self->is_empty = true;
     for (int y = 0; y < self->height; y++) {
         const row_runs runs = find_runs(self, states + (size_t)(y / MESH_CELL) * self->columns, y);

@@ -31,15 +31,16 @@ typedef struct mesh {
     int width, height; /* of the view */
     int raw_width, raw_height;
     int columns, rows;       /* of corners */
-    bool warps;              /* false if it only copies or transposes */
+    bool warps;              /* false if it only copies, crops or transposes */
     bool is_whole, is_empty; /* all of its pixels are inside, or none */
     mesh_point *corners;
     row_runs *inside;
 } mesh;
 
-/* Takes a complete calibration. Fails only for lack of memory. */
-bool mesh_build(mesh *self, const stereo_calibration *calibration, int camera, bool transposed,
-                arena *memory);
+/* Takes a complete calibration, and the part of its rectified view that is wanted. Fails only for
+ * lack of memory. */
+bool mesh_build(mesh *self, const stereo_calibration *calibration, int camera,
+                stereo_rectangle window, bool transposed, arena *memory);
 
 static inline bool is_inside(row_runs runs, int x) {
     return (x >= runs.start && x < runs.end) || (x >= runs.second_start && x < runs.second_end);

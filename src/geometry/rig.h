@@ -16,12 +16,31 @@ struct stereo_rig {
     arena memory;
 };
 
+/* Zeroed, the whole view that the calibration gives. */
+typedef struct view_choice {
+    int framing;
+    stereo_rectangle crop; /* within the calibration's size */
+} view_choice;
+
 /* Takes a calibration that has passed accept_struct. Free rig->memory whatever the result. */
-stereo_status rig_build(stereo_rig *self, stereo_calibration *calibration, stereo_error *error);
+stereo_status rig_build(stereo_rig *self, stereo_calibration *calibration, view_choice choice,
+                        stereo_error *error);
 
 /* Whether a matcher can take the rig's images as they come. */
 static inline bool rig_is_plain(const stereo_rig *self) {
-    return !self->info.warps && !self->info.vertical && !self->info.camera;
+    return !self->info.warps && !self->info.vertical && !self->info.camera &&
+           self->info.width == self->views[0].raw_width &&
+           self->info.height == self->views[0].raw_height;
+}
+
+/* The config with the size of its results, in place of its images'. */
+static inline stereo_config shape_of_results(const stereo_config *config) {
+    stereo_config shape = *config;
+    if (config->rig) {
+        shape.width = config->rig->info.width;
+        shape.height = config->rig->info.height;
+    }
+    return shape;
 }
 
 /* What there is to match, with a rig or without. */

@@ -30,7 +30,7 @@ typedef struct frames {
     progress watcher;
     bool times_next_frame;
     cl_command_queue uploads, downloads;
-    int height;
+    int image_rows, map_rows;
     frame_slot slots[MAX_QUEUE_DEPTH];
 } frames;
 
@@ -58,13 +58,13 @@ static void run_pipeline(frames *self, gpu_frame on) {
 static const size_t corner[3] = {0, 0, 0};
 
 static void upload(frames *self, gpu_image to, const void *from, size_t stride) {
-    const size_t region[] = {to.stride, self->height, 1};
+    const size_t region[] = {to.stride, self->image_rows, 1};
     if (self->gpu->status)
         return;
     gpu_check(self->gpu, "uploading an image",
               stride == to.stride
                   ? clEnqueueWriteBuffer(self->uploads, to.buffer, CL_FALSE, 0,
-                                         stride * self->height, from, 0, NULL, NULL)
+                                         stride * self->image_rows, from, 0, NULL, NULL)
                   : clEnqueueWriteBufferRect(self->uploads, to.buffer, CL_FALSE, corner, corner,
                                              region, to.stride, 0, stride, 0, from, 0, NULL, NULL));
 }
@@ -72,14 +72,14 @@ static void upload(frames *self, gpu_image to, const void *from, size_t stride) 
 /* Starts once `matched` is complete, if there is such an event. */
 static void download(frames *self, gpu_image from, void *to, size_t stride, cl_event matched,
                      cl_event *done) {
-    const size_t region[] = {from.stride, self->height, 1};
+    const size_t region[] = {from.stride, self->map_rows, 1};
     const cl_event *awaited = matched ? &matched : NULL;
     if (self->gpu->status)
         return;
     gpu_check(self->gpu, "downloading the map",
               stride == from.stride
                   ? clEnqueueReadBuffer(self->downloads, from.buffer, CL_FALSE, 0,
-                                        stride * self->height, to, !!matched, awaited, done)
+                                        stride * self->map_rows, to, !!matched, awaited, done)
                   : clEnqueueReadBufferRect(self->downloads, from.buffer, CL_FALSE, corner, corner,
                                             region, from.stride, 0, stride, 0, to, !!matched,
                                             awaited, done));
@@ -124,16 +124,17 @@ static void match_copies(frames *self, frame_slot *slot, const stereo_frame *fra
 }
 
 /* A buffer that held more than the plane could be in the caller's hands meanwhile. */
-static gpu_image lendable(const frames *self, const void *plane, size_t stride) {
-    return (gpu_image){gpu_lendable(self->gpu, plane, (uint64_t)stride * self->height), stride};
+static gpu_image lendable(const frames *self, const void *plane, size_t stride, int rows) {
+    return (gpu_image){gpu_lendable(self->gpu, plane, (uint64_t)stride * rows), stride};
 }
 
 /* Returns false, having done nothing, unless every plane is a pinned buffer. */
 static bool match_in_place(frames *self, frame_slot *slot, const stereo_frame *frame) {
-    const gpu_frame own = {lendable(self, frame->left, frame->left_stride),
-                           lendable(self, frame->right, frame->right_stride),
-                           lendable(self, frame->disparity, frame->disparity_stride),
-                           lendable(self, frame->confidence, frame->confidence_stride)};
+    const gpu_frame own = {
+        lendable(self, frame->left, frame->left_stride, self->image_rows),
+        lendable(self, frame->right, frame->right_stride, self->image_rows),
+        lendable(self, frame->disparity, frame->disparity_stride, self->map_rows),
+        lendable(self, frame->confidence, frame->confidence_stride, self->map_rows)};
     if (!own.left.buffer || !own.right.buffer || !own.map.buffer ||
         (frame->confidence && !own.confidence.buffer))
         return false;
@@ -194,8 +195,8 @@ static void destroy(backend *base) {
     free(self);
 }
 
-static gpu_image packed_image(frames *self, size_t stride) {
-    return (gpu_image){gpu_buffer(self->gpu, (uint64_t)stride * self->height), stride};
+static gpu_image packed_image(frames *self, size_t stride, int rows) {
+    return (gpu_image){gpu_buffer(self->gpu, (uint64_t)stride * rows), stride};
 }
 
 static bool is_worth_timing(const gpu *target, const stereo_config *config,
@@ -208,22 +209,25 @@ static bool is_worth_timing(const gpu *target, const stereo_config *config,
 /* The pipeline comes last, because it may take whatever memory is left. */
 static bool build(frames *self, gpu *target, const variant *kernels, const stereo_config *config,
                   const stereo_params *params) {
+    const stereo_config map = shape_of_results(config);
     *self = (frames){.base = {.submit = submit, .wait = wait, .destroy = destroy},
                      .gpu = target,
                      .watcher = progress_of(config),
                      .times_next_frame = is_worth_timing(target, config, params),
-                     .height = config->height};
+                     .image_rows = config->height,
+                     .map_rows = map.height};
     target->memory_limit = config->memory_limit;
     const bool overlap = config->queue_depth > 1 && !target->device.info.unified_memory;
     self->uploads = overlap ? gpu_extra_queue(target, 0) : target->queue;
     self->downloads = overlap ? gpu_extra_queue(target, 0) : target->queue;
     for (int i = 0; i < config->queue_depth; i++) {
         gpu_frame *copies = &self->slots[i].copies;
-        copies->left = packed_image(self, config->width);
-        copies->right = packed_image(self, config->width);
-        copies->map = packed_image(self, config->width * output_sample_bytes(config->output));
+        copies->left = packed_image(self, config->width, config->height);
+        copies->right = packed_image(self, config->width, config->height);
+        copies->map =
+            packed_image(self, map.width * output_sample_bytes(config->output), map.height);
         if (config->confidence)
-            copies->confidence = packed_image(self, config->width);
+            copies->confidence = packed_image(self, map.width, map.height);
     }
     const plan stages = plan_make(shape_of_views(config), config, params);
     return pipeline_build(&self->pipeline, target, kernels, &stages);

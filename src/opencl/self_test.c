@@ -54,7 +54,7 @@ static stereo_status make_rig(test_case *self, stereo_config *config, bool verti
         .rotation = {1, 0, 0, 0, 1, 0, 0, 0, 1},
         .translation = {-!vertical, -vertical, 0}};
     config->rig = &self->rig;
-    return rig_build(&self->rig, &calibration, error);
+    return rig_build(&self->rig, &calibration, (view_choice){0}, error);
 }
 
 static stereo_status match_and_destroy(backend *candidate, const test_case *self,

@@ -13,8 +13,12 @@
 static void every_field_has_one_row(void **state) {
     (void)state;
     int rows[sizeof(stereo_params) / sizeof(int)] = {0};
-    for (const param_spec *spec = PARAM_TABLE; spec->name; spec++)
-        rows[spec->offset / sizeof(int)]++; /* the preset's row stands for `size` */
+    for (const param_spec *spec = PARAM_TABLE; spec->name; spec++) {
+        const size_t bytes =
+            spec->type == STEREO_PARAM_RECTANGLE ? sizeof(stereo_rectangle) : sizeof(int);
+        for (size_t at = spec->offset; at < spec->offset + bytes; at += sizeof(int))
+            rows[at / sizeof(int)]++; /* the preset's row stands for `size` */
+    }
     for (size_t i = 0; i < sizeof rows / sizeof *rows; i++)
         assert_int_equal(rows[i], 1);
 }

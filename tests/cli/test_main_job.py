@@ -197,6 +197,7 @@ class Reports(CommandTest):
     def test_json_has_every_parameter_in_force(self):
         common = {"--subpixel": False, "--uniqueness": 7, "--speckle-size": 11, "--fill": True}
         common |= {"--min-disparity": -2, "--disparities": 16, "--preset": "raw"}
+        common |= {"--downscale": 2, "--crop": "80x40+2+4"}
         sad = {"--method": "sad", "--window": 5, "--prefilter-cap": 12}
         sgm = {"--method": "sgm", "--p1": 3, "--p2": 40}
         words = {"True": "on", "False": "off"}
@@ -223,6 +224,7 @@ class Reports(CommandTest):
         manual = (SAMPLE.parent / "docs/command.md").read_text()
         rows = re.findall(r"(?m)^\| `(--\S+) .*` \| .+ \| (.+) \| (.+) \| (.+) \|$", manual)
         outside_presets = ["--method", "--preset", "--disparities", "--min-disparity"]
+        outside_presets += ["--downscale", "--crop", "--framing"]
         self.assertCountEqual([row[0] for row in rows] + outside_presets, self.parameters())
         for column, preset in enumerate(("raw", "standard", "dense"), 1):
             for place, method in ((0, "sad"), (-1, "sgm")):

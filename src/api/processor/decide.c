@@ -1,5 +1,5 @@
 /* The decisions about a pair, in the order in which they depend on each other: the samples, the
- * camera order, the range, and then the diagnosis. */
+ * view and its camera order, the range, and then the diagnosis. */
 #include "api/arguments.h"
 #include "api/inspect.h"
 #include "api/processor/pixels.h"
@@ -82,6 +82,24 @@ static void describe_frame(const stereo_config *shared, job *work) {
                                  .right_stride = right->stride};
 }
 
+/* Makes the matcher's frame and rig. A rig crops the views as it rectifies them. */
+static stereo_status decide_view(stereo_processor *self, const stereo_calibration *calibration,
+                                 extent size, job *work, stereo_error *error) {
+    resizing how;
+    if (choose_resizing(&self->given.params, size, &how, error))
+        return STEREO_ERROR_PAIR;
+    const rig_request request = {
+        calibration, size, how.factor, {self->given.params.framing, how.window}};
+    if (calibration)
+        how.window = (stereo_rectangle){size.width / how.factor, size.height / how.factor, 0, 0};
+    if (!input_resize(&work->input, how, self->video.buffer_owner))
+        return out_of_memory(error);
+    describe_frame(&self->config, work);
+    return calibration ? rig_cache_choose(&self->rigs, &request, &work->frame, self->options.video,
+                                          &work->config, error)
+                       : STEREO_OK;
+}
+
 stereo_status decide_pair(stereo_processor *self, const stereo_pair *given, decisions *decided,
                           job *work, stereo_error *error) {
     stereo_pair pair;
@@ -94,17 +112,15 @@ stereo_status decide_pair(stereo_processor *self, const stereo_pair *given, deci
                     "depth, points and rectified views need the pair's calibration; give it");
     if (!input_prepare(&work->input, views, &decided->samples, self->video.buffer_owner))
         return out_of_memory(error);
-    describe_frame(&self->config, work);
-    if (pair.calibration)
-        status = rig_cache_choose(&self->rigs, pair.calibration, &work->frame, self->options.video,
-                                  &work->config, error);
+    const extent size = {views[0].width, views[0].height};
+    status = decide_view(self, pair.calibration, size, work, error);
     if (status || (status = decide_range(work, &decided->params, error)))
         return status;
     /* On a GPU, counting each frame's pixels would take longer than matching them. */
     const bool is_later_frame = decided->width != 0;
     work->checks_map = !is_later_frame || !pair.skip_diagnosis;
-    decided->width = work->config.width;
-    decided->height = work->config.height;
+    decided->width = size.width;
+    decided->height = size.height;
     work->params = decided->params;
     return pair.skip_diagnosis ? STEREO_OK : diagnose(&self->given.params, work, error);
 }

@@ -114,6 +114,12 @@ bool input_prepare(input_pair *self, const stereo_image images[2], sample_mappin
     return narrow_grey(self, 0, owner) && narrow_grey(self, 1, owner);
 }
 
+bool input_resize(input_pair *self, resizing how, stereo_matcher *owner) {
+    self->resizing = how;
+    return resize_image(how, &self->views[0].grey, &self->views[0].small_grey, owner) &&
+           resize_image(how, &self->views[1].grey, &self->views[1].small_grey, owner);
+}
+
 bool input_picture(input_pair *self, int index, stereo_image *picture) {
     input_view *view = &self->views[index];
     stereo_image colour = view->integer;
@@ -129,12 +135,13 @@ bool input_picture(input_pair *self, int index, stereo_image *picture) {
     if (!has_colour(&colour))
         return true;
     *picture = colour;
-    if (colour.layout == STEREO_LAYOUT_RGB)
-        return true;
-    uint8_t *out = buffer_reserve(&view->rgb, image_area(&colour), 3, NULL);
-    if (out)
+    if (colour.layout != STEREO_LAYOUT_RGB) {
+        uint8_t *out = buffer_reserve(&view->rgb, image_area(&colour), 3, NULL);
+        if (!out)
+            return false;
         *picture = convert_to_rgb(&colour, out);
-    return out != NULL;
+    }
+    return resize_image(self->resizing, picture, &view->small_rgb, NULL);
 }
 
 void input_free(input_pair *self) {
@@ -144,6 +151,8 @@ void input_free(input_pair *self) {
         buffer_free(&view->wide_grey);
         buffer_free(&view->narrow_grey);
         buffer_free(&view->rgb);
+        buffer_free(&view->small_grey);
+        buffer_free(&view->small_rgb);
     }
     buffer_free(&self->histograms);
 }

@@ -5,6 +5,7 @@
 #include "api/processor/buffer.h"
 #include "api/processor/floats.h"
 #include "api/processor/levels.h"
+#include "api/processor/resize.h"
 
 /* How samples become 8-bit. The caller fills in the first two. */
 typedef struct sample_mapping {
@@ -17,13 +18,14 @@ typedef struct sample_mapping {
 typedef struct input_view {
     stereo_image integer; /* in the caller's layout, with 8- or 16-bit samples */
     stereo_image grey;
-    reusable_buffer quantised, narrowed, wide_grey, narrow_grey, rgb;
+    reusable_buffer quantised, narrowed, wide_grey, narrow_grey, rgb, small_grey, small_rgb;
 } input_view;
 
 /* Starts zeroed, and keeps its memory for the next pair. */
 typedef struct input_pair {
     input_view views[2];
     levels levels; /* those that were applied */
+    resizing resizing;
     reusable_buffer histograms;
 } input_pair;
 
@@ -32,7 +34,10 @@ typedef struct input_pair {
 bool input_prepare(input_pair *self, const stereo_image images[2], sample_mapping *mapping,
                    stereo_matcher *owner);
 
-/* A prepared view as 8-bit RGB, or as its grey if it has no colour or is a mosaic. */
+/* Resizes a prepared pair's `grey`, and the pictures that are asked for later. */
+bool input_resize(input_pair *self, resizing how, stereo_matcher *owner);
+
+/* A resized view as 8-bit RGB, or as its grey if it has no colour or is a mosaic. */
 bool input_picture(input_pair *self, int view, stereo_image *picture);
 
 void input_free(input_pair *self);

@@ -10,7 +10,8 @@
 #include "geometry/rig.h"
 
 static size_t map_pixels(const job *self) {
-    return (size_t)self->config.width * (size_t)self->config.height;
+    const stereo_config map = shape_of_results(&self->config);
+    return (size_t)map.width * (size_t)map.height;
 }
 
 stereo_status job_reserve_map(job *self, stereo_matcher *owner, stereo_error *error) {
@@ -41,7 +42,8 @@ stereo_status job_verify(job *self, matcher_cache *references, stereo_error *err
         matcher_cache_fetch(references, &config, &self->params, &reference, error);
     if (status || (status = stereo_match(reference->matcher, &expected, error)))
         return status;
-    self->difference = frames_difference(&config, &self->frame, &expected);
+    const stereo_config map = shape_of_results(&config);
+    self->difference = frames_difference(&map, &self->frame, &expected);
     self->result.difference = &self->difference;
     return STEREO_OK;
 }
@@ -66,10 +68,11 @@ static stereo_status rectify(job *self, int view, stereo_error *error) {
     if (!input_picture(&self->input, camera, &raw))
         return out_of_memory(error);
     const int channels = image_channels(&raw);
-    uint8_t *out = buffer_reserve(&self->rectified_pixels[view], image_area(&raw), channels, NULL);
+    const stereo_image shape = {.width = self->result.width, .height = self->result.height};
+    uint8_t *out = buffer_reserve(&self->rectified_pixels[view], map_pixels(self), channels, NULL);
     if (!out)
         return out_of_memory(error);
-    self->rectified[view] = packed_image(&raw, raw.layout, raw.sample, out);
+    self->rectified[view] = packed_image(&shape, raw.layout, raw.sample, out);
     self->result.rectified[view] = &self->rectified[view];
     return stereo_rectify(self->config.rig, camera, channels, raw.pixels, raw.stride, out, 0,
                           error);
@@ -78,8 +81,9 @@ static stereo_status rectify(job *self, int view, stereo_error *error) {
 stereo_status job_make_result(job *self, unsigned outputs, stereo_error *error) {
     stereo_result *result = &self->result;
     const levels *applied = &self->input.levels;
-    result->width = self->config.width;
-    result->height = self->config.height;
+    const stereo_config map = shape_of_results(&self->config);
+    result->width = map.width;
+    result->height = map.height;
     result->output = self->config.output;
     result->disparity = self->frame.disparity;
     result->confidence = outputs & STEREO_WANT_CONFIDENCE ? self->frame.confidence : NULL;

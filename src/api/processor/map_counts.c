@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "geometry/rig.h"
+
 /* A value within half a pixel of an end of the range is at that end. */
 static void count_fixed(const int16_t *map, int lowest, int highest, map_counts *counts) {
     const int low_end = lowest * STEREO_FIXED_SCALE + STEREO_FIXED_SCALE / 2;
@@ -34,7 +36,7 @@ static size_t count_measured(const uint8_t *confidence, size_t pixels) {
 map_counts count_map(const stereo_config *config, const stereo_params *params,
                      const stereo_frame *frame) {
     const int lowest = params->min_disparity, highest = lowest + params->disparities - 1;
-    map_counts counts = {.pixels = (size_t)config->width * (size_t)config->height};
+    map_counts counts = {.pixels = pixels_in(shape_of_views(config).size)};
     if (config->output == STEREO_OUTPUT_FIXED16)
         count_fixed(frame->disparity, lowest, highest, &counts);
     else

@@ -4,24 +4,34 @@
 #include <stdlib.h>
 
 #include "api/arguments.h"
-#include "core/error.h"
+#include "core/notice.h"
 #include "geometry/calibration.h"
 
-static stereo_status accept_calibration(const stereo_calibration *given,
-                                        const stereo_config *config,
-                                        stereo_calibration *calibration, stereo_error *error) {
-    if (accept_struct("stereo_calibration", given, calibration, sizeof *calibration, error))
+/* Makes it a calibration of the images that the matcher takes. */
+static stereo_status fit_calibration(const rig_request *request, stereo_calibration *calibration,
+                                     stereo_error *error) {
+    const extent size = request->input_size;
+    const int factor = request->downscale;
+    if (accept_struct("stereo_calibration", request->calibration, calibration, sizeof *calibration,
+                      error))
         return STEREO_ERROR_ARGUMENT;
     if (!calibration->width && !calibration->height) {
-        calibration->width = config->width;
-        calibration->height = config->height;
+        calibration->width = size.width;
+        calibration->height = size.height;
     }
-    if (calibration->width == config->width && calibration->height == config->height)
-        return STEREO_OK;
-    return FAIL(error, STEREO_ERROR_PAIR,
-                "the calibration is for %dx%d images, and these are %dx%d; capture at the size "
-                "that you calibrated at",
-                calibration->width, calibration->height, config->width, config->height);
+    if (stereo_calibration_resize(calibration, size.width, size.height, error))
+        return STEREO_ERROR_PAIR;
+    return stereo_calibration_reduce(calibration, NULL, factor, factor, error);
+}
+
+static void notify_of_scaling(const rig_request *request, const stereo_config *config) {
+    const stereo_calibration *given = request->calibration;
+    const extent size = request->input_size;
+    if (given->width && given->width != size.width)
+        NOTIFY(config,
+               "the calibration is for %dx%d images, and is scaled to these of %dx%d; if the "
+               "camera crops to this size instead, every depth is wrong: calibrate at this size",
+               given->width, given->height, size.width, size.height);
 }
 
 static void destroy_entry(cached_rig *entry) {
@@ -32,8 +42,8 @@ static void destroy_entry(cached_rig *entry) {
 
 /* If the calibration's first camera is not the left one, the images may come in its order or from
  * left to right. */
-static stereo_status make_rigs(cached_rig *entry, stereo_error *error) {
-    const stereo_status status = stereo_rig_create(&entry->calibration, &entry->in_order, error);
+static stereo_status make_rigs(cached_rig *entry, view_choice view, stereo_error *error) {
+    const stereo_status status = rig_create(&entry->calibration, view, &entry->in_order, error);
     if (status)
         return status;
     stereo_rig_info info = {.size = sizeof info};
@@ -42,23 +52,29 @@ static stereo_status make_rigs(cached_rig *entry, stereo_error *error) {
         return STEREO_OK;
     stereo_calibration reversed = entry->calibration;
     stereo_calibration_reverse(&reversed);
-    return stereo_rig_create(&reversed, &entry->reversed, error);
+    return rig_create(&reversed, view, &entry->reversed, error);
 }
 
-static stereo_status find_or_add(rig_cache *self, const stereo_calibration *calibration,
-                                 cached_rig **found, stereo_error *error) {
+static stereo_status find_or_add(rig_cache *self, const rig_request *request,
+                                 const stereo_config *config, cached_rig **found,
+                                 stereo_error *error) {
+    stereo_calibration calibration;
+    stereo_status status = fit_calibration(request, &calibration, error);
+    if (status)
+        return status;
     for (*found = self->first; *found; *found = (*found)->next)
-        if (calibrations_are_equal(&(*found)->calibration, calibration))
+        if (calibrations_are_equal(&(*found)->calibration, &calibration))
             return STEREO_OK;
     cached_rig *entry = malloc(sizeof *entry);
     if (!entry)
         return out_of_memory(error);
-    *entry = (cached_rig){.calibration = *calibration, .next = self->first};
-    const stereo_status status = make_rigs(entry, error);
+    *entry = (cached_rig){.calibration = calibration, .next = self->first};
+    status = make_rigs(entry, request->view, error);
     if (status) {
         destroy_entry(entry);
         return status == STEREO_ERROR_ARGUMENT ? STEREO_ERROR_CALIBRATION : status;
     }
+    notify_of_scaling(request, config);
     *found = self->first = entry;
     return STEREO_OK;
 }
@@ -90,16 +106,12 @@ static stereo_status choose_order(cached_rig *entry, const stereo_frame *frame, 
     return STEREO_OK;
 }
 
-stereo_status rig_cache_choose(rig_cache *self, const stereo_calibration *given,
+stereo_status rig_cache_choose(rig_cache *self, const rig_request *request,
                                const stereo_frame *frame, bool video, stereo_config *config,
                                stereo_error *error) {
-    stereo_calibration calibration;
-    stereo_status status = accept_calibration(given, config, &calibration, error);
-    if (status)
-        return status;
     cached_rig *entry;
     pthread_mutex_lock(&self->lock);
-    status = find_or_add(self, &calibration, &entry, error);
+    const stereo_status status = find_or_add(self, request, config, &entry, error);
     pthread_mutex_unlock(&self->lock);
     if (status)
         return status;

@@ -5,10 +5,10 @@
 #include <pthread.h>
 #include <stdbool.h>
 
-#include <stereo/geometry.h>
+#include "api/geometry.h"
 
 typedef struct cached_rig {
-    stereo_calibration calibration;
+    stereo_calibration calibration; /* fitted to the matcher's images */
     stereo_rig *in_order;
     stereo_rig *reversed;      /* NULL if the order is beyond doubt */
     const stereo_rig *settled; /* the one that a video's frames have shown to fit, or NULL */
@@ -21,9 +21,17 @@ typedef struct rig_cache {
     cached_rig *first;
 } rig_cache;
 
+/* For one cache, the downscale is always the same, and so is the view for one size. */
+typedef struct rig_request {
+    const stereo_calibration *calibration; /* the caller's */
+    extent input_size;                     /* before the downscale */
+    int downscale;
+    view_choice view;
+} rig_request;
+
 /* Sets config->rig for the frame, whose size the config has. Only in a video does one frame settle
  * the order for the next. */
-stereo_status rig_cache_choose(rig_cache *self, const stereo_calibration *given,
+stereo_status rig_cache_choose(rig_cache *self, const rig_request *request,
                                const stereo_frame *frame, bool video, stereo_config *config,
                                stereo_error *error);
 

@@ -11,6 +11,8 @@ exit_status check_calibration_options(const options *given) {
                              given->rectified_left || given->rectified_right))
         return STOP(EXIT_USAGE, "--calib-unit, --calib-camera, --fisheye and --rectified-left or "
                                 "-right need a calibration; give it with --calib");
+    if (!given->calib[0] && settings_get(&given->settings, "framing"))
+        return STOP(EXIT_USAGE, "--framing is for raw images; give their calibration with --calib");
     if (!has_calibration(given) && (given->depth || given->cloud))
         return STOP(EXIT_USAGE,
                     "--%s needs the rig's geometry; give --calib, or --focal and "

@@ -47,6 +47,13 @@ void json_number(json_object *object, const char *key, double value) {
         fputs("null", stdout);
 }
 
+void json_numbers(json_object *object, const char *key, const double *values, int count) {
+    put_key(object, key);
+    for (int i = 0; i < count; i++)
+        printf("%s%.10g", i ? ", " : "[", values[i]);
+    putchar(']');
+}
+
 void json_boolean(json_object *object, const char *key, bool value) {
     put_key(object, key);
     fputs(value ? "true" : "false", stdout);

@@ -15,6 +15,8 @@ void json_string(json_object *object, const char *key, const char *text);
 void json_integer(json_object *object, const char *key, int64_t value);
 /* A value that is not finite becomes null. */
 void json_number(json_object *object, const char *key, double value);
+/* Of finite values, with digits enough for a rotation. */
+void json_numbers(json_object *object, const char *key, const double *values, int count);
 void json_boolean(json_object *object, const char *key, bool value);
 void json_end(json_object *object);
 

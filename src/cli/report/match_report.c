@@ -70,6 +70,12 @@ void print_setup(const match_record *record) {
         print_rig(record->calibration, &record->rig);
 }
 
+static void json_rectangle(json_object *object, const char *key, stereo_rectangle part) {
+    char text[48];
+    snprintf(text, sizeof text, "%dx%d+%d+%d", part.width, part.height, part.x, part.y);
+    json_string(object, key, part.width ? text : NULL);
+}
+
 static void json_parameter(json_object *object, const stereo_param_info *info,
                            const match_record *record) {
     char key[64];
@@ -87,6 +93,9 @@ static void json_parameter(json_object *object, const stereo_param_info *info,
         break;
     case STEREO_PARAM_SWITCH:
         json_boolean(object, key, value != 0);
+        break;
+    case STEREO_PARAM_RECTANGLE:
+        json_rectangle(object, key, record->params.crop);
         break;
     case STEREO_PARAM_INTEGER:
         json_integer(object, key, (int64_t)value);
@@ -107,6 +116,8 @@ static void json_rig(json_object *object, const loaded_calibration *calibration,
     json_number(object, "centre_x", rig->centre_x);
     json_number(object, "centre_y", rig->centre_y);
     json_number(object, "disparity_offset", rig->disparity_offset);
+    json_numbers(object, "rotation", rig->rotation, 9);
+    json_numbers(object, "projection", rig->projection, 12);
 }
 
 void json_setup(json_object *object, const match_record *record) {

@@ -48,6 +48,17 @@ STEREO_API void stereo_calibration_reverse(stereo_calibration *calibration);
 /* Multiplies every length, as for a change of unit. */
 STEREO_API void stereo_calibration_scale(stereo_calibration *calibration, double factor);
 
+/* For images that were scaled to this size, which a processor does by itself. Fails with
+ * STEREO_ERROR_SIZE if their shape differs by more than rounding. */
+STEREO_API stereo_status stereo_calibration_resize(stereo_calibration *calibration, int width,
+                                                   int height, stereo_error *error);
+
+/* For cameras that deliver a region of their images, binned: `roi` and `binning` in ROS's
+ * CameraInfo. `regions` has one for each camera, of one size, or is NULL. A binning of 0 is 1. */
+STEREO_API stereo_status stereo_calibration_reduce(stereo_calibration *calibration,
+                                                   const stereo_rectangle *regions, int binning_x,
+                                                   int binning_y, stereo_error *error);
+
 /* A rig, once made, never changes: matchers and threads may share it. Set stereo_config.rig to have
  * a matcher take raw images. */
 STEREO_API stereo_status stereo_rig_create(const stereo_calibration *calibration, stereo_rig **rig,
@@ -65,6 +76,9 @@ typedef struct stereo_rig_info {
     double focal_x, focal_y, centre_x, centre_y;
     /* depth = focal length along the baseline x baseline / (disparity + disparity_offset) */
     double baseline, disparity_offset;
+    int width, height;  /* of maps and rectified images */
+    double rotation[9]; /* X in the raw camera is rotation X in the rectified one, as points are */
+    double projection[12]; /* from a point to its pixel of the map */
 } stereo_rig_info;
 
 STEREO_API void stereo_rig_describe(const stereo_rig *rig, stereo_rig_info *info);

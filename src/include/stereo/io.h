@@ -76,8 +76,9 @@ typedef struct stereo_calibration_info {
     int has_unit;       /* 1: lengths are in metres; 0: as in the files, which name no unit */
 } stereo_calibration_info;
 
-/* Fills everything after calibration->size. `info` may be NULL. STEREO_ERROR_SIZE means that the
- * files may suit images of another size; any other failure would recur. */
+/* Fills everything after calibration->size. `info` may be NULL. The calibration has the size that
+ * the files state, which may be a scaled one: see stereo_calibration_resize. STEREO_ERROR_SIZE
+ * means that the files may suit images of another size; any other failure would recur. */
 STEREO_API stereo_status stereo_calibration_load(const stereo_calibration_request *request,
                                                  const stereo_log *log,
                                                  stereo_calibration *calibration,

@@ -17,7 +17,8 @@ extern "C" {
 STEREO_API stereo_status stereo_params_set(stereo_params *params, const char *name,
                                            const char *value, stereo_error *error);
 
-/* A keyword gives its number. "preset" is not kept, and so is an error. */
+/* A keyword gives its number, and a rectangle its width. "preset" is not kept, and so is an error.
+ */
 STEREO_API stereo_status stereo_params_get(const stereo_params *params, const char *name,
                                            double *value, stereo_error *error);
 
@@ -32,10 +33,11 @@ STEREO_API stereo_status stereo_params_parse(stereo_params *params, const stereo
                                              int count, stereo_error *error);
 
 typedef enum stereo_param_type {
-    STEREO_PARAM_INTEGER = 0, /* from `lowest` to `highest`, or one of the keywords */
-    STEREO_PARAM_SWITCH = 1,  /* "on" is 1 and "off" is 0 */
-    STEREO_PARAM_CHOICE = 2,  /* one of the keywords */
-    STEREO_PARAM_PRESET = 3   /* a choice that sets other parameters; the first is the default */
+    STEREO_PARAM_INTEGER = 0,  /* from `lowest` to `highest`, or one of the keywords */
+    STEREO_PARAM_SWITCH = 1,   /* "on" is 1 and "off" is 0 */
+    STEREO_PARAM_CHOICE = 2,   /* one of the keywords */
+    STEREO_PARAM_PRESET = 3,   /* a choice that sets other parameters; the first is the default */
+    STEREO_PARAM_RECTANGLE = 4 /* "WxH+X+Y", or "off" */
 } stereo_param_type;
 
 typedef struct stereo_keyword {

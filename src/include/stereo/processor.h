@@ -48,7 +48,8 @@ typedef struct stereo_pair {
     uint32_t size;
     const stereo_image *left, *right; /* of one size; their formats may differ */
     /* NULL if the views are rectified and no depth is wanted. A width and height of 0 are the
-     * images'. Pairs with equal calibrations share one rig. */
+     * images'; another size of their shape is scaled to theirs, with a notice. Pairs with equal
+     * calibrations share one rig. */
     const stereo_calibration *calibration;
     int skip_diagnosis; /* 1: save the time of looking for the usual reasons for a poor map */
 } stereo_pair;

@@ -82,6 +82,15 @@ typedef enum stereo_preset {
  * disparities, an automatic minimum is 0. A matcher needs both as numbers. */
 #define STEREO_AUTO INT32_MIN
 
+/* In the order of WxH+X+Y. Where one is optional, all zeros stand for the whole image. */
+typedef struct stereo_rectangle {
+    int width, height, x, y;
+} stereo_rectangle;
+
+#define STEREO_MAX_DOWNSCALE 16
+#define STEREO_FRAMING_TIGHT 1   /* the widest view without a black border */
+#define STEREO_FRAMING_WHOLE 100 /* the narrowest that holds all of both raw images */
+
 /* stereo/parameters.h sets these by name. */
 typedef struct stereo_params {
     uint32_t size;
@@ -100,6 +109,10 @@ typedef struct stereo_params {
     int align_rows;    /* 1: first correct vertical offsets of up to STEREO_MAX_ROW_OFFSET */
     int fill;          /* 1: fill the holes, then refine the map along the left image's edges */
     int min_confidence; /* pixels of a lower confidence become invalid, up to 255; 0: off */
+    /* A processor makes the matcher's images and rig from these three; a matcher ignores them. */
+    int framing;           /* of raw images, from tight to whole; 0: as the calibration has it */
+    stereo_rectangle crop; /* of the rectified view at full size */
+    int downscale;         /* average blocks of this many pixels a side; 0: off */
 } stereo_params;
 
 /* Fills everything after params->size with a preset, searching disparities 0 to 63. */
@@ -149,7 +162,8 @@ typedef struct stereo_config {
     const char *variant;    /* a kernel variant; default: the fastest that the device allows */
     int max_work_group;     /* caps OpenCL work-groups; default: what each kernel allows */
     const char *cache_dir;  /* a folder for compiled kernels and tuning; default: none are kept */
-    /* Frames hold this rig's raw images, and the map belongs to its rectified left view. */
+    /* Frames hold this rig's raw images, and the map belongs to its rectified left view.
+     * It has that view's size, which is less than the images' if a processor has cropped it. */
     const stereo_rig *rig;
     /* Told of decisions that a user should hear about, such as a fall-back. */
     void (*notice)(void *user, const char *message);

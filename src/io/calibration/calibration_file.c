@@ -53,7 +53,7 @@ static stereo_status interpret(const stereo_calibration_request *request, const 
         .info = {.format = kind->name, .first_camera = -1, .has_unit = unit > 0}};
     kind->read(reader, request, result);
     if (outcome.failed)
-        return result->size_differs ? STEREO_ERROR_SIZE : STEREO_ERROR_READ;
+        return STEREO_ERROR_READ;
     if (result->info.has_unit)
         stereo_calibration_scale(&result->values, unit);
     return STEREO_OK;
@@ -80,6 +80,22 @@ static stereo_status read_files(const stereo_calibration_request *request, calib
     return status;
 }
 
+/* A processor scales the calibration to the images, which therefore need only have its shape. */
+static stereo_status check_shape(stereo_calibration values,
+                                 const stereo_calibration_request *request, stereo_error *error) {
+    const int width = request->width, height = request->height;
+    if (stereo_calibration_resize(&values, width, height, NULL) == STEREO_OK)
+        return STEREO_OK;
+    stereo_calibration half = values;
+    return FAIL(error, STEREO_ERROR_SIZE,
+                "%s says that the calibration is for %dx%d images, but these are %dx%d, which is "
+                "another shape; %s",
+                request->paths[0], values.width, values.height, width, height,
+                stereo_calibration_resize(&half, width / 2, height, NULL) == STEREO_OK
+                    ? "if each holds both views, use --side-by-side"
+                    : "capture at that size, or calibrate at this one");
+}
+
 /* Where the files state no size, the principal point hints at it. */
 static stereo_status check_principal_point(const stereo_calibration *values, const char *path,
                                            const stereo_log *log, stereo_error *error) {
@@ -99,7 +115,7 @@ static stereo_status check_principal_point(const stereo_calibration *values, con
         &doubt,
         "the calibration in %s states no size, but its principal point suggests images "
         "of about %.0fx%.0f, and these are %dx%d; capture at the size that you "
-        "calibrated at",
+        "calibrated at, or add that size as image_width and image_height",
         path, 2 * x, 2 * y, values->width, values->height);
     if (off >= 0.5) /* outside the image */
         return FAIL(error, STEREO_ERROR_SIZE, "%s", doubt.message);
@@ -130,8 +146,9 @@ stereo_status stereo_calibration_load(const stereo_calibration_request *request,
         return STEREO_ERROR_ARGUMENT;
     calibration_file found;
     stereo_status status = read_files(&wanted, &found, error);
-    if (!status && !found.has_size)
-        status = check_principal_point(&found.values, wanted.paths[0], log, error);
+    if (!status)
+        status = found.has_size ? check_shape(found.values, &wanted, error)
+                                : check_principal_point(&found.values, wanted.paths[0], log, error);
     if (status)
         return status;
     if (found.lens_unclear)

@@ -17,13 +17,12 @@
 
 /* ---- What several formats share ---- */
 
-static bool size_matches(const stereo_calibration_request *request, const double size[2]) {
-    return size[0] == request->width && size[1] == request->height;
+static int to_side(double number) {
+    return number >= 0 && number <= STEREO_MAX_SIDE && number == floor(number) ? (int)number : -1;
 }
 
-/* Where the file states an image size, it must be that of the images. */
-static void check_size(field_reader reader, const stereo_calibration_request *request,
-                       calibration_file *result) {
+/* Takes the image size that the file states, if it does. */
+static void read_size(field_reader reader, calibration_file *result) {
     static const char pair_names[] = "resolution image_size img_size size S_rect";
     double size[2] = {0, 0};
     const bool plain = !find_field(reader, "image_width");
@@ -36,16 +35,18 @@ static void check_size(field_reader reader, const stereo_calibration_request *re
     } else {
         return;
     }
+    stereo_calibration *values = &result->values;
+    if (to_side(size[0]) < 1 || to_side(size[1]) < 1)
+        reject_field(reader, stated, "gives a size of %gx%g; give the images' size in pixels",
+                     size[0], size[1]);
+    if (result->has_size && (size[0] != values->width || size[1] != values->height))
+        reject_field(reader, stated,
+                     "gives a size of %gx%g, and the other camera has %dx%d; calibrate both at "
+                     "one size",
+                     size[0], size[1], values->width, values->height);
     result->has_size = true;
-    if (reader.outcome->failed || size_matches(request, size))
-        return;
-    result->size_differs = true;
-    reject_field(reader, stated,
-                 "says that the calibration is for %gx%g images, but these are %dx%d; %s", size[0],
-                 size[1], request->width, request->height,
-                 2 * size[0] == request->width && size[1] == request->height
-                     ? "if each holds both views, use --side-by-side"
-                     : "capture at that size, or calibrate at this one");
+    values->width = to_side(size[0]);
+    values->height = to_side(size[1]);
 }
 
 static bool is_one_of(const char *word, const char *const *choices) {
@@ -140,7 +141,7 @@ static void read_listed_camera(field_reader reader, const char *distortion_names
     read_numbers(reader, "intrinsics", 4, listed);
     const double matrix[9] = {listed[0], 0, listed[2], 0, listed[1], listed[3], 0, 0, 1};
     memcpy(result->values.matrix[camera], matrix, sizeof matrix);
-    check_size(reader, request, result);
+    read_size(reader, result);
 }
 
 /* ---- OpenCV ---- */
@@ -172,11 +173,11 @@ static void read_opencv(field_reader reader, const stereo_calibration_request *r
     for (int camera = 0; camera < 2; camera++) {
         read_camera_matrix(cameras[camera], MATRIX_NAMES, values->matrix[camera]);
         read_lens(cameras[camera], reader, DISTORTION_NAMES, request, camera, result);
-        check_size(cameras[camera], request, result);
+        read_size(cameras[camera], result);
         rectifying_keys += (find_field(cameras[camera], RECTIFICATION_NAMES) != NULL) +
                            (find_field(cameras[camera], PROJECTION_NAMES) != NULL);
     }
-    check_size(reader, request, result);
+    read_size(reader, result);
     const bool has_pose = find_field(reader, ROTATION_NAMES " " TRANSLATION_NAMES);
     if (rectifying_keys == 0 || (rectifying_keys < 4 && has_pose)) {
         read_rotation(reader, values->rotation);
@@ -195,6 +196,36 @@ static double projection_shift(const double projection[12]) {
     return fabs(projection[3]) + fabs(projection[7]);
 }
 
+/* 0 if the file lacks it. */
+static int read_optional_side(field_reader reader, const char *names) {
+    double number = 0;
+    if (find_field(reader, names))
+        read_numbers(reader, names, 1, &number);
+    return to_side(number);
+}
+
+/* The matrices are for the whole sensor, of which the camera may deliver a region, binned. Images
+ * of the sensor's size show that it does not. */
+static void read_roi_and_binning(field_reader reader, const stereo_calibration_request *request,
+                                 stereo_calibration *values) {
+    if (reader.outcome->failed ||
+        (values->width == request->width && values->height == request->height))
+        return;
+    stereo_rectangle regions[2];
+    for (int camera = 0; camera < 2; camera++) {
+        const field_reader roi = with_forms(in_file(reader, camera), "roi.*");
+        regions[camera] = (stereo_rectangle){
+            read_optional_side(roi, "width"), read_optional_side(roi, "height"),
+            read_optional_side(roi, "x_offset"), read_optional_side(roi, "y_offset")};
+    }
+    const field_reader first = in_file(reader, 0);
+    stereo_error cause;
+    if (stereo_calibration_reduce(values, regions, read_optional_side(first, "binning_x"),
+                                  read_optional_side(first, "binning_y"), &cause))
+        reject_field(first, find_field(first, "camera_matrix K"),
+                     "cannot take the files' roi and binning: %s", cause.message);
+}
+
 static void read_ros(field_reader reader, const stereo_calibration_request *request,
                      calibration_file *result) {
     stereo_calibration *values = &result->values;
@@ -204,8 +235,9 @@ static void read_ros(field_reader reader, const stereo_calibration_request *requ
         read_lens(file, file, "distortion_coefficients D", request, camera, result);
         read_numbers(file, "rectification_matrix R", 9, values->rectification[camera]);
         read_numbers(file, "projection_matrix P", 12, values->projection[camera]);
-        check_size(file, request, result);
+        read_size(file, result);
     }
+    read_roi_and_binning(reader, request, values);
     /* The first camera is the origin. */
     if (projection_shift(values->projection[0]) > projection_shift(values->projection[1]))
         stereo_calibration_reverse(values);
@@ -252,6 +284,7 @@ static void read_euroc(field_reader reader, const stereo_calibration_request *re
 
 static void read_middlebury(field_reader reader, const stereo_calibration_request *request,
                             calibration_file *result) {
+    (void)request;
     double(*projection)[12] = result->values.projection;
     for (int camera = 0; camera < 2; camera++) {
         double matrix[9] = {0};
@@ -265,22 +298,35 @@ static void read_middlebury(field_reader reader, const stereo_calibration_reques
         read_numbers(reader, "doffs", 1, &offset);
     projection[1][2] = projection[0][2] + offset;
     projection[1][3] = -baseline * projection[1][0];
-    check_size(reader, request, result);
+    read_size(reader, result);
 }
 
 /* ---- KITTI ---- */
+
+/* 2 if the images have this size, 1 if they may be scaled from it, and otherwise 0. */
+static int size_fit(const stereo_calibration_request *request, const field *size) {
+    if (!size)
+        return 0;
+    stereo_calibration trial = {.size = sizeof trial,
+                                .width = to_side(size->numbers[0]),
+                                .height = to_side(size->numbers[1])};
+    if (trial.width == request->width && trial.height == request->height)
+        return 2;
+    return stereo_calibration_resize(&trial, request->width, request->height, NULL) == STEREO_OK;
+}
 
 static void read_kitti_camera(field_reader reader, const stereo_calibration_request *request,
                               int camera, calibration_file *result) {
     stereo_calibration *values = &result->values;
     read_numbers(reader, "P_rect P", 12, values->projection[camera]);
-    const field *raw_size = find_field(reader, "S"), *rectified_size = find_field(reader, "S_rect");
-    if (!raw_size || !size_matches(request, raw_size->numbers) ||
-        (rectified_size && size_matches(request, rectified_size->numbers))) {
-        check_size(reader, request, result);
+    const field *raw_size = find_field(reader, "S");
+    if (size_fit(request, raw_size) <= size_fit(request, find_field(reader, "S_rect"))) {
+        read_size(reader, result);
         return;
     }
     result->has_size = true;
+    values->width = to_side(raw_size->numbers[0]);
+    values->height = to_side(raw_size->numbers[1]);
     read_camera_matrix(reader, "K", values->matrix[camera]);
     read_lens(reader, reader, "D", request, camera, result);
     read_numbers(reader, "R_rect", 9, values->rectification[camera]);

@@ -10,7 +10,7 @@
 typedef struct calibration_file {
     stereo_calibration values;
     stereo_calibration_info info;
-    bool has_size, size_differs;
+    bool has_size;
     bool lens_unclear; /* four coefficients, which both lens models can have */
 } calibration_file;
 

@@ -1,0 +1,11 @@
+/* Rigs for the processor, which chooses their view. */
+#ifndef STEREO_API_GEOMETRY_H
+#define STEREO_API_GEOMETRY_H
+
+#include "geometry/rig.h"
+
+/* As stereo_rig_create. */
+stereo_status rig_create(const stereo_calibration *given, view_choice choice, stereo_rig **rig,
+                         stereo_error *error);
+
+#endif
