@@ -6,9 +6,11 @@
 #include "api/arguments.h"
 #include "api/choose.h"
 #include "core/error.h"
+#include "core/history.h"
 #include "core/integer.h"
 #include "core/narrow.h"
 #include "cpu/pool.h"
+#include "geometry/rig.h"
 #include "opencl/runtime/loader.h"
 
 static size_t pixel_count(const stereo_config *config) {
@@ -112,6 +114,16 @@ stereo_status stereo_matcher_buffer(stereo_matcher *self, size_t bytes, void **b
     return *buffer ? STEREO_OK : out_of_memory(error);
 }
 
+/* If the device can no longer be read, the new back end starts without a history. */
+static void rescue_history(stereo_matcher *self) {
+    arena memory = {0};
+    uint8_t *rows =
+        arena_take(&memory, pixels_in(shape_of_views(&self->config).size), HISTORY_PIXEL_BYTES);
+    if (rows && backend_save_history(self->abandoned, 0, rows, NULL) == STEREO_OK)
+        backend_load_history(self->backend, rows, NULL);
+    arena_free(&memory);
+}
+
 static stereo_status submit_or_fall_back(stereo_matcher *self, int slot, const stereo_frame *frame,
                                          stereo_error *error) {
     backend *current = self->backend;
@@ -120,6 +132,8 @@ static stereo_status submit_or_fall_back(stereo_matcher *self, int slot, const s
     if (status && !self->in_flight && current->info.backend == STEREO_BACKEND_OPENCL &&
         !(status = fall_back_to_cpu(order_of(self), status, &self->backend, &cause))) {
         self->abandoned = current;
+        if (self->params.temporal)
+            rescue_history(self);
         status = self->backend->submit(self->backend, slot, frame, &cause);
     }
     return status ? FAIL(error, status, "%s", cause.message) : STEREO_OK;
@@ -169,7 +183,10 @@ static stereo_status expect_idle(const stereo_matcher *self, stereo_error *error
 }
 
 stereo_status stereo_matcher_reset(stereo_matcher *self, stereo_error *error) {
-    return expect_idle(self, error);
+    const stereo_status status = expect_idle(self, error);
+    if (status || !self->params.temporal)
+        return status;
+    return backend_load_history(self->backend, NULL, error);
 }
 
 stereo_status stereo_match(stereo_matcher *self, const stereo_frame *frame, stereo_error *error) {

@@ -26,9 +26,13 @@ struct backend {
     stereo_status (*wait)(backend *self, int slot, stereo_error *error);
     /* Host memory that lives until destroy, or NULL. Not set if plain memory serves as well. */
     void *(*host_buffer)(backend *self, size_t bytes);
+    /* Behind backend_load_history and backend_save_history, unless `history` is set. */
+    stereo_status (*load_history)(backend *self, const uint8_t *from, stereo_error *error);
+    stereo_status (*save_history)(backend *self, int first_row, uint8_t *to, stereo_error *error);
     /* Waits for frames in flight first. */
     void (*destroy)(backend *self);
     stereo_matcher_info info;
+    struct history *history;  /* if it keeps that in host memory */
     struct thread_pool *pool; /* its threads, if it has any, for the stages around it */
     bool host_takes_part;     /* in each frame: it cuts it into bands, or rectifies it */
 };
@@ -39,6 +43,12 @@ static inline stereo_status backend_match(backend *self, const stereo_frame *fra
     const stereo_status status = self->submit(self, 0, frame, error);
     return status || !self->wait ? status : self->wait(self, 0, error);
 }
+
+/* These two are for an idle back end whose plan has a history (core/history.h). The first replaces
+ * it, or empties it if `from` is NULL. The second copies the rows from `first_row` on to their
+ * places in `to`. */
+stereo_status backend_load_history(backend *self, const uint8_t *from, stereo_error *error);
+stereo_status backend_save_history(backend *self, int first_row, uint8_t *to, stereo_error *error);
 
 /* As a measure: more than the device has, whatever memory_limit is. */
 #define BEYOND_DEVICE UINT64_MAX

@@ -75,5 +75,7 @@ const param_spec PARAM_TABLE[] = {
      IN(DENSE, 1, 1)},
     {"min-confidence", "N", "drop pixels of a lower confidence; 0: off",
      INTEGER(min_confidence, 0, 255)},
+    {"temporal", "on|off", "for video: steady the map with earlier frames",
+     SWITCH(temporal)},
     {0}};
 /* clang-format on */

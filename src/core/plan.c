@@ -2,6 +2,7 @@
 
 #include "core/census.h"
 #include "core/dense.h"
+#include "core/history.h"
 
 enum {
     FILTER_WEIGHT = 1,
@@ -40,6 +41,9 @@ plan plan_make(view_shape views, const stereo_config *config, const stereo_param
     /* A region that goes on for speckle_size more rows is no speckle, whatever lies beyond. */
     if (params->speckle_size)
         add(self, STAGE_SPECKLE, PLANE_MEASURED, PLANE_MEASURED, params->speckle_size);
+    if (params->temporal)
+        add(self, STAGE_TEMPORAL, PLANE_LEFT | results | PLANE_HISTORY, results | PLANE_HISTORY,
+            TEMPORAL_RADIUS);
     if (params->fill) {
         /* Otherwise holes would be filled from matches of the border. */
         if (views.has_border)

@@ -16,6 +16,7 @@
     STAGE(SGM)                                                                                     \
     STAGE(LR_CHECK)                                                                                \
     STAGE(SPECKLE)                                                                                 \
+    STAGE(TEMPORAL)                                                                                \
     STAGE(MASK)                                                                                    \
     STAGE(FILL)                                                                                    \
     STAGE(MEDIAN)                                                                                  \
@@ -37,8 +38,9 @@ enum {
     PLANE_MEASURED = 1 << 4, /* the map, with holes */
     PLANE_FILLED = 1 << 5,   /* the map without them */
     PLANE_CONFIDENCE = 1 << 6,
-    PLANE_OUTPUT = 1 << 7, /* the frame's results */
-    PLANE_COUNT = 8,
+    PLANE_OUTPUT = 1 << 7,  /* the frame's results */
+    PLANE_HISTORY = 1 << 8, /* read as the last frame left it, and written for the next */
+    PLANE_COUNT = 9,
     PLANE_VIEWS = PLANE_LEFT | PLANE_RIGHT
 };
 

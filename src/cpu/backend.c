@@ -14,7 +14,11 @@ typedef struct cpu_backend {
 static stereo_status submit(backend *base, int slot, const stereo_frame *frame,
                             stereo_error *error) {
     (void)slot;
-    return cpu_pipeline_run(&((cpu_backend *)base)->pipeline, frame) ? STEREO_OK : cancelled(error);
+    cpu_pipeline *pipeline = &((cpu_backend *)base)->pipeline;
+    if (!cpu_pipeline_run(pipeline, frame))
+        return cancelled(error);
+    history_advance(&pipeline->history);
+    return STEREO_OK;
 }
 
 static void destroy(backend *base) {
@@ -58,6 +62,7 @@ static stereo_status create(void *user, const stereo_config *config, const stere
     }
     describe(&self->pipeline, &self->base.info);
     self->base.pool = self->pipeline.pool;
+    self->base.history = &self->pipeline.history;
     *created = &self->base;
     return STEREO_OK;
 }

@@ -8,6 +8,7 @@
 #include "core/align.h"
 #include "core/census.h"
 #include "core/dense.h"
+#include "core/history.h"
 #include "core/penalties.h"
 #include "core/planes.h"
 #include "cpu/pool.h"
@@ -130,6 +131,8 @@ typedef struct cpu_kernels {
     /* Unites the regions of row y with those of the row above. */
     void (*join_runs)(const speckle_runs *runs, int y);
     void (*erase_speckles)(const speckle_runs *runs, int y, int max_size);
+    /* `map` is row y alone. */
+    void (*temporal_row)(const history *kept, grey_image left, int y, int16_t *map);
     void (*median_row)(extent size, grey_image left, dense_maps maps, int spacing, int y,
                        int16_t *out);
     void (*confidence_row)(extent size, dense_maps maps, int y, uint8_t *out);

@@ -34,6 +34,7 @@ typedef struct cpu_pipeline {
     uint8_t *confidence; /* the frame's own, if that has the map's layout */
     size_t confidence_stride;
     uint8_t *confidence_buffer; /* for when it has not */
+    history history;
 } cpu_pipeline;
 
 /* A stage may keep a state of its own. `prepare` takes its buffers from the pipeline's memory, and

@@ -84,6 +84,14 @@ static stereo_status wait(backend *base, int slot, stereo_error *error) {
     return status;
 }
 
+static stereo_status load_history(backend *base, const uint8_t *from, stereo_error *error) {
+    return backend_load_history(((rig_bands *)base)->inner, from, error);
+}
+
+static stereo_status save_history(backend *base, int first_row, uint8_t *to, stereo_error *error) {
+    return backend_save_history(((rig_bands *)base)->inner, first_row, to, error);
+}
+
 static void destroy(backend *base) {
     rig_bands *self = (rig_bands *)base;
     if (self->inner)
@@ -116,14 +124,18 @@ static stereo_status create(const backend_maker *maker, const stereo_config *con
     inner.height = views.size.height;
     inner.rig = NULL;
     inner.output = views.transposed ? STEREO_OUTPUT_FIXED16 : config->output;
-    *self = (rig_bands){
-        .base = {.submit = submit, .wait = wait, .destroy = destroy, .host_takes_part = true},
-        .rig = config->rig,
-        .views = views,
-        .format = config->output,
-        .inner_format = inner.output,
-        .params = *params,
-        .memory.measuring = true};
+    *self = (rig_bands){.base = {.submit = submit,
+                                 .wait = wait,
+                                 .load_history = load_history,
+                                 .save_history = save_history,
+                                 .destroy = destroy,
+                                 .host_takes_part = true},
+                        .rig = config->rig,
+                        .views = views,
+                        .format = config->output,
+                        .inner_format = inner.output,
+                        .params = *params,
+                        .memory.measuring = true};
     take_slots(self, config);
     stereo_status status = create_within_memory(maker, &inner, params,
                                                 reserved + self->memory.bytes, &self->inner, error);

@@ -203,6 +203,18 @@ static stereo_status wait(backend *base, int slot, stereo_error *error) {
     return attempt->wait ? attempt->wait(attempt, slot, error) : STEREO_OK;
 }
 
+static stereo_status load_history(backend *base, const uint8_t *from, stereo_error *error) {
+    opencl_backend *self = (opencl_backend *)base;
+    const stereo_status status = check_alive(self, error);
+    return status ? status : backend_load_history(self->attempt, from, error);
+}
+
+static stereo_status save_history(backend *base, int first_row, uint8_t *to, stereo_error *error) {
+    opencl_backend *self = (opencl_backend *)base;
+    const stereo_status status = check_alive(self, error);
+    return status ? status : backend_save_history(self->attempt, first_row, to, error);
+}
+
 static void *host_buffer(backend *base, size_t bytes) {
     gpu *target = opencl_backend_gpu(base);
     void *buffer = gpu_pinned(target, bytes);
@@ -241,13 +253,17 @@ stereo_status opencl_backend_create(const stereo_config *config, const stereo_pa
     opencl_backend *self = malloc(sizeof *self);
     if (!self)
         return out_of_memory(error);
-    *self = (opencl_backend){
-        .base = {.submit = submit, .wait = wait, .host_buffer = host_buffer, .destroy = destroy},
-        .request = *request,
-        .config = *config,
-        .params = *params,
-        .cache_dir = config->cache_dir ? strdup(config->cache_dir) : NULL,
-        .variant_is_named = config->variant != NULL};
+    *self = (opencl_backend){.base = {.submit = submit,
+                                      .wait = wait,
+                                      .host_buffer = host_buffer,
+                                      .load_history = load_history,
+                                      .save_history = save_history,
+                                      .destroy = destroy},
+                             .request = *request,
+                             .config = *config,
+                             .params = *params,
+                             .cache_dir = config->cache_dir ? strdup(config->cache_dir) : NULL,
+                             .variant_is_named = config->variant != NULL};
     status = start(self, chosen, error);
     if (status)
         destroy(&self->base);

@@ -8,7 +8,7 @@
 
 #include "core/clock.h"
 #include "geometry/rig.h"
-#include "opencl/pipeline.h"
+#include "opencl/history.h"
 
 enum {
     /* In pixels x disparities. No GPU's watchdog minds a smaller frame, and a device without one is
@@ -166,15 +166,17 @@ static stereo_status submit(backend *base, int index, const stereo_frame *frame,
     frame_slot *slot = &self->slots[index];
     if (!self->gpu->device.info.unified_memory || !match_in_place(self, slot, frame))
         match_copies(self, slot, frame);
-    return gpu_check(self->gpu, "clFlush", clFlush(self->downloads)) ? STEREO_OK
-                                                                     : retire(self, slot, error);
+    if (!gpu_check(self->gpu, "clFlush", clFlush(self->downloads)))
+        return retire(self, slot, error);
+    gpu_history_advance(&self->pipeline.history);
+    return STEREO_OK;
 }
 
 static stereo_status wait(backend *base, int index, stereo_error *error) {
     frames *self = (frames *)base;
     frame_slot *slot = &self->slots[index];
-    if (slot->done)
-        gpu_check(self->gpu, "clWaitForEvents", clWaitForEvents(1, &slot->done));
+    if (slot->done && !gpu_check(self->gpu, "clWaitForEvents", clWaitForEvents(1, &slot->done)))
+        gpu_history_load(&self->pipeline, NULL); /* the frame may have written half of it */
     return retire(self, slot, error);
 }
 
@@ -184,6 +186,20 @@ stereo_status frames_enqueue(backend *base, const stereo_opencl_frame *frame, st
                                    {frame->right, frame->right_stride},
                                    {frame->disparity, frame->disparity_stride},
                                    {frame->confidence, frame->confidence_stride}});
+    if (!self->gpu->status)
+        gpu_history_advance(&self->pipeline.history);
+    return gpu_report(self->gpu, error);
+}
+
+static stereo_status load_history(backend *base, const uint8_t *from, stereo_error *error) {
+    frames *self = (frames *)base;
+    gpu_history_load(&self->pipeline, from);
+    return gpu_report(self->gpu, error);
+}
+
+static stereo_status save_history(backend *base, int first_row, uint8_t *to, stereo_error *error) {
+    frames *self = (frames *)base;
+    gpu_history_save(&self->pipeline, first_row, to);
     return gpu_report(self->gpu, error);
 }
 
@@ -210,7 +226,11 @@ static bool is_worth_timing(const gpu *target, const stereo_config *config,
 static bool build(frames *self, gpu *target, const variant *kernels, const stereo_config *config,
                   const stereo_params *params) {
     const stereo_config map = shape_of_results(config);
-    *self = (frames){.base = {.submit = submit, .wait = wait, .destroy = destroy},
+    *self = (frames){.base = {.submit = submit,
+                              .wait = wait,
+                              .load_history = load_history,
+                              .save_history = save_history,
+                              .destroy = destroy},
                      .gpu = target,
                      .watcher = progress_of(config),
                      .times_next_frame = is_worth_timing(target, config, params),

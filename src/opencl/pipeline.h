@@ -36,6 +36,12 @@ typedef struct gpu_gradients {
     int cap, left_origin, right_origin;
 } gpu_gradients;
 
+/* As `history` in core/history.h. */
+typedef struct gpu_history {
+    cl_mem earlier, later;
+    bool is_empty; /* whatever `earlier` holds */
+} gpu_history;
+
 typedef struct pipeline pipeline;
 
 /* `state` starts zeroed. `build_last` takes its buffers out of what all other stages have left;
@@ -71,6 +77,7 @@ struct pipeline {
     cl_program filters; /* the kernels around matching, which every plan needs some of */
     gpu_gradients gradients;
     cl_mem right_best; /* lr_check.cl; NULL without that check */
+    gpu_history history;
 };
 
 /* False without host memory. Destroy it either way, and do not move it. The buffers belong to the
@@ -111,5 +118,16 @@ static inline gpu_image set_measured(gpu_planes *planes, gpu_image target) {
 }
 
 #define IMAGE_ARGS(image) MEM_ARG((image).buffer), INT_ARG((image).stride)
+
+/* For DELIVERY_ARGUMENTS, in a kernel that changes the map and its confidence where they are,
+ * unless it has taken the output stage over. */
+#define IN_PLACE_OR_DELIVERY_ARGS(self, planes, delivers)                                          \
+    IMAGE_ARGS((delivers) ? (planes)->frame.map : (planes)->map),                                  \
+        INT_ARG((delivers) && (self)->plan.views.transposed),                                      \
+        INT_ARG((delivers) && (self)->plan.format == STEREO_OUTPUT_FLOAT),                         \
+        INT_ARG((delivers) ? (self)->plan.delivers_confidence                                      \
+                           : (planes)->confidence.buffer != NULL),                                 \
+        MEM_ARG((planes)->confidence.buffer),                                                      \
+        IMAGE_ARGS((delivers) ? (planes)->frame.confidence : (planes)->confidence)
 
 #endif

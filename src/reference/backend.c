@@ -17,7 +17,10 @@ static stereo_status submit(backend *base, int slot, const stereo_frame *frame,
     reference_begin(self, frame);
     for (int i = 0; i < self->plan.count && !self->cancelled; i++)
         reference_run_stage(self, i);
-    return reference_goes_on(self, 1) ? STEREO_OK : cancelled(error);
+    if (!reference_goes_on(self, 1))
+        return cancelled(error);
+    history_advance(&self->history);
+    return STEREO_OK;
 }
 
 static void destroy(backend *base) {
@@ -56,6 +59,7 @@ static stereo_status create(void *user, const stereo_config *config, const stere
         return out_of_working_memory(config, error);
     }
     self->base.info.host_bytes = self->stages.memory.bytes;
+    self->base.history = &self->stages.history;
     *created = &self->base;
     return STEREO_OK;
 }

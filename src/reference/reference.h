@@ -4,6 +4,7 @@
 #define STEREO_REFERENCE_REFERENCE_H
 
 #include "core/arena.h"
+#include "core/history.h"
 #include "core/plan.h"
 #include "core/progress.h"
 
@@ -28,6 +29,7 @@ typedef struct reference {
     int16_t *filled;
     int16_t *map; /* measured.disparity, and after filling, `filled` */
     uint8_t *confidence;
+    history history;
 } reference;
 
 /* A stage may keep buffers in a state of its own. `prepare` takes them from the reference's memory,

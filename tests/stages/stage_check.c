@@ -159,7 +159,8 @@ static bool plane_is_exact(const stage_check *self, stage_runner runner, int ind
 /* Each plane as the last of these stages to write it leaves it. With the output among them, the
  * results go straight there. */
 static bool step_is_exact(const stage_check *self, stage_runner runner, int first, int last) {
-    unsigned skipped = runner.hidden_planes;
+    /* The history shows in later frames, which tests/temporal compares. */
+    unsigned skipped = runner.hidden_planes | PLANE_HISTORY;
     if (self->plan.stages[last].writes & PLANE_OUTPUT)
         skipped |= self->plan.stages[last].reads;
     for (int i = last; i >= first; skipped |= self->plan.stages[i--].writes)

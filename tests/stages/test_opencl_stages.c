@@ -156,6 +156,7 @@ static void each_stage_equals_the_reference(void **state) {
         vary_penalties(&random, &params);
         params.fill = round % 4 < 2;
         params.min_confidence = round % 5 < 2 ? rng_between(&random, 1, 255) : 0;
+        params.temporal = round % 5 == 1;
         if (round == 5) /* so that the speckle filter has an entry of its own */
             params.lr_tolerance = -1;
         check_pair(&self, &random, &params, round);

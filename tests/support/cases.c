@@ -120,6 +120,7 @@ stereo_params random_params(rng *random, int max_disparities) {
     params.align_rows = rng_between(random, 0, 3) == 0;
     params.fill = rng_between(random, 0, 3) == 0;
     params.min_confidence = rng_between(random, 0, 4) ? 0 : rng_between(random, 1, 255);
+    params.temporal = rng_between(random, 0, 3) == 0;
     vary_thresholds(random, &params);
     return params;
 }

@@ -10,6 +10,7 @@
 #include "cpu/kernels/sad.h"
 #include "cpu/kernels/sgm.h"
 #include "cpu/kernels/speckle.h"
+#include "cpu/kernels/temporal.h"
 
 const cpu_kernels KERNEL_TABLE = {
     .name = KERNEL_TABLE_NAME,
@@ -30,6 +31,7 @@ const cpu_kernels KERNEL_TABLE = {
     .find_runs = find_runs,
     .join_runs = join_runs,
     .erase_speckles = erase_speckles,
+    .temporal_row = temporal_row,
     .median_row = median_row,
     .confidence_row = confidence_row,
     .float_row = float_row,

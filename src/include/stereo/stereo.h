@@ -109,6 +109,7 @@ typedef struct stereo_params {
     int align_rows;    /* 1: first correct vertical offsets of up to STEREO_MAX_ROW_OFFSET */
     int fill;          /* 1: fill the holes, then refine the map along the left image's edges */
     int min_confidence; /* pixels of a lower confidence become invalid, up to 255; 0: off */
+    int temporal; /* 1: steady the map with earlier frames, where the left image stays the same */
     /* A processor makes the matcher's images and rig from these three; a matcher ignores them. */
     int framing;           /* of raw images, from tight to whole; 0: as the calibration has it */
     stereo_rectangle crop; /* of the rectified view at full size */
@@ -271,7 +272,7 @@ STEREO_API stereo_status stereo_submit(stereo_matcher *matcher, const stereo_fra
 /* Blocks until the oldest queued frame is complete. */
 STEREO_API stereo_status stereo_wait(stereo_matcher *matcher, stereo_error *error);
 
-/* Forgets earlier frames, as after a cut in a video. The queue must be empty. */
+/* Makes `temporal` forget earlier frames, as after a cut in a video. The queue must be empty. */
 STEREO_API stereo_status stereo_matcher_reset(stereo_matcher *matcher, stereo_error *error);
 
 /* Host memory for images and results that reaches the matcher's device at full speed. It lives

@@ -52,13 +52,12 @@ const gpu_stage GPU_RECTIFY = {sizeof(rectify_state), build_rectify, .enqueue = 
 typedef struct mask_state {
     kernel mask;
     cl_mem inside[2];
-    bool has_confidence, delivers;
+    bool delivers;
 } mask_state;
 
 static void build_mask(pipeline *self, void *state) {
     mask_state *own = state;
     own->mask = kernel_named(self, "mask", 128);
-    own->has_confidence = pipeline_stage(self)->writes & PLANE_CONFIDENCE;
     own->delivers = pipeline_fuse(self, STAGE_OUTPUT);
     for (int i = 0; i < 2; i++) {
         const mesh *view = &self->plan.rig->views[i];
@@ -69,16 +68,10 @@ static void build_mask(pipeline *self, void *state) {
 
 static void enqueue_mask(const pipeline *self, const void *state, gpu_planes *planes) {
     const mask_state *own = state;
-    const plan *stages = &self->plan;
-    const gpu_image map = own->delivers ? planes->frame.map : planes->map;
-    const gpu_image confidence = own->delivers ? planes->frame.confidence : planes->confidence;
     const grid items = {self->size.width, divide_up(self->size.height, BLOCK), 1};
     GPU_LAUNCH(self->gpu, own->mask, items, MEM_ARG(planes->map.buffer), INT_ARG(self->size.width),
                INT_ARG(self->size.height), MEM_ARG(own->inside[0]), MEM_ARG(own->inside[1]),
-               IMAGE_ARGS(map), INT_ARG(own->delivers && stages->views.transposed),
-               INT_ARG(own->delivers && stages->format == STEREO_OUTPUT_FLOAT),
-               INT_ARG(own->has_confidence && confidence.buffer),
-               MEM_ARG(planes->confidence.buffer), IMAGE_ARGS(confidence));
+               IN_PLACE_OR_DELIVERY_ARGS(self, planes, own->delivers));
 }
 
 const gpu_stage GPU_MASK = {sizeof(mask_state), build_mask, .enqueue = enqueue_mask};

@@ -1,0 +1,2 @@
+stereo_add_c_test(temporal_rules test_support)
+stereo_add_c_test(temporal_back_ends test_support)
