@@ -1,7 +1,8 @@
 /* Opens every program: the map's encoding, and operations on packed words.
  *
  * NVIDIA is the compute capability (90 for 9.0) where inline PTX is wanted, and 0 elsewhere.
- * Nothing but the operations below differs between the two. Devices are little-endian. */
+ * AMPLE_REGISTERS is 1 where a work-item may keep well over 128 words. Devices are little-endian.
+ */
 
 #define FIXED_SCALE 16
 #define INVALID (-32768)

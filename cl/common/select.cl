@@ -106,7 +106,11 @@ INLINE choice select_disparity(ROW_SPACE cost_row *row, int first, int last, int
 
     /* The best and its neighbours touch at most two groups, so the third is clear of them. */
     uint best = UINT_MAX, second = UINT_MAX, third = UINT_MAX;
+#if AMPLE_REGISTERS
 #pragma unroll 8
+#else
+#pragma unroll 1
+#endif
     for (int group = 0; group < RANGE / 16; group++) {
         const uint key = group_key(row, group);
         third = min(third, max(second, key));

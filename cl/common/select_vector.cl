@@ -28,9 +28,8 @@ typedef struct wta_state {
     cost8 latest;
 } wta_state;
 
-INLINE wta_state wta_start(void) {
-    const cost8 none = NO_COST;
-    return (wta_state){none, none, none, none, none, none};
+INLINE void wta_start(wta_state *self) {
+    self->best = self->index = self->below = self->above = self->rival = self->latest = NO_COST;
 }
 
 /* Indices must rise in steps of one. */

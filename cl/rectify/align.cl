@@ -58,13 +58,22 @@ kernel void align_patches(global const uchar *strips, int width, int columns, in
     if (last - first >= least_span) {
         global const uchar *left = strips + row * STRIP_ROWS * width + x;
         global const uchar *right = left + (PATCH_HEIGHT + shift) * width;
+#if AMPLE_REGISTERS
         uint4 own[PATCH_HEIGHT];
         UNROLLED_FOR (int j = 0; j < PATCH_HEIGHT; j++)
             own[j] = window_row(left + j * width);
+#endif
         for (int d = first + lane; d <= last; d += PATCH_LANES) {
             uint halves = 0;
+#if AMPLE_REGISTERS
             UNROLLED_FOR (int j = 0; j < PATCH_HEIGHT; j++)
                 halves += row_cost(own[j], window_row(right + j * width - d));
+#else
+            /* Unrolled, this crashes Mesa's compiler for Mali. It unrolls any short loop whose
+             * count it knows, even a ROLLED_FOR. */
+            for (int at = 0; at < PATCH_HEIGHT * width; at += width)
+                halves += row_cost(window_row(left + at), window_row(right + at - d));
+#endif
             least = min(least, (halves & 0xffff) + (halves >> 16));
         }
     }
@@ -98,15 +107,21 @@ kernel void align_votes(global const ushort *costs, int columns, int rows, globa
                      nearness(row, rows, point / CONTROL_POINTS);
     if (column >= columns || !near)
         return;
-    int least[PATCH_SHIFTS], best = PATCH_SEARCH_ROWS;
+#define LEAST_AT(shift)                                                                            \
+    least_of_lanes(costs + ((row * columns + column) * PATCH_SHIFTS + (shift)) * PATCH_LANES)
+#if AMPLE_REGISTERS
+    int least[PATCH_SHIFTS];
     UNROLLED_FOR (int shift = 0; shift < PATCH_SHIFTS; shift++)
-        least[shift] =
-            least_of_lanes(costs + ((row * columns + column) * PATCH_SHIFTS + shift) * PATCH_LANES);
+        least[shift] = LEAST_AT(shift);
+#undef LEAST_AT
+#define LEAST_AT(shift) least[shift]
+#endif
+    int best = PATCH_SEARCH_ROWS;
     for (int shift = 0; shift < PATCH_SHIFTS; shift++)
-        best = least[shift] < least[best] ? shift : best;
+        best = LEAST_AT(shift) < LEAST_AT(best) ? shift : best;
     if (best == 0 || best == PATCH_SHIFTS - 1)
         return;
-    const int before = least[best - 1], cost = least[best], after = least[best + 1];
+    const int before = LEAST_AT(best - 1), cost = LEAST_AT(best), after = LEAST_AT(best + 1);
     const int slope = max(before, after) - cost, sharpness = 32 * slope / (cost + slope + 64);
     if (slope)
         atomic_add(histograms + point * OFFSETS + best * FIXED_SCALE +
@@ -122,7 +137,8 @@ kernel void align_control_points(global const int *histograms, global int *point
     int total = 0, reached = 0, median = -MAX_OFFSET;
     for (int i = 0; i < OFFSETS; i++)
         total += weights[i];
-    for (int i = 0; i < OFFSETS; i++) {
+    /* Without the early end, compilers unroll both loops and keep every weight. */
+    for (int i = 0; i < OFFSETS && (AMPLE_REGISTERS || 2 * reached < total); i++) {
         reached += weights[i];
         median += 2 * reached < total;
     }

@@ -79,7 +79,7 @@ kernel void sad_vector(global const uchar16 *blocks, int block_pitch, int left_o
 
     wta_state states[RUN];
     UNROLLED_FOR (int i = 0; i < RUN; i++)
-        states[i] = wta_start();
+        wta_start(states + i);
     for (int d = first; d <= last; d++) {
         global const uchar16 *right = blocks + (right_origin - d);
         row_sums sums = {(ushort16)0, (ushort16)0, (ushort16)0};

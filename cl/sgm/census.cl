@@ -3,8 +3,6 @@
  * A work-item takes CENSUS_ROWS entries of one column, which share most of their loads, in the view
  * get_global_id(2). Gradients come from the prefilter's planes, whose margins repeat the edges. */
 
-#define CENSUS_ROWS 8
-
 typedef struct view {
     global const uchar *image, *gradients;
     uint stride, gradient_stride;

@@ -174,8 +174,11 @@ INLINE void walk_vertically(const lane *self, strip s, int path, int subgroup) {
     ROLLED_FOR (int done = 0; done < s.rows; done += STEPS) {
         UNROLLED_FOR (int i = 0; i < STEPS; i++, costs += stride) {
             exchange others[4];
-            UNROLLED_FOR (int pixel = 0; pixel < 4; pixel++)
-                others[pixel] = exchange_ends(&lines[pixel], self, pixel);
+            UNROLLED_FOR (int pixel = 0; pixel < 4; pixel++) {
+                /* Mesa 25.0 loses members of a struct that is returned straight into an array. */
+                const exchange ends = exchange_ends(&lines[pixel], self, pixel);
+                others[pixel] = ends;
+            }
             UNROLLED_FOR (int pixel = 0; pixel < 4; pixel++)
                 advance(&lines[pixel], self, &fetched[i], pixel, others[pixel]);
             fetch_four_pixels(&fetched[i], self, s, path, x, ROW(done + STEPS + i));

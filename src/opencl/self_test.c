@@ -11,7 +11,8 @@
 enum {
     WIDTH = 44,
     HEIGHT = 34,
-    PIXELS = WIDTH * HEIGHT
+    PIXELS = WIDTH * HEIGHT,
+    SURFACE_ROWS = 10
 };
 
 typedef struct results {
@@ -25,26 +26,46 @@ typedef struct test_case {
     stereo_rig rig;
 } test_case;
 
-/* Three surfaces, above and beside noise that leaves the filters something to remove. */
-static void paint(test_case *self, const stereo_params *params) {
+/* So narrow a pair sees only a part of a long range. Each end has code of its own, and so a test.
+ */
+typedef enum range_end {
+    FIRST_DISPARITY,
+    LAST_DISPARITY
+} range_end;
+
+/* Moves the range, which shapes no program, until that end is near 0. */
+static stereo_params with_end_in_view(stereo_params params, range_end end) {
+    params.min_disparity =
+        end == FIRST_DISPARITY ? params.min_disparity % 8 : 3 - params.disparities;
+    return params;
+}
+
+/* Three surfaces, above and beside noise that leaves the filters something to remove. The first
+ * lies at the very end of the range, where a best match has a neighbour on one side only. */
+static void paint(test_case *self, const stereo_params *params, range_end end) {
     uint32_t random = 1;
     for (int i = 0; i < PIXELS; i++) {
         random = random * 1664525 + 1013904223;
         self->left[i] = (uint8_t)(random >> 16);
         self->right[i] = (uint8_t)(random >> 24);
     }
-    for (int y = 0; y < HEIGHT - 8; y++)
+    for (int y = 0; y < HEIGHT - 6; y++) {
+        const int inwards = y / SURFACE_ROWS * 7 % params->disparities;
+        const int disparity =
+            params->min_disparity +
+            (end == FIRST_DISPARITY ? inwards : params->disparities - 1 - inwards);
         for (int x = 0; x < WIDTH - 6; x++) {
-            const int disparity = params->min_disparity + (2 + y / 9 * 8) % params->disparities;
             uint8_t *pixel = &self->left[y * WIDTH + x];
             *pixel =
                 self->right[y * WIDTH + clamp_int(x - disparity, 0, WIDTH - 1)] ^ (*pixel & 15);
         }
+    }
 }
 
 /* Lenses that leave the corners of the views outside the raw images. */
-static stereo_status make_rig(test_case *self, stereo_config *config, bool vertical,
+static stereo_status make_rig(test_case *self, stereo_config *config, const stereo_rig *model,
                               stereo_error *error) {
+    const bool vertical = model->info.vertical;
     const double x = config->width / 2.0, y = config->height / 2.0;
     stereo_calibration calibration = {
         .width = config->width,
@@ -54,11 +75,15 @@ static stereo_status make_rig(test_case *self, stereo_config *config, bool verti
         .rotation = {1, 0, 0, 0, 1, 0, 0, 0, 1},
         .translation = {-!vertical, -vertical, 0}};
     config->rig = &self->rig;
-    return rig_build(&self->rig, &calibration, (view_choice){0}, error);
+    const stereo_status status = rig_build(&self->rig, &calibration, (view_choice){0}, error);
+    /* Whether there is a border decides which kernels run. */
+    for (int i = 0; i < 2; i++)
+        self->rig.views[i].is_whole = model->views[i].is_whole;
+    return status;
 }
 
 static stereo_status match_and_destroy(backend *candidate, const test_case *self,
-                                       const stereo_config *config, results *out,
+                                       const stereo_config *config, int frames, results *out,
                                        stereo_error *error) {
     const stereo_frame frame = {.left = self->left,
                                 .right = self->right,
@@ -68,39 +93,39 @@ static stereo_status match_and_destroy(backend *candidate, const test_case *self
                                 .confidence_stride = WIDTH,
                                 .disparity = out->map,
                                 .disparity_stride = WIDTH * output_sample_bytes(config->output)};
-    const stereo_status status = backend_match(candidate, &frame, error);
+    stereo_status status = STEREO_OK;
+    for (int i = 0; i < frames && !status; i++)
+        status = backend_match(candidate, &frame, error);
     candidate->destroy(candidate);
     return status;
 }
 
-stereo_status self_test(gpu *target, const variant *kernels, const stereo_config *config,
-                        const stereo_params *params, stereo_error *error) {
+static stereo_status test_one_end(gpu *target, const variant *kernels, const stereo_config *config,
+                                  const stereo_params *params, range_end end, stereo_error *error) {
     stereo_config small = {.width = min_int(config->width, WIDTH),
                            .height = min_int(config->height, HEIGHT),
                            .output = config->output,
                            .confidence = config->confidence,
                            .queue_depth = 1,
                            .memory_limit = config->memory_limit};
-    /* A range that lay beyond so narrow a pair would test nothing. */
-    stereo_params near = *params;
-    near.min_disparity %= 8;
+    const stereo_params near = with_end_in_view(*params, end);
+    const int frames = params->temporal ? 2 : 1; /* only a second frame has a history */
     test_case *self = calloc(1, sizeof *self);
     if (!self)
         return out_of_memory(error);
-    paint(self, &near);
+    paint(self, &near, end);
 
     backend *candidate = NULL;
-    stereo_status status =
-        config->rig ? make_rig(self, &small, config->rig->info.vertical, error) : STEREO_OK;
+    stereo_status status = config->rig ? make_rig(self, &small, config->rig, error) : STEREO_OK;
     if (!status)
         status = frames_create(target, kernels, &small, &near, &candidate, error);
     if (!status)
-        status = match_and_destroy(candidate, self, &small, &self->actual, error);
+        status = match_and_destroy(candidate, self, &small, frames, &self->actual, error);
     small.memory_limit = 0;
     if (!status)
         status = REFERENCE_MAKER.create(NULL, &small, &near, &candidate, error);
     if (!status)
-        status = match_and_destroy(candidate, self, &small, &self->expected, error);
+        status = match_and_destroy(candidate, self, &small, frames, &self->expected, error);
     if (!status && memcmp(&self->actual, &self->expected, sizeof self->actual) != 0)
         status = FAIL(error, STEREO_ERROR_DEVICE,
                       "%s: the kernels gave a wrong answer to a known test, which points to a "
@@ -109,4 +134,15 @@ stereo_status self_test(gpu *target, const variant *kernels, const stereo_config
     arena_free(&self->rig.memory);
     free(self);
     return status;
+}
+
+stereo_status self_test(gpu *target, const variant *kernels, const stereo_config *config,
+                        const stereo_params *params, stereo_error *error) {
+    gpu_begin_test(target);
+    stereo_status status = test_one_end(target, kernels, config, params, FIRST_DISPARITY, error);
+    gpu_seal(target);
+    if (status)
+        return status;
+    gpu_clear(target);
+    return test_one_end(target, kernels, config, params, LAST_DISPARITY, error);
 }

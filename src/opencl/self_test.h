@@ -5,8 +5,9 @@
 #include "opencl/runtime/gpu.h"
 #include "opencl/variant.h"
 
-/* Matches a small pair with the programs that these parameters need, and compares the map with the
- * reference's. Leaves its buffers for gpu_clear. */
+/* Matches small pairs with the programs that these parameters need, and compares the maps with the
+ * reference's. Seals the gpu, so that a matcher gets no other program. Leaves its buffers for
+ * gpu_clear. */
 stereo_status self_test(gpu *target, const variant *kernels, const stereo_config *config,
                         const stereo_params *params, stereo_error *error);
 

@@ -10,7 +10,7 @@ target_compile_definitions(emulation PUBLIC STEREO_TEST_CACHE="${PROJECT_BINARY_
 # PoCL would otherwise compile each kernel again for each group size, and for offsets.
 set(emulated OPENCL_LAYERS=$<TARGET_FILE:emulation_layer> "POCL_DEVICES=pthread pthread"
     POCL_WORK_GROUP_SPECIALIZATION=0 POCL_MAX_PTHREAD_COUNT=1)
-foreach(name small_devices large_frames lifetimes progress history cache autotune endurance)
+foreach(name small_devices large_frames lifetimes progress history cache autotune endurance self_test)
   stereo_add_c_test(${name} emulation)
   set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT ${emulated})
 endforeach()

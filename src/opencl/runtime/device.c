@@ -56,6 +56,9 @@ void device_classify(device *self, uint32_t vendor, bool reports_local_memory) {
     self->has_own_local_memory =
         info->is_gpu && architecture_has_local_memory(self->architecture, reports_local_memory);
     self->is_mesa = strcmp(info->platform, "rusticl") == 0;
+    /* A CPU has few, but its cache serves nearly as well. */
+    self->has_ample_registers =
+        !self->is_mesa && (!info->is_gpu || self->architecture == ARCH_NVIDIA);
 }
 
 stereo_status device_query(cl_device_id id, device *found, stereo_error *error) {

@@ -17,6 +17,7 @@ typedef struct device {
     cl_platform_id platform;
     architecture architecture;
     bool is_mesa;
+    bool has_ample_registers;  /* a work-item may keep well over 128 words */
     int nvidia_capability;     /* that PTX may use, as 90 for 9.0; 0 for other makers */
     bool has_own_local_memory; /* a GPU's, and not merely a part of global memory, as on Mali */
     bool has_watchdog;         /* as far as is known, its driver ends a launch that runs too long */

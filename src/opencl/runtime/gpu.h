@@ -47,6 +47,7 @@ typedef struct gpu {
     bool inline_ptx;       /* for the programs that are asked for next */
     const char *cache_dir; /* for compiled programs; may be NULL */
     bool distrusts_cache;
+    bool sealed;           /* see gpu_seal */
     uint64_t memory_limit; /* for buffer_bytes; 0: none but the device's */
     uint64_t buffer_bytes, largest_buffer_bytes;
     int largest_group;
@@ -124,6 +125,11 @@ void gpu_reclaim(gpu *self);
 /* Builds common.cl followed by `sources`, a list that ends with NULL. */
 cl_program gpu_program(gpu *self, const char *const *sources, const char *defines, ...)
     __attribute__((format(printf, 3, 4)));
+
+/* The programs and kernels that are asked for between these two calls are the tested ones. After
+ * the second, asking for any other fails, even if it has been built. */
+void gpu_begin_test(gpu *self);
+void gpu_seal(gpu *self);
 
 /* Writes the programs built from source to the cache. */
 void gpu_save_programs(gpu *self);

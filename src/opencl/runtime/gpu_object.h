@@ -21,6 +21,7 @@ struct gpu_object {
     gpu_object *older;
     lifetime life;
     uint64_t key; /* finds a program or kernel again; 0 unless it is usable */
+    bool tested;  /* a program or kernel that the latest self-test asked for */
 
     cl_command_queue queue;
 

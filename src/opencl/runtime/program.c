@@ -27,6 +27,30 @@ static gpu_object *find_object(const gpu *self, uint64_t key) {
     return object;
 }
 
+void gpu_begin_test(gpu *self) {
+    self->sealed = false;
+    for (gpu_object *object = self->objects; object; object = object->older)
+        object->tested = false;
+}
+
+void gpu_seal(gpu *self) {
+    self->sealed = true;
+}
+
+/* The record of a program or kernel. A new one has no key yet. NULL after a failure. */
+static gpu_object *code_object(gpu *self, uint64_t key, const char *name) {
+    gpu_object *object = find_object(self, key);
+    if (self->sealed && !self->status && !(object && object->tested))
+        self->status = FAIL(&self->error, STEREO_ERROR_DEVICE,
+                            "the self-test did not cover '%s', which is a fault in stereo; "
+                            "use another kernel variant or the CPU",
+                            name);
+    if (self->status || (!object && !(object = gpu_new_object(self, LIVES_AS_CODE))))
+        return NULL;
+    object->tested = true;
+    return object;
+}
+
 static uint64_t key_of(const gpu *self, const recipe *wanted) {
     uint64_t key = cache_key(device_key(0, &self->device), wanted->options);
     for (cl_uint i = 0; i < wanted->count; i++)
@@ -113,12 +137,21 @@ static cl_program compile_program(gpu *self, recipe *wanted) {
     return program;
 }
 
+/* For common.cl. Mesa leaves the structs of always_inline functions in memory. For a GPU it inlines
+ * all others anyway; for a CPU it does not, and crashes on a barrier in a function that it calls.
+ */
+static int write_common_options(const gpu *self, char *options, size_t room) {
+    const device *target = &self->device;
+    return snprintf(options, room, "-w -DNVIDIA=%d -DAMPLE_REGISTERS=%d %s",
+                    self->inline_ptx ? target->nvidia_capability : 0, target->has_ample_registers,
+                    target->is_mesa && target->info.is_gpu ? "-DINLINE=static " : "");
+}
+
 cl_program gpu_program(gpu *self, const char *const *sources, const char *defines, ...) {
     recipe wanted = {.texts = {cl_source_common}, .count = 1};
     while (*sources && wanted.count < MAX_SOURCES)
         wanted.texts[wanted.count++] = *sources++;
-    const int used = snprintf(wanted.options, sizeof wanted.options, "-w -DNVIDIA=%d ",
-                              self->inline_ptx ? self->device.nvidia_capability : 0);
+    const int used = write_common_options(self, wanted.options, sizeof wanted.options);
     va_list arguments;
     va_start(arguments, defines);
     vsnprintf(wanted.options + used, sizeof wanted.options - used, defines, arguments);
@@ -130,11 +163,9 @@ cl_program gpu_program(gpu *self, const char *const *sources, const char *define
         return NULL;
 
     const uint64_t key = key_of(self, &wanted);
-    gpu_object *object = find_object(self, key);
-    if (object)
-        return object->program;
-    if (!(object = gpu_new_object(self, LIVES_AS_CODE)))
-        return NULL;
+    gpu_object *object = code_object(self, key, wanted.options);
+    if (!object || object->key)
+        return object ? object->program : NULL;
     object->program = self->distrusts_cache ? NULL : load_program(self, key, wanted.options);
     object->cached = object->program != NULL;
     if (!object->cached)
@@ -145,8 +176,8 @@ cl_program gpu_program(gpu *self, const char *const *sources, const char *define
 
 static gpu_object *kernel_object(gpu *self, cl_program program, const char *name) {
     const uint64_t key = cache_key((uintptr_t)program, name);
-    gpu_object *object = find_object(self, key);
-    if (object || !(object = gpu_new_object(self, LIVES_AS_CODE)))
+    gpu_object *object = code_object(self, key, name);
+    if (!object || object->key)
         return object;
     cl_int code = CL_SUCCESS;
     object->kernel = clCreateKernel(program, name, &code);

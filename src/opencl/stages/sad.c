@@ -38,19 +38,28 @@ static int busy_lanes(sad_shape shape) {
     return 1000 * summing_items(shape) / round_up(summing_items(shape), WARP);
 }
 
-static sad_shape choose_shape(const stereo_params *params, const stereo_device_info *limits) {
+static bool fits(sad_shape shape, int window, const stereo_device_info *limits) {
+    return summing_items(shape) <= min_int(limits->max_work_group, MAX_GROUP) &&
+           local_bytes(shape, window) <= limits->local_memory;
+}
+
+/* A longer run shares more column sums, and keeps each in registers. */
+static sad_shape choose_shape(const stereo_params *params, const device *target) {
+    const stereo_device_info *limits = &target->info;
     const int max_group = min_int(limits->max_work_group, MAX_GROUP);
-    sad_shape shape = {.span = 4, .run = 32, .runs = 1, .wide = params_max_sad(params) >= 0xffff};
+    sad_shape shape = {.span = 4,
+                       .run = target->has_ample_registers ? 32 : 8,
+                       .runs = 1,
+                       .wide = params_max_sad(params) >= 0xffff};
     while (divide_up(round_up(params->disparities, 16), shape.span) > max_group)
         shape.span *= 2;
     shape.range = round_up(params->disparities, max_int(16, shape.span));
     while (shape.run > 4 && local_bytes(shape, params->window) > limits->local_memory)
         shape.run /= 2;
 
-    /* Several runs fill the warps that one would leave part empty. */
-    for (sad_shape wider = shape; ++wider.runs <= 8;)
-        if (summing_items(wider) <= max_group && busy_lanes(wider) > busy_lanes(shape) + 100 &&
-            local_bytes(wider, params->window) <= limits->local_memory)
+    /* Several runs fill the warps that one would leave part empty, in selection or in summing. */
+    for (sad_shape wider = shape; ++wider.runs <= 8 && fits(wider, params->window, limits);)
+        if (wider.runs * wider.run <= WARP || busy_lanes(wider) > busy_lanes(shape) + 100)
             shape = wider;
     shape.group = min_int(round_up(summing_items(shape), WARP), max_group);
     return shape;
@@ -71,7 +80,7 @@ static void build(pipeline *self, void *state) {
     static const char *const sources[] = {cl_source_lr_check, cl_source_subpixel, cl_source_select,
                                           cl_source_sad_tiled, NULL};
     const stereo_params *params = self->params;
-    const sad_shape shape = choose_shape(params, &self->gpu->device.info);
+    const sad_shape shape = choose_shape(params, &self->gpu->device);
     cl_program program = gpu_program(self->gpu, sources,
                                      "-DWINDOW=%d -DRANGE=%d -DSPAN=%d -DRUN=%d -DRUNS=%d "
                                      "-DGROUP_SIZE=%d -DWIDE=%d -DSUBPIXEL=%d "

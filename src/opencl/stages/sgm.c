@@ -16,7 +16,6 @@ enum {
     UP,
     STORED_PATHS = 3,
     PATHS = 4,
-    CENSUS_ROWS = 8,
     WARP = 32,
     AMPLE_LOCAL_BYTES = 12 << 10 /* more would leave too few groups at work */
 };
@@ -55,6 +54,11 @@ static sgm_shape line_shape(int disparities) {
     return (sgm_shape){.range = range, .padded_range = range, .subgroup = 1, .group = 8};
 }
 
+/* The rows of a work-item share their loads, all of which stay in registers. */
+static int census_rows(const pipeline *self) {
+    return self->gpu->device.has_ample_registers ? 8 : 2;
+}
+
 static void build_kernels(sgm_state *own, const pipeline *self) {
     static const char census_tests[] =
         "#define CENSUS_TESTS " EXPANDED_TEXT(CENSUS_TESTS(BRIGHTER, STEEPER, ABOVE)) "\n";
@@ -75,11 +79,11 @@ static void build_kernels(sgm_state *own, const pipeline *self) {
         "-DCENSUS_GRADIENT_CAP=%d -DRANGE=%d -DPADDED_RANGE=%d -DPADDED=%d -DSUBGROUP=%d -DSPAN=%d "
         "-DBATCH=%d "
         "-DGROUP_SIZE=%d -DROW_SPACE=%s -DWIDE=0 -DSUBPIXEL=%d "
-        "-DUNIQUENESS=%d -DLR_CHECK=%d -DSTEPS=%d",
+        "-DUNIQUENESS=%d -DLR_CHECK=%d -DSTEPS=%d -DCENSUS_ROWS=%d",
         CENSUS_GRADIENT_CAP, shape.range, shape.padded_range,
         subgroups && shape.padded_range > params->disparities, shape.subgroup, shape.span,
         shape.batch, shape.group, subgroups ? "local" : "private", params->subpixel,
-        params->uniqueness > 0, params->lr_tolerance >= 0, shape.steps);
+        params->uniqueness > 0, params->lr_tolerance >= 0, shape.steps, census_rows(self));
     own->census = gpu_kernel(self->gpu, program, "census", 4 * WARP);
     own->paths = gpu_kernel(self->gpu, program, "sgm_paths", shape.group);
     own->select = gpu_kernel(self->gpu, program, "sgm_select", shape.group);
@@ -159,7 +163,8 @@ static gpu_place checkpoint_at(const sgm_state *own, int index) {
 static void enqueue_census(const strip_job *job) {
     const sgm_state *own = job->state;
     const pipeline *self = job->pipeline;
-    const grid items = {own->pitch + own->shape.padded_range, divide_up(job->rows, CENSUS_ROWS), 2};
+    const grid items = {own->pitch + own->shape.padded_range,
+                        divide_up(job->rows, census_rows(self)), 2};
     GPU_LAUNCH(self->gpu, own->census, items, STRIP_ARGS(job), MEM_ARG(job->left.buffer),
                INT_ARG(job->left.stride), INT_ARG(self->gradients.left_origin),
                MEM_ARG(job->right.buffer), INT_ARG(job->right.stride),
