@@ -27,6 +27,7 @@ install(FILES ${CMAKE_CURRENT_BINARY_DIR}/stereo-config-version.cmake DESTINATIO
 if(STEREO_BUILD_COMMAND)
   # The command has both libraries built in.
   install(TARGETS stereo_command)
+  install(PROGRAMS ${PROJECT_SOURCE_DIR}/bench/report.py RENAME stereo-bench-report TYPE BIN)
   install(FILES completion.bash RENAME stereo
     DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
   install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ TYPE DOC)

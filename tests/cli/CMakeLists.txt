@@ -2,8 +2,11 @@ add_executable(stereo_faulty faulty_matcher.c ${PROJECT_SOURCE_DIR}/src/cli/main
 target_link_libraries(stereo_faulty PRIVATE stereo_cli)
 target_link_options(stereo_faulty PRIVATE LINKER:--wrap=stereo_match)
 
+stereo_add_c_test(machine stereo_cli)
+
 stereo_add_python_test(bad_input)
 stereo_add_python_test(bench STEREO_FAULTY=$<TARGET_FILE:stereo_faulty>)
+stereo_add_python_test(bench_report)
 stereo_add_python_test(bit_depth)
 stereo_add_python_test(diagnosis)
 stereo_add_python_test(eval)

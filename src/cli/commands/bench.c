@@ -16,11 +16,17 @@ static const workload WORKLOADS[] = {{{1242, 375}, 128}, {{1920, 1080}, 128}, {{
 
 enum {
     WORKLOAD_COUNT = sizeof WORKLOADS / sizeof *WORKLOADS,
-    OTHER_SIZE_DISPARITIES = 128
+    OTHER_SIZE_DISPARITIES = 128,
+    /* A survey leaves out a size whose measurements would take longer for one frame each. */
+    SURVEY_FRAMES_MS = 6000
 };
 
-static void bench_backends(bench *run, const options *given, const stereo_pair *pair,
-                           const loaded_calibration *calibration) {
+static bool has_default_preset(const options *given) {
+    return strcmp(preset_name(&given->settings), preset_name(&(setting_list){0})) == 0;
+}
+
+static void bench_against_reference(bench *run, const options *given, const stereo_pair *pair,
+                                    const loaded_calibration *calibration) {
     const stereo_result *reference = run->reference;
     stereo_coverage coverage = {.size = sizeof coverage};
     stereo_result_coverage(reference, &coverage);
@@ -32,10 +38,14 @@ static void bench_backends(bench *run, const options *given, const stereo_pair *
     config->height = reference->grey[0]->height;
     config->input_bits = 8;
     config->rig = reference->rig;
-    for (int i = 0; i < run->backend_count && !run->fatal; i++)
-        bench_backend(run, run->backends[i]);
-    if (given->tune)
+    bench_backends(run, run->every_variant && (!run->is_survey || has_default_preset(given)));
+    if (has_default_preset(given) && reference->params->method == STEREO_METHOD_SAD)
+        run->ms_per_cell = run->frames_ms / ((double)reference->width * reference->height *
+                                             reference->params->disparities);
+    if (given->tune) {
+        end_table(&run->report);
         bench_save_winner(run);
+    }
 }
 
 /* A processor on the reference back end settles the range and the rig, and gives the map that every
@@ -52,21 +62,22 @@ static void bench_parameters(bench *run, const options *given, stereo_pair *pair
         status = session_process(&reference, pair, &run->reference);
     run->fatal = !bench_succeeded(run, status);
     if (!run->fatal)
-        bench_backends(run, given, pair, calibration);
+        bench_against_reference(run, given, pair, calibration);
     session_close(&reference);
 }
 
-/* The values of a parameter to time, for strsep: the one that was given, or all, as in "sad|sgm".
- */
-typedef struct choices {
-    char text[128];
-} choices;
-
-static choices choices_of(const options *given, const char *name) {
-    const char *value = settings_get(&given->settings, name);
-    choices all;
-    snprintf(all.text, sizeof all.text, "%s", value ? value : parameter_named(name).placeholder);
-    return all;
+/* A preset that selects its own method goes with another only if the user names both. */
+static bool is_wanted(const options *given, const char *method, const char *preset) {
+    const char *given_method = settings_get(&given->settings, "method");
+    const char *given_preset = settings_get(&given->settings, "preset");
+    if ((given_method && strcmp(given_method, method) != 0) ||
+        (given_preset && strcmp(given_preset, preset) != 0))
+        return false;
+    stereo_params plain = {.size = sizeof plain}, selected = plain;
+    stereo_params_parse(&plain, NULL, 0, NULL);
+    stereo_params_parse(&selected, &(stereo_setting){"preset", preset}, 1, NULL);
+    return (given_method && given_preset) || selected.method == plain.method ||
+           strcmp(method_name(&selected), method) == 0;
 }
 
 static void bench_pair(bench *run, const options *given, stereo_pair *pair) {
@@ -76,15 +87,15 @@ static void bench_pair(bench *run, const options *given, stereo_pair *pair) {
     pair->calibration = calibration ? &calibration->values : NULL;
     pair->skip_diagnosis = true;
     options each = *given;
-    choices methods = choices_of(given, "method");
-    for (char *more_methods = methods.text; more_methods;) {
-        settings_put(&each.settings, "method", strsep(&more_methods, "|"));
-        choices presets = choices_of(given, "preset");
-        for (char *more_presets = presets.text; more_presets && !run->fatal;) {
-            settings_put(&each.settings, "preset", strsep(&more_presets, "|"));
+    const stereo_keyword *presets = parameter_named("preset").keywords;
+    for (const stereo_keyword *method = parameter_named("method").keywords; method->word; method++)
+        for (const stereo_keyword *preset = presets; preset->word && !run->fatal; preset++) {
+            if (!is_wanted(given, method->word, preset->word))
+                continue;
+            settings_put(&each.settings, "method", method->word);
+            settings_put(&each.settings, "preset", preset->word);
             bench_parameters(run, &each, pair, calibration);
         }
-    }
     stereo_pair_free(pair);
 }
 
@@ -115,11 +126,26 @@ static void bench_workload(bench *run, const stereo_params *params, workload loa
         bench_pair(run, &given, pair);
 }
 
-/* Beyond the first size, SGM and its reference can take minutes, so they must be asked for. */
+static double cells_of(workload load, const stereo_params *params) {
+    return (double)load.size.width * load.size.height *
+           number_or(params->disparities, load.disparities);
+}
+
+/* Beyond the first size, SGM and its reference can take minutes, so they must be asked for. A
+ * survey also keeps to one preset there, and to the sizes that this machine does in good time. */
 static void bench_workloads(bench *run, const stereo_params *params) {
+    setting_list *settings = &run->given.settings;
     for (int i = 0; i < (run->given.tune ? 1 : WORKLOAD_COUNT) && !run->fatal; i++) {
-        bench_workload(run, params, WORKLOADS[i]);
-        settings_put(&run->given.settings, "method", method_name(params));
+        const workload load = WORKLOADS[i];
+        if (run->is_survey && i && run->ms_per_cell * cells_of(load, params) > SURVEY_FRAMES_MS) {
+            WARN("%dx%d would take long here, and is left out; --size %dx%d times it",
+                 load.size.width, load.size.height, load.size.width, load.size.height);
+            continue;
+        }
+        bench_workload(run, params, load);
+        settings_put(settings, "method", method_name(params));
+        if (run->is_survey)
+            settings_put(settings, "preset", preset_name(settings));
     }
 }
 
@@ -130,19 +156,23 @@ static workload workload_of_size(extent size) {
     return (workload){size, OTHER_SIZE_DISPARITIES};
 }
 
+/* Unless the options name a place, it is the default OpenCL device, or all, and the CPU. */
 static void choose_backends(bench *run) {
-    const options *given = &run->given;
-    if (given->backend != UNSET || given->device || given->variant) {
-        run->backends[run->backend_count++] = given_or(given->backend, STEREO_BACKEND_OPENCL);
-        return;
-    }
+    options *given = &run->given;
+    run->every_device = given->device && strcmp(given->device, "all") == 0;
+    if (run->every_device)
+        given->device = NULL;
+    run->with_cpu = given->backend == UNSET && !given->device && !given->variant;
+    given->backend = given_or(given->backend, STEREO_BACKEND_OPENCL);
     stereo_error error;
     int count;
-    if (stereo_device_count(&count, &error) == STEREO_OK)
-        run->backends[run->backend_count++] = STEREO_BACKEND_OPENCL;
-    else
+    if (run->with_cpu && stereo_device_count(&count, &error) != STEREO_OK) {
         WARN("timing the CPU only: %.*s", (int)strcspn(error.message, "\n"), error.message);
-    run->backends[run->backend_count++] = STEREO_BACKEND_CPU;
+        given->backend = STEREO_BACKEND_CPU;
+        run->with_cpu = false;
+    }
+    run->report.lists_devices =
+        given->backend == STEREO_BACKEND_OPENCL || given->backend == STEREO_BACKEND_AUTO;
 }
 
 static exit_status run_bench(const options *given, int operand_count, const char *const *operands) {
@@ -155,6 +185,12 @@ static exit_status run_bench(const options *given, int operand_count, const char
         return STOP(EXIT_FAILED, "--tune has nowhere to save; set HOME or XDG_CACHE_HOME");
     /* Naming a back end and a pair asks for what the main job would run, and nothing else. */
     bench run = {.given = *given,
+                 .report = {.as_json = given->json,
+                            .synthetic = !operand_count,
+                            .machine = describe_machine("")},
+                 .is_survey = !operand_count && !given->size.width && !given->tune &&
+                              !settings_get(&given->settings, "method") &&
+                              !settings_get(&given->settings, "preset"),
                  .every_variant =
                      !given->variant && (given->tune || !operand_count || given->backend == UNSET)};
     stereo_params params;
@@ -173,6 +209,8 @@ static exit_status run_bench(const options *given, int operand_count, const char
         bench_workload(&run, &params, workload_of_size(given->size));
     else
         bench_workloads(&run, &params);
+    if (!given->tune)
+        end_table(&run.report);
     return run.status;
 }
 
@@ -181,14 +219,16 @@ const command BENCH_COMMAND = {
     .operands = "[LEFT RIGHT]",
     .purpose = "time and verify the back ends",
     .details =
-        "Without files, times synthetic pairs of 1242x375x128, 1920x1080x128 and\n"
-        "3840x2160x256, with each preset, on each OpenCL kernel variant and on the CPU.\n"
-        "SGM is timed on the first, and with --method sgm on all. Options narrow that.\n"
+        "Without files, times synthetic pairs on an OpenCL device and on the CPU: each\n"
+        "method and preset at 1242x375x128, and the default ones with each kernel variant\n"
+        "and at 1920x1080x128 and 3840x2160x256. Given a method, preset or size, it\n"
+        "times all that those leave open. --device all takes every OpenCL device.\n"
         "Times are medians after warm-up: 'resident' with the images and the result on\n"
         "the device, 'host' from host memory to host memory.\n"
         "\n"
         "Examples:\n"
         "  stereo bench --tune\n"
+        "  stereo bench --device all --json | stereo-bench-report --chart board.svg\n"
         "  stereo bench --size 1280x720 --disparities 96\n"
         "  stereo bench --backend opencl --method sad --preset standard left.png right.png\n",
     .option_groups = GROUP_GENERAL | GROUP_MATCHING | GROUP_BENCH,

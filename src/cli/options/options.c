@@ -78,6 +78,9 @@ static const option_spec OWN_OPTIONS[] = {
 
     {"size", "WxH", FIELD(OPTION_EXTENT, GROUP_BENCH, size),
      .help = "time a synthetic pair of this size only", .heading = "Timing"},
+    {"runs", "N", FIELD(OPTION_INTEGER, GROUP_BENCH, runs),
+     .help = "timed runs of each; default: as many as fit in 300 ms", .lowest = 1,
+     .highest = 1000000},
     {"tune", "", FIELD(OPTION_FLAG, GROUP_BENCH, tune),
      .help = "also vary work-groups, and save the fastest for auto"},
 

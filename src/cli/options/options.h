@@ -44,6 +44,7 @@ typedef struct options {
     bool resume;
     shard shard;
     extent size;
+    int runs;
     bool tune;
 
     const char *mask, *error_picture;

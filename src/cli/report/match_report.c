@@ -70,10 +70,10 @@ void print_setup(const match_record *record) {
         print_rig(record->calibration, &record->rig);
 }
 
-static void json_rectangle(json_object *object, const char *key, stereo_rectangle part) {
-    char text[48];
-    snprintf(text, sizeof text, "%dx%d+%d+%d", part.width, part.height, part.x, part.y);
-    json_string(object, key, part.width ? text : NULL);
+value_text rectangle_text(stereo_rectangle part) {
+    value_text made;
+    snprintf(made.text, sizeof made.text, "%dx%d+%d+%d", part.width, part.height, part.x, part.y);
+    return made;
 }
 
 static void json_parameter(json_object *object, const stereo_param_info *info,
@@ -95,7 +95,7 @@ static void json_parameter(json_object *object, const stereo_param_info *info,
         json_boolean(object, key, value != 0);
         break;
     case STEREO_PARAM_RECTANGLE:
-        json_rectangle(object, key, record->params.crop);
+        json_string(object, key, value != 0 ? rectangle_text(record->params.crop).text : NULL);
         break;
     case STEREO_PARAM_INTEGER:
         json_integer(object, key, (int64_t)value);

@@ -27,6 +27,13 @@ void print_input(const match_record *record);
 void print_range(const match_record *record);
 void print_setup(const match_record *record);
 
+typedef struct value_text {
+    char text[48];
+} value_text;
+
+/* As WxH+X+Y. */
+value_text rectangle_text(stereo_rectangle part);
+
 /* Members of a JSON object. */
 void json_setup(json_object *object, const match_record *record);
 void json_input(json_object *object, const match_record *record);

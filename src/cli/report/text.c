@@ -1,5 +1,6 @@
 #include "report/text.h"
 
+#include <ctype.h>
 #include <limits.h>
 #include <stdarg.h>
 #include <stdbool.h>
@@ -24,6 +25,19 @@ void put_escaped(const char *text, const char *kept, FILE *stream) {
             fprintf(stream, "\\x%02x", (unsigned char)*text);
         text += plain ? length : 1;
     }
+}
+
+void put_markdown(const char *text) {
+    char quoted[2 * PATH_MAX], *out = quoted;
+    for (const char *next = text; *next && next < text + PATH_MAX - 1; next++) {
+        /* Within a word, as in x86_64, an underscore starts no emphasis. */
+        const bool in_word = next > text && isalnum((unsigned char)next[-1]);
+        if (strchr("\\`*[]<>|&~$#", *next) || (*next == '_' && !in_word))
+            *out++ = '\\';
+        *out++ = *next;
+    }
+    *out = 0;
+    put_escaped(quoted, "", stdout);
 }
 
 void print_field(const char *label, const char *format, ...) {

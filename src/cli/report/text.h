@@ -13,6 +13,9 @@ size_t decode_character(const char *text, wchar_t *character);
  * can neither command a terminal nor forge a line. The characters in `kept` are exempt. */
 void put_escaped(const char *text, const char *kept, FILE *stream);
 
+/* The same on stdout, with a backslash before whatever Markdown could take for markup. */
+void put_markdown(const char *text);
+
 /* A line of a summary on stdout: the label in its column, then the rest, escaped. */
 void print_field(const char *label, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
