@@ -40,14 +40,14 @@ typedef struct tuner {
 /* Squares of noise at various disparities. The user's own first frame may be black, which would
  * verify nothing. */
 static void paint_pair(const tuner *self, uint8_t *left, uint8_t *right) {
-    const int width = self->config.width, spread = min_int(self->params->disparities, width / 4);
+    const int width = self->config.width;
     uint32_t random = 1;
     for (int y = 0; y < self->config.height; y++, left += width, right += width) {
         for (int x = 0; x < width; x++)
             right[x] = (uint8_t)((random = random * 1664525 + 1013904223) >> 24);
         for (int x = 0; x < width; x++) {
             const int surface = x / SURFACE_SIDE * 5 + y / SURFACE_SIDE * 11;
-            const int disparity = self->params->min_disparity + surface % spread;
+            const int disparity = self->params->min_disparity + surface % self->params->disparities;
             left[x] = right[clamp_int(x - disparity, 0, width - 1)] ^ (right[x] & 15);
         }
     }

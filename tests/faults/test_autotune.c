@@ -81,21 +81,22 @@ static void wrong_output_never_wins(void **state) {
     expect_words(notices, "tuning leaves out vector");
 }
 
+static void expect_no_tuning(stereo_config config) {
+    assert_int_equal(process(config, 1), STEREO_BACKEND_OPENCL);
+    assert_string_equal(notices, "");
+}
+
 static void nothing_is_timed_without_a_reason(void **state) {
     (void)state;
     start_untuned();
-    const stereo_config settled[] = {{.cache_dir = FOLDER, .backend = STEREO_BACKEND_OPENCL},
-                                     {.cache_dir = FOLDER, .device = "0"},
-                                     {.cache_dir = FOLDER, .variant = "vector"},
-                                     {.cache_dir = "/dev/null/cache"},
-                                     {.cache_dir = NULL}};
-    for (size_t i = 0; i < sizeof settled / sizeof *settled; i++) {
-        assert_int_equal(process(settled[i], 1), STEREO_BACKEND_OPENCL);
-        assert_string_equal(notices, "");
-    }
+    expect_no_tuning((stereo_config){.cache_dir = FOLDER, .backend = STEREO_BACKEND_OPENCL});
+    expect_no_tuning((stereo_config){.cache_dir = FOLDER, .device = "0"});
+    expect_no_tuning((stereo_config){.cache_dir = FOLDER, .variant = "vector"});
+    expect_no_tuning((stereo_config){.cache_dir = "/dev/null/cache"});
+    expect_no_tuning((stereo_config){.cache_dir = NULL});
     assert_int_equal(process(CACHED, 0), STEREO_BACKEND_OPENCL);
     layer.model.discrete = true;
-    assert_int_equal(process(CACHED, 1), STEREO_BACKEND_OPENCL);
+    expect_no_tuning(CACHED);
     preference saved;
     assert_false(read_saved(&saved));
 }

@@ -140,6 +140,9 @@ class Installed(unittest.TestCase):
             for option in self.options_of() | self.options_of(command):
                 self.assertRegex(text, rf"(?m)^ +{option}\s")
 
+    def test_the_bench_report_runs(self):
+        self.assertIn("--chart", self.run_(self.prefix / "bin/stereo-bench-report", "--help"))
+
     def test_completion(self):
         self.assertLessEqual(set(self.commands()), self.complete(""))
         self.assertEqual(self.complete("--"), self.options_of())
