@@ -11,6 +11,7 @@ declare -A packages=(
             curl unzip g++ groff-base dpkg-dev file ffmpeg parallel"
     # For the tests of that label.
     [exhaustive]="abigail-tools oclgrind"
+    [drivers]="debootstrap debian-archive-keyring libllvm14 libclang-cpp14"
     [package]="dpkg-dev file"
     [fuzz]="clang libclang-rt-dev"
     [cross]="gcc-aarch64-linux-gnu libc6-dev-arm64-cross gcc-arm-linux-gnueabihf

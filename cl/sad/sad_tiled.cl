@@ -82,6 +82,9 @@ INLINE void stage_rows(const fetched_rows *rows, local uint4 *left, local uint4 
 INLINE void update_columns(uint columns[COLUMNS][PAIRS], local const uint4 *left,
                            local const uint4 *right, int weight) {
     UNROLLED_FOR (int c = 0; c < COLUMNS; c++) {
+        /* Compilers would start all loads at once, which takes two more registers a column. */
+        if (!AMPLE_REGISTERS && COLUMNS > 20 && c % 4 == 0)
+            mem_fence(CLK_LOCAL_MEM_FENCE);
         UNROLLED_FOR (int pair = 0; pair < PAIRS; pair++) {
             const int i = c + SPAN - 2 - 2 * pair;
             const uint differences =

@@ -1,6 +1,6 @@
-/* Builds an OpenCL program on the first device, and prints what its kernels need.
- * usage: build_program [FILE.cl]     The file's first line is "// OPTIONS".
- * Without a file, it describes the device as list_programs wants it. */
+/* Describes the first OpenCL device as list_programs wants it, then builds programs there and
+ * prints what their kernels need.
+ * usage: build_program [FILE.cl...]     A file's first line is "// OPTIONS". */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -85,7 +85,7 @@ static void build(cl_device_id device, const char *text) {
     REQUIRE(clCreateKernelsInProgram, program, MAX_KERNELS, kernels, &count);
     for (cl_uint i = 0; i < count; i++)
         print_kernel(kernels[i], device);
-    printf("@built in %.2f s of CPU time\n", (double)(clock() - start) / CLOCKS_PER_SEC);
+    printf("@built in %.3f s of CPU time\n", (double)(clock() - start) / CLOCKS_PER_SEC);
 }
 
 int main(int argc, char **argv) {
@@ -96,8 +96,8 @@ int main(int argc, char **argv) {
     REQUIRE(clGetPlatformIDs, 1, &platform, NULL);
     REQUIRE(clGetDeviceIDs, platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL);
     describe(platform, device);
-    if (argc > 1) {
-        char *text = read_text(argv[1]);
+    for (int i = 1; i < argc; i++) {
+        char *text = read_text(argv[i]);
         build(device, text);
         free(text);
     }

@@ -13,6 +13,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import threading
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -39,8 +40,10 @@ def tool(name: str, arm: bool, *flags: str) -> str:
     path = PROGRAMS / f"{name}-{'arm' if arm else 'x86'}-{digest(source.read_text())}"
     if not path.exists():
         target = ["--target=aarch64-linux-gnu", "--sysroot=/arm"] if arm else []
-        command = ["clang-19", *target, "-fuse-ld=lld", "-o", str(path), str(source), *flags]
-        subprocess.run([*IN_ROOT, *command], check=True)
+        unfinished = path.with_suffix(f".{threading.get_native_id()}")
+        command = ["clang-19", *target, "-fuse-ld=lld", "-o", str(unfinished), str(source), *flags]
+        subprocess.run([*IN_ROOT, *command], cwd=PROJECT, check=True)
+        unfinished.replace(path)
     return str(path)
 
 
@@ -57,7 +60,7 @@ class Mesa:
     chip: str = ""
     emulated: bool = False
 
-    def command(self, program: Path | None) -> list[str]:
+    def command(self, *programs: Path) -> list[str]:
         if self.emulated:
             system = "/arm/usr/lib/aarch64-linux-gnu"
             mesa = system if self.version == 25 else "/arm/opt26/usr/lib/aarch64-linux-gnu"
@@ -87,10 +90,10 @@ class Mesa:
             settings += ["qemu-aarch64", "-cpu", "cortex-a76", "-L", "/arm"]
             settings += ["-E", f"LD_LIBRARY_PATH={mesa}:{system}"]
         builder = tool("build_program", self.emulated, "-lOpenCL")
-        return [*IN_ROOT, *settings, builder, *([str(program)] if program else [])]
+        return [*IN_ROOT, *settings, builder, *map(str, programs)]
 
     def device(self) -> str:
-        log = run_cached(self.command(None), "")
+        log = run_cached(self.command(), "")
         for line in log.splitlines():
             if line.startswith("@device "):
                 return line.removeprefix("@device ")

@@ -1,1 +1,2 @@
 stereo_add_python_test(download)
+stereo_add_python_test(driver_checks)

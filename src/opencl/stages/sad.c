@@ -43,14 +43,19 @@ static bool fits(sad_shape shape, int window, const stereo_device_info *limits) 
            local_bytes(shape, window) <= limits->local_memory;
 }
 
-/* A longer run shares more column sums, and keeps each in registers. */
+/* A longer run shares more column sums, but keeps them all in registers. */
+static int longest_run(const device *target, int window, bool wide) {
+    if (target->has_ample_registers)
+        return 32;
+    return window <= 21 && !wide ? 8 : 4; /* within 128 registers */
+}
+
 static sad_shape choose_shape(const stereo_params *params, const device *target) {
     const stereo_device_info *limits = &target->info;
     const int max_group = min_int(limits->max_work_group, MAX_GROUP);
-    sad_shape shape = {.span = 4,
-                       .run = target->has_ample_registers ? 32 : 8,
-                       .runs = 1,
-                       .wide = params_max_sad(params) >= 0xffff};
+    const bool wide = params_max_sad(params) >= 0xffff;
+    sad_shape shape = {
+        .span = 4, .run = longest_run(target, params->window, wide), .runs = 1, .wide = wide};
     while (divide_up(round_up(params->disparities, 16), shape.span) > max_group)
         shape.span *= 2;
     shape.range = round_up(params->disparities, max_int(16, shape.span));

@@ -17,7 +17,9 @@ enum {
     STORED_PATHS = 3,
     PATHS = 4,
     WARP = 32,
-    AMPLE_LOCAL_BYTES = 12 << 10 /* more would leave too few groups at work */
+    /* More local memory would leave too few groups at work. */
+    AMPLE_LOCAL_BYTES = 12 << 10,
+    LEAN_LOCAL_BYTES = 4 << 10 /* lets an AMD card run as many as 128 registers do */
 };
 
 #define TEXT(...) #__VA_ARGS__
@@ -40,8 +42,10 @@ static sgm_shape subgroup_shape(const pipeline *self) {
     shape.group = subgroups * shape.subgroup;
 
     const int sum_bytes = subgroups * (2 * shape.range + 16);
+    const int most_bytes =
+        self->gpu->device.has_ample_registers ? AMPLE_LOCAL_BYTES : LEAN_LOCAL_BYTES;
     shape.batch = shape.subgroup;
-    while (shape.batch > 4 && shape.batch * sum_bytes > AMPLE_LOCAL_BYTES)
+    while (shape.batch > 4 && shape.batch * sum_bytes > most_bytes)
         shape.batch /= 2;
     /* Where subgroups exchange costs through barriers, those take longer than memory does. */
     if (self->variant->inline_ptx)
