@@ -60,10 +60,10 @@ INLINE uint node_at(global const uchar *labels, int pitch, int x, int y, int wid
 /* A work-item takes one pixel of a tile's top or left border. */
 kernel void speckle_borders(global const short *map, global const uchar *labels, int pitch,
                             int width, int height, int range, global uint *parent) {
-    const int place = get_global_id(0) % (SPECKLE_WIDTH + SPECKLE_HEIGHT);
+    const uint item = get_global_id(0);
+    const int place = item % (SPECKLE_WIDTH + SPECKLE_HEIGHT);
     const bool on_top = place < SPECKLE_WIDTH;
-    const int x =
-        get_global_id(0) / (SPECKLE_WIDTH + SPECKLE_HEIGHT) * SPECKLE_WIDTH + (on_top ? place : 0);
+    const int x = item / (SPECKLE_WIDTH + SPECKLE_HEIGHT) * SPECKLE_WIDTH + (on_top ? place : 0);
     const int y = get_global_id(1) * SPECKLE_HEIGHT + (on_top ? 0 : place - SPECKLE_WIDTH);
     const int other_x = x - !on_top, other_y = y - on_top;
     if (x >= width || y >= height || other_x < 0 || other_y < 0)

@@ -1,30 +1,33 @@
 /* The speckle filter's first kernel (see speckle.cl), with no local memory and no barriers. It
  * applies the left-right check as it loads.
  *
- * A work-item owns a tile of 8 x 16 pixels. A set of its pixels is one 128-bit vector, with a lane
- * for each column and a bit for each row, so a region floods in registers. */
+ * A work-item owns a tile of 8 x 16 pixels. A set of its pixels is four words, with a half for each
+ * column and a bit for each row, so a region floods in registers. Mesa would give each half of a
+ * ushort8 a register, which is more than its Midgard compiler can cope with. */
 
-typedef ushort8 pixel_set;
+typedef uint4 pixel_set;
 
-#define COLUMNS ((short8)(0, 1, 2, 3, 4, 5, 6, 7))
-#define TILE_BORDER ((pixel_set)(0xffff, 0x8001, 0x8001, 0x8001, 0x8001, 0x8001, 0x8001, 0xffff))
+#define TOP_ROW 0x00010001u
+#define TILE_BORDER ((pixel_set)(0x8001ffff, 0x80018001, 0x80018001, 0xffff8001))
+
+INLINE uint joined_words(pixel_set set) {
+    return set.s0 | set.s1 | set.s2 | set.s3;
+}
 
 INLINE bool is_empty(pixel_set set) {
-    const uint4 words = as_uint4(set);
-    return !(words.s0 | words.s1 | words.s2 | words.s3);
+    return !joined_words(set);
 }
 
 /* Moving sideways wraps around the tile. */
 INLINE pixel_set moved_right(pixel_set set) {
-    return set.s70123456;
+    return set << 16 | set.s3012 >> 16;
 }
 
 INLINE pixel_set moved_left(pixel_set set) {
-    return set.s12345670;
+    return set >> 16 | set.s1230 << 16;
 }
 
-INLINE uint pixel_count(pixel_set set) {
-    uint4 counts = as_uint4(set);
+INLINE uint pixel_count(pixel_set counts) {
     counts -= counts >> 1 & 0x55555555u;
     counts = (counts & 0x33333333u) + (counts >> 2 & 0x33333333u);
     counts = (counts + (counts >> 4)) & 0x0f0f0f0fu;
@@ -33,27 +36,25 @@ INLINE uint pixel_count(pixel_set set) {
 
 /* The top pixel of the leftmost column that has any. */
 INLINE pixel_set first_pixel(pixel_set set) {
-    const uint4 words = as_uint4(set);
-    const int first = words.s0 ? 0 : words.s1 ? 1 : words.s2 ? 2 : 3;
-    return as_ushort8(words & -words & as_uint4((int4)(0, 1, 2, 3) == (int4)first));
+    const int first = set.s0 ? 0 : set.s1 ? 1 : set.s2 ? 2 : 3;
+    return set & -set & as_uint4((int4)(0, 1, 2, 3) == (int4)first);
 }
 
 /* `down` and `right` are the pixels linked to their neighbour on that side. */
 INLINE pixel_set flood(pixel_set region, pixel_set down, pixel_set right) {
     for (pixel_set before = 0; !is_empty(region ^ before);) {
         before = region;
-        /* A carry runs down a whole chain of links. */
+        /* A carry runs down a whole chain of links. The last row has none, so none leaves a half.
+         */
         region |= ((region & down) + down) ^ down;
         region |= (region >> 1 & down) | moved_right(region & right) | (moved_left(region) & right);
     }
     return region;
 }
 
-/* As linked(), with all bits set for true. */
-INLINE pixel_set linked_lanes(short8 a, short8 b, int range) {
-    const short8 low = min(a, b);
-    const ushort8 distance = as_ushort8(max(a, b)) - as_ushort8(low);
-    return as_ushort8((low != (short8)INVALID) & (distance <= (ushort8)range));
+/* One row's pixels, from a bit for each column. */
+INLINE pixel_set pixels_of_row(uint columns, int row) {
+    return ((pixel_set)(columns | columns << 15) >> (uint4)(0, 2, 4, 6) & TOP_ROW) << row;
 }
 
 kernel void speckle_vector(global short *map, global const uint *right_best, int pitch, int width,
@@ -64,29 +65,32 @@ kernel void speckle_vector(global short *map, global const uint *right_best, int
         return;
     const int columns = min(SPECKLE_WIDTH, width - x), rows = min(SPECKLE_HEIGHT, height - y);
     const uint corner = y * pitch + x, step = pitch / SPECKLE_WIDTH;
-    global short8 *map_rows = (global short8 *)(map + corner);
-    global uchar8 *label_rows = (global uchar8 *)(labels + corner);
-
-    for (int row = 0; row < rows && lr_tolerance >= 0; row++)
-        for (uint pixel = corner + row * pitch, end = pixel + columns; pixel < end; pixel++)
-            map[pixel] = lr_checked(right_best, pixel, map[pixel], lr_tolerance);
+    global uint4 *map_rows = (global uint4 *)(map + corner);
+    global uint2 *label_rows = (global uint2 *)(labels + corner);
 
     pixel_set unvisited = 0, down = 0, right = 0;
-    short8 above = INVALID;
     for (int row = 0; row < rows; row++) {
-        const short8 values = COLUMNS < (short8)columns ? map_rows[row * step] : (short8)INVALID;
-        const short8 beside = (short8)(values.s1234, values.s567, (short)INVALID);
-        const pixel_set this_row = (ushort)(1 << row);
-        unvisited |= this_row & as_ushort8(values != (short8)INVALID);
-        down |= this_row >> 1 & linked_lanes(values, above, range);
-        right |= this_row & linked_lanes(values, beside, range);
-        above = values;
+        uint valid = 0, to_above = 0, to_left = 0;
+        for (int column = 0, left = INVALID; column < columns; column++) {
+            const uint pixel = corner + row * pitch + column;
+            const int above = row ? map[pixel - pitch] : INVALID, unchecked = map[pixel];
+            const int value = lr_checked(right_best, pixel, unchecked, lr_tolerance);
+            if (value != unchecked)
+                map[pixel] = value;
+            valid |= (value != INVALID) << column;
+            to_above |= linked(value, above, range) << column;
+            to_left |= linked(value, left, range) << column;
+            left = value;
+        }
+        unvisited |= pixels_of_row(valid, row);
+        down |= pixels_of_row(to_above, row) >> 1;
+        right |= pixels_of_row(to_left >> 1, row);
         label_rows[row * step] = 0;
     }
 
     /* Large regions stay. Small ones go if they lie within the tile, and otherwise get a node. */
     const uint nodes = first_node(x, y, width);
-    uchar label = 0;
+    uint label = 0;
     while (!is_empty(unvisited)) {
         const pixel_set region = flood(first_pixel(unvisited), down, right);
         const uint size = pixel_count(region);
@@ -96,16 +100,17 @@ kernel void speckle_vector(global short *map, global const uint *right_best, int
         const bool settled = is_empty(region & TILE_BORDER);
         if (!settled)
             node_size[nodes + ++label] = size;
-        const ushort4 halved = region.lo | region.hi;
-        for (uint left_over = halved.s0 | halved.s1 | halved.s2 | halved.s3; left_over;) {
+        const uint both_halves = joined_words(region);
+        for (uint left_over = (both_halves | both_halves >> 16) & 0xffff; left_over;) {
             const int row = 31 - clz(left_over);
             left_over ^= 1u << row;
-            const ushort8 inside = region >> (ushort8)row & (ushort8)1;
+            const pixel_set inside = region >> row & TOP_ROW;
+            const uint4 bytes = (inside | inside >> 8) & 0x101;
             if (settled)
                 map_rows[row * step] =
-                    inside != (ushort8)0 ? (short8)INVALID : map_rows[row * step];
+                    (map_rows[row * step] & ~(inside * 0xffff)) | inside * (ushort)INVALID;
             else
-                label_rows[row * step] |= convert_uchar8(inside) * label;
+                label_rows[row * step] |= (bytes.even | bytes.odd << 16) * label;
         }
     }
     node_size[nodes + label + 1] = 0;
