@@ -11,6 +11,7 @@
 #include "core/narrow.h"
 #include "cpu/pool.h"
 #include "geometry/rig.h"
+#include "opencl/backend.h"
 #include "opencl/runtime/loader.h"
 
 static size_t pixel_count(const stereo_config *config) {
@@ -93,6 +94,15 @@ void stereo_matcher_destroy(stereo_matcher *self) {
     free(self);
 }
 
+void matcher_retire(stereo_matcher *self) {
+    if (self->backend->info.backend != STEREO_BACKEND_OPENCL) {
+        self->backend->destroy(self->backend);
+        self->backend = NULL;
+    } else if (!is_stranded(self, self->backend)) {
+        opencl_backend_retire(self->backend);
+    }
+}
+
 void stereo_matcher_describe(const stereo_matcher *self, stereo_matcher_info *info) {
     if (!self || !info)
         return;
@@ -107,7 +117,7 @@ stereo_status stereo_matcher_buffer(stereo_matcher *self, size_t bytes, void **b
     if (!self || !buffer || !bytes)
         return FAIL(error, STEREO_ERROR_ARGUMENT, "a buffer needs a matcher, a size and a place");
     /* Plain memory serves too, if the device has none to spare. */
-    if (self->backend->host_buffer && !is_stranded(self, self->backend) &&
+    if (self->backend && self->backend->host_buffer && !is_stranded(self, self->backend) &&
         (*buffer = self->backend->host_buffer(self->backend, bytes)))
         return STEREO_OK;
     *buffer = arena_take(&self->buffers, bytes, 1);

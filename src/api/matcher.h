@@ -28,4 +28,7 @@ stereo_status matcher_check(const stereo_matcher *self, stereo_error *error);
 stereo_status matcher_create(const stereo_config *config, const stereo_params *params,
                              cl_command_queue queue, stereo_matcher **matcher, stereo_error *error);
 
+/* Frees the working memory. Only stereo_matcher_buffer and stereo_matcher_destroy may follow. */
+void matcher_retire(stereo_matcher *self);
+
 #endif

@@ -10,6 +10,8 @@ static const stereo_keyword ON_OR_OFF[] = {{"on", 1}, {"off", 0}, {0}};
 static const stereo_keyword AUTO[] = {{"auto", STEREO_AUTO}, {0}};
 static const stereo_keyword OFF[] = {{"off", -1}, {0}};
 static const stereo_keyword OFF_AS_0[] = {{"off", 0}, {0}};
+static const stereo_keyword UNKNOWNS[] = {
+    {"inf", STEREO_UNKNOWN_INFINITY}, {"nan", STEREO_UNKNOWN_NAN}, {0}};
 static const stereo_keyword FRAMINGS[] = {
     {"default", 0}, {"tight", STEREO_FRAMING_TIGHT}, {"whole", STEREO_FRAMING_WHOLE}, {0}};
 
@@ -38,6 +40,8 @@ const param_spec PARAM_TABLE[] = {
     {"framing", "tight|whole|N", "of raw images: 1, no border, to 100, the whole view",
      INTEGER(framing, STEREO_FRAMING_TIGHT, STEREO_FRAMING_WHOLE), .keywords = FRAMINGS,
      .outside_presets = 1},
+    {"unknown-depth", "inf|nan", "in depth as floats; to ROS, inf (default) means free",
+     STEREO_PARAM_CHOICE, FIELD(unknown_depth), .keywords = UNKNOWNS, .outside_presets = 1},
 
     {"window", "N", "sad: side of the matching window, odd",
      INTEGER(window, 1, STEREO_MAX_WINDOW), ONLY(SAD),

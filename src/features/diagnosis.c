@@ -65,7 +65,7 @@ static bool add_subpixel_offset(const float around[9], corner_match *match) {
     return true;
 }
 
-static bool refine(const grey_pair *pair, int step, corner_match *match) {
+bool refine_match(const grey_pair *pair, int step, corner_match *match) {
     patch_search search = {
         .wanted = {.pair = pair, .source = LEFT_VIEW, .spacing = max_int(step / 2, 1)},
         .x = match->x + (int)match->dx,
@@ -87,7 +87,7 @@ static void refine_sample(const grey_pair *pair, corner_matches *matches) {
     matches->count = 0;
     for (int i = 0; i < tried; i++) {
         corner_match match = matches->items[i * all / tried];
-        if (refine(pair, matches->step, &match))
+        if (refine_match(pair, matches->step, &match))
             matches->items[matches->count++] = match;
     }
 }
@@ -151,8 +151,7 @@ static void measure(const corner_matches *matches, int width, stereo_diagnosis *
     find_span(disparities, count, (float)width / 8, diagnosis);
 }
 
-/* Well-rectified pairs are off by up to half a pixel, and large ones by more. */
-static float tolerated_row_distance(int width) {
+float tolerated_row_distance(int width) {
     return fmaxf(0.8f, (float)width / 1600);
 }
 

@@ -11,14 +11,14 @@ enum {
     PATCH_SAMPLES = PATCH_SIDE * PATCH_SIDE
 };
 
-typedef enum view {
+typedef enum view_side {
     LEFT_VIEW,
     RIGHT_VIEW
-} view;
+} view_side;
 
 typedef struct patch {
     const grey_pair *pair;
-    view source;
+    view_side source;
     int spacing; /* of the samples, in pixels */
     uint8_t samples[PATCH_SAMPLES];
 } patch;

@@ -276,6 +276,10 @@ gpu *opencl_backend_gpu(backend *base) {
     return &((opencl_backend *)base)->gpu;
 }
 
+void opencl_backend_retire(backend *base) {
+    end_attempt((opencl_backend *)base);
+}
+
 stereo_status opencl_backend_enqueue(backend *base, const stereo_opencl_frame *frame,
                                      stereo_error *error) {
     opencl_backend *self = (opencl_backend *)base;

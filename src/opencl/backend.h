@@ -19,6 +19,9 @@ stereo_status opencl_backend_create(const stereo_config *config, const stereo_pa
 
 gpu *opencl_backend_gpu(backend *base);
 
+/* Waits for frames in flight, and frees all but the host buffers. */
+void opencl_backend_retire(backend *base);
+
 /* Matches a frame that is on the device already. */
 stereo_status opencl_backend_enqueue(backend *base, const stereo_opencl_frame *frame,
                                      stereo_error *error);

@@ -224,7 +224,7 @@ class Reports(CommandTest):
         manual = (SAMPLE.parent / "docs/command.md").read_text()
         rows = re.findall(r"(?m)^\| `(--\S+) .*` \| .+ \| (.+) \| (.+) \| (.+) \|$", manual)
         outside_presets = ["--method", "--preset", "--disparities", "--min-disparity"]
-        outside_presets += ["--downscale", "--crop", "--framing"]
+        outside_presets += ["--downscale", "--crop", "--framing", "--unknown-depth"]
         self.assertCountEqual([row[0] for row in rows] + outside_presets, self.parameters())
         for column, preset in enumerate(("raw", "standard", "dense"), 1):
             for place, method in ((0, "sad"), (-1, "sgm")):

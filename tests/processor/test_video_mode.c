@@ -61,19 +61,19 @@ static void a_fade_in_does_not_leave_the_video_white(void **state) {
     stereo_processor_destroy(processor);
 }
 
-static void the_size_and_the_range_hold_until_a_reset(void **state) {
+static void the_size_and_the_start_of_the_range_hold_until_a_reset(void **state) {
     (void)state;
     stereo_processor *processor = create_processor(STEREO_PRESET_STANDARD, STEREO_AUTO,
                                                    (stereo_processor_options){.video = 1});
     test_input input;
     render_wall(&pixels, DISPARITY, 0);
-    const int first = process(processor, grey_pair(&input, &pixels))->params->disparities;
-    render_wall(&pixels, 60, 0);
-    assert_int_equal(process(processor, &input.pair)->params->disparities, first);
+    process(processor, grey_pair(&input, &pixels));
+    render_wall(&pixels, -20, 0);
+    assert_int_equal(process(processor, &input.pair)->params->min_disparity, 0);
     input.images[0].height = input.images[1].height = HEIGHT / 2;
     assert_int_equal(stereo_processor_submit(processor, &input.pair, NULL), STEREO_ERROR_PAIR);
     assert_int_equal(stereo_processor_reset(processor, NULL), STEREO_OK);
-    assert_in_range(percent_at(process(processor, &input.pair), 60), 70, 100);
+    assert_in_range(percent_at(process(processor, &input.pair), -20), 70, 100);
     stereo_processor_destroy(processor);
 }
 
@@ -122,7 +122,6 @@ static void a_warm_processor_allocates_nothing(void **state) {
         test_input input;
         stereo_pair *pair = is_deep ? deep_pair(&input, &deep) : grey_pair(&input, &pixels);
         pair->calibration = &calibration;
-        pair->skip_diagnosis = 1;
         for (int frame = 0; frame < 6; frame++) {
             allocations = 0;
             stereo_result_release(process(processor, pair));
@@ -137,7 +136,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_first_frame_with_contrast_settles_the_bit_depth),
         cmocka_unit_test(a_fade_in_does_not_leave_the_video_white),
-        cmocka_unit_test(the_size_and_the_range_hold_until_a_reset),
+        cmocka_unit_test(the_size_and_the_start_of_the_range_hold_until_a_reset),
         cmocka_unit_test(results_come_in_order_from_a_bounded_queue),
         cmocka_unit_test(a_warm_processor_allocates_nothing),
     };

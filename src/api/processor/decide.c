@@ -4,13 +4,15 @@
 #include "api/inspect.h"
 #include "api/processor/pixels.h"
 #include "api/processor/processor.h"
-#include "core/error.h"
 #include "core/integer.h"
+#include "core/notice.h"
 #include "geometry/rig.h"
 
 enum {
     /* Searched when a given minimum lies at or above all that the estimate found. */
-    FEWEST_ESTIMATED_DISPARITIES = 16
+    FEWEST_ESTIMATED_DISPARITIES = 16,
+    RANGE_GRANULE = 16,
+    KITTI_SPAN = 256 /* of the disparities that the usual 16-bit encoding holds */
 };
 
 static stereo_status accept_views(const stereo_pair *pair, const decisions *decided,
@@ -100,6 +102,77 @@ static stereo_status decide_view(stereo_processor *self, const stereo_calibratio
                        : STEREO_OK;
 }
 
+/* The most disparities that a range can grow to and keep its 16-bit encoding. That counts from 0,
+ * or from just below a negative start, and spans a power of two. */
+static int widest_range(const stereo_params *params) {
+    const int start = params->min_disparity, unused = start < 0 ? 1 : start;
+    int span = KITTI_SPAN;
+    while (span < unused + params->disparities)
+        span *= 2;
+    return min_int(span - unused, STEREO_MAX_DISPARITIES);
+}
+
+/* Leaves room for the scene to come a quarter closer still. Returns whether the range holds it. */
+static bool widen_range(const stereo_config *config, int nearest, stereo_params *params) {
+    const int start = params->min_disparity, needed = nearest - start + 1;
+    const int count = min_int(round_up(needed + needed / 4, RANGE_GRANULE), widest_range(params));
+    if (needed > params->disparities && count > params->disparities) {
+        params->disparities = count;
+        NOTIFY(config, "the scene has come closer, so the estimated range is now %d to %d", start,
+               start + count - 1);
+    }
+    return needed <= params->disparities;
+}
+
+static stereo_status diagnose_in_video(stereo_processor *self, job *work, stereo_error *error) {
+    monitor *watcher = &self->video.monitor;
+    if (monitor_wants_diagnosis(watcher, &work->params)) {
+        const stereo_status status = diagnose(&self->given.params, work, error);
+        if (status)
+            return status;
+        monitor_accept(watcher, &work->diagnosis);
+    }
+    work->diagnosis = monitor_verdict(watcher);
+    work->result.diagnosis = &work->diagnosis;
+    return STEREO_OK;
+}
+
+/* A blind frame leaves an open range open. Its matcher gets the least, as it will not run. */
+static void give_nominal_range(stereo_params *params) {
+    const int start = params->min_disparity == STEREO_AUTO ? 0 : params->min_disparity;
+    params->min_disparity = start;
+    if (params->disparities == STEREO_AUTO) {
+        params->disparities = 1;
+        start_range_at(params, start);
+    }
+}
+
+static stereo_status decide_frame(stereo_processor *self, bool diagnoses, job *work,
+                                  stereo_error *error) {
+    monitor *watcher = &self->video.monitor;
+    stereo_params *params = &self->video.decided.params;
+    frame_notes *notes = &work->notes;
+    stereo_status status =
+        monitor_find_blindness(watcher, &work->config, &work->frame, &notes->blind, error);
+    if (status || notes->blind) {
+        work->params = *params;
+        give_nominal_range(&work->params);
+        return status;
+    }
+    if ((status = decide_range(work, params, error)))
+        return status;
+    const bool is_estimated = self->given.params.disparities == STEREO_AUTO;
+    if (diagnoses || is_estimated) {
+        monitor_survey(watcher, &work->config, &work->frame, params);
+        notes->sampled = watcher->latest.tried;
+        notes->matching = watcher->latest.matched;
+    }
+    if (is_estimated && watcher->hold)
+        notes->outgrew_range = !widen_range(&work->config, watcher->held_nearest, params);
+    work->params = *params;
+    return diagnoses ? diagnose_in_video(self, work, error) : STEREO_OK;
+}
+
 stereo_status decide_pair(stereo_processor *self, const stereo_pair *given, decisions *decided,
                           job *work, stereo_error *error) {
     stereo_pair pair;
@@ -114,13 +187,13 @@ stereo_status decide_pair(stereo_processor *self, const stereo_pair *given, deci
         return out_of_memory(error);
     const extent size = {views[0].width, views[0].height};
     status = decide_view(self, pair.calibration, size, work, error);
-    if (status || (status = decide_range(work, &decided->params, error)))
+    if (status)
         return status;
-    /* On a GPU, counting each frame's pixels would take longer than matching them. */
-    const bool is_later_frame = decided->width != 0;
-    work->checks_map = !is_later_frame || !pair.skip_diagnosis;
     decided->width = size.width;
     decided->height = size.height;
+    if (self->options.video)
+        return decide_frame(self, !pair.skip_diagnosis, work, error);
     work->params = decided->params;
-    return pair.skip_diagnosis ? STEREO_OK : diagnose(&self->given.params, work, error);
+    status = decide_range(work, &work->params, error);
+    return status || pair.skip_diagnosis ? status : diagnose(&self->given.params, work, error);
 }

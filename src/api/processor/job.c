@@ -1,6 +1,8 @@
 #include "api/processor/job.h"
 
+#include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "api/arguments.h"
 #include "api/processor/pixels.h"
@@ -24,7 +26,28 @@ stereo_status job_reserve_map(job *self, stereo_matcher *owner, stereo_error *er
     return STEREO_OK;
 }
 
+void job_invalidate_map(job *self) {
+    const size_t pixels = map_pixels(self);
+    if (self->config.output == STEREO_OUTPUT_FLOAT)
+        for (size_t i = 0; i < pixels; i++)
+            ((float *)self->frame.disparity)[i] = INFINITY;
+    else
+        for (size_t i = 0; i < pixels; i++)
+            ((int16_t *)self->frame.disparity)[i] = STEREO_FIXED_INVALID;
+    if (self->frame.confidence)
+        memset(self->frame.confidence, 0, pixels);
+}
+
+void job_describe_matcher(job *self, const stereo_matcher *matcher) {
+    self->matcher_info.size = sizeof self->matcher_info;
+    stereo_matcher_describe(matcher, &self->matcher_info);
+}
+
 stereo_status job_verify(job *self, matcher_cache *references, stereo_error *error) {
+    self->difference = (stereo_difference){.size = sizeof self->difference};
+    self->result.difference = &self->difference;
+    if (self->notes.blind)
+        return STEREO_OK;
     stereo_config config = self->config;
     config.backend = STEREO_BACKEND_REFERENCE;
     config.device = config.variant = NULL;
@@ -40,12 +63,18 @@ stereo_status job_verify(job *self, matcher_cache *references, stereo_error *err
     cached_matcher *reference;
     stereo_status status =
         matcher_cache_fetch(references, &config, &self->params, &reference, error);
+    if (!status && self->notes.starts_afresh)
+        status = stereo_matcher_reset(reference->matcher, error);
     if (status || (status = stereo_match(reference->matcher, &expected, error)))
         return status;
     const stereo_config map = shape_of_results(&config);
     self->difference = frames_difference(&map, &self->frame, &expected);
-    self->result.difference = &self->difference;
     return STEREO_OK;
+}
+
+static void replace_infinity(float *values, size_t count) {
+    for (size_t i = 0; values && i < count; i++)
+        values[i] = values[i] == INFINITY ? NAN : values[i];
 }
 
 static stereo_status reproject(job *self, unsigned outputs, stereo_error *error) {
@@ -58,8 +87,13 @@ static stereo_status reproject(job *self, unsigned outputs, stereo_error *error)
         return out_of_memory(error);
     self->result.depth = depth;
     self->result.points = points;
-    return stereo_reproject(self->config.rig, self->config.output, self->frame.disparity, 0, depth,
-                            points, error);
+    const stereo_status status = stereo_reproject(self->config.rig, self->config.output,
+                                                  self->frame.disparity, 0, depth, points, error);
+    if (!status && self->params.unknown_depth == STEREO_UNKNOWN_NAN) {
+        replace_infinity(depth, pixels);
+        replace_infinity(points, 3 * pixels);
+    }
+    return status;
 }
 
 static stereo_status rectify(job *self, int view, stereo_error *error) {
@@ -121,9 +155,11 @@ void stereo_result_coverage(const stereo_result *result, stereo_coverage *covera
     if (!result || !coverage)
         return;
     const job *self = (const job *)result;
-    const map_counts counts =
-        self->counts.pixels ? self->counts : count_map(&self->config, &self->params, &self->frame);
+    const map_counts counts = self->counts.pixels
+                                  ? self->counts
+                                  : count_map(&self->config, &self->params, &self->frame, ALL_ROWS);
+    const bool is_known = !self->params.fill || self->frame.confidence || !counts.valid;
     const stereo_coverage full = {sizeof full, percent_of(counts.valid, counts.pixels),
-                                  percent_of(counts.measured, counts.pixels)};
+                                  is_known ? percent_of(counts.measured, counts.pixels) : NAN};
     return_struct(&full, sizeof full, coverage);
 }

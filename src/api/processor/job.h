@@ -6,6 +6,15 @@
 #include "api/processor/matcher_cache.h"
 #include "api/processor/warnings.h"
 
+/* What is known of a video's frame apart from its map. */
+typedef struct frame_notes {
+    bool blind;            /* so no matcher took it */
+    bool starts_afresh;    /* its matcher has no history */
+    bool outgrew_range;    /* an estimated range can widen no further */
+    int sampled, matching; /* patches of its survey, if it had one */
+    stereo_status failure; /* of a wait that was made for it early */
+} frame_notes;
+
 /* Starts zeroed, and is reused for later pairs. */
 typedef struct job {
     stereo_result result; /* first, so that a result leads to its job */
@@ -17,13 +26,13 @@ typedef struct job {
     stereo_config config; /* the matcher's */
     stereo_params params;
     stereo_frame frame;
-    cached_matcher *matcher; /* while the frame is queued */
+    stereo_matcher *matcher; /* while the frame is in its queue */
+    frame_notes notes;
 
     stereo_diagnosis diagnosis;
     stereo_matcher_info matcher_info;
     stereo_difference difference;
     map_counts counts; /* zeroed unless they were counted */
-    bool checks_map;   /* whether to count its pixels and look for warnings */
     warning_list warnings;
     stereo_image rectified[2];
     reusable_buffer disparity, confidence, expected, depth, points, rectified_pixels[2];
@@ -32,6 +41,11 @@ typedef struct job {
 /* Gives the frame places for its results: in the memory of `owner`, or on the heap if it is NULL.
  */
 stereo_status job_reserve_map(job *self, stereo_matcher *owner, stereo_error *error);
+
+/* Makes every pixel of the frame's results invalid. */
+void job_invalidate_map(job *self);
+
+void job_describe_matcher(job *self, const stereo_matcher *matcher);
 
 /* Runs the reference on the frame, and compares. */
 stereo_status job_verify(job *self, matcher_cache *references, stereo_error *error);

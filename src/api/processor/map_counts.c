@@ -5,43 +5,66 @@
 #include "geometry/rig.h"
 
 /* A value within half a pixel of an end of the range is at that end. */
-static void count_fixed(const int16_t *map, int lowest, int highest, map_counts *counts) {
+static void count_fixed(const int16_t *row, int width, int lowest, int highest,
+                        map_counts *counts) {
     const int low_end = lowest * STEREO_FIXED_SCALE + STEREO_FIXED_SCALE / 2;
     const int high_end = highest * STEREO_FIXED_SCALE - STEREO_FIXED_SCALE / 2;
-    for (size_t i = 0, pixels = counts->pixels; i < pixels; i++) {
-        const int valid = map[i] != STEREO_FIXED_INVALID;
-        counts->valid += (size_t)valid;
-        counts->at_lowest += (size_t)(map[i] < low_end && valid);
-        counts->at_highest += (size_t)(map[i] > high_end);
+    uint16_t valid = 0, low = 0, high = 0; /* a row fits, and vectors hold more of them */
+    for (int x = 0; x < width; x++) {
+        valid += row[x] != STEREO_FIXED_INVALID;
+        low += row[x] < (int16_t)low_end;
+        high += row[x] > (int16_t)high_end;
     }
+    counts->valid += valid;
+    counts->at_lowest += low - (width - valid);
+    counts->at_highest += high;
 }
 
-static void count_floats(const float *map, int lowest, int highest, map_counts *counts) {
+static void count_floats(const float *row, int width, int lowest, int highest, map_counts *counts) {
     const float low_end = (float)lowest + 0.5f, high_end = (float)highest - 0.5f;
-    for (size_t i = 0, pixels = counts->pixels; i < pixels; i++) {
-        const int valid = map[i] != INFINITY;
-        counts->valid += (size_t)valid;
-        counts->at_lowest += (size_t)(map[i] < low_end);
-        counts->at_highest += (size_t)(map[i] > high_end && valid);
+    int valid = 0, low = 0, high = 0;
+    for (int x = 0; x < width; x++) {
+        valid += row[x] != INFINITY;
+        low += row[x] < low_end;
+        high += row[x] > high_end;
     }
+    counts->valid += valid;
+    counts->at_lowest += low;
+    counts->at_highest += high - (width - valid);
 }
 
-static size_t count_measured(const uint8_t *confidence, size_t pixels) {
-    size_t measured = 0;
-    for (size_t i = 0; i < pixels; i++)
-        measured += confidence[i] >= STEREO_CONFIDENCE_MEASURED;
+static int count_measured(const uint8_t *confidence, int width) {
+    int measured = 0;
+    for (int x = 0; x < width; x++)
+        measured += confidence[x] >= STEREO_CONFIDENCE_MEASURED;
     return measured;
 }
 
+static size_t scaled(size_t count, int height, int rows) {
+    return (size_t)((uint64_t)count * height / rows);
+}
+
 map_counts count_map(const stereo_config *config, const stereo_params *params,
-                     const stereo_frame *frame) {
+                     const stereo_frame *frame, int rows) {
     const int lowest = params->min_disparity, highest = lowest + params->disparities - 1;
-    map_counts counts = {.pixels = pixels_in(shape_of_views(config).size)};
-    if (config->output == STEREO_OUTPUT_FIXED16)
-        count_fixed(frame->disparity, lowest, highest, &counts);
-    else
-        count_floats(frame->disparity, lowest, highest, &counts);
-    counts.measured =
-        frame->confidence ? count_measured(frame->confidence, counts.pixels) : counts.valid;
-    return counts;
+    const stereo_config map = shape_of_results(config);
+    map_counts counts = {0};
+    rows = min_int(rows, map.height);
+    for (int i = 0; i < rows; i++) {
+        const size_t first = scaled(2 * i + 1, map.height, 2 * rows) * map.width;
+        if (config->output == STEREO_OUTPUT_FIXED16)
+            count_fixed((const int16_t *)frame->disparity + first, map.width, lowest, highest,
+                        &counts);
+        else
+            count_floats((const float *)frame->disparity + first, map.width, lowest, highest,
+                         &counts);
+        if (frame->confidence)
+            counts.measured += count_measured(frame->confidence + first, map.width);
+    }
+    return (map_counts){
+        .pixels = (size_t)map.width * map.height,
+        .valid = scaled(counts.valid, map.height, rows),
+        .measured = scaled(frame->confidence ? counts.measured : counts.valid, map.height, rows),
+        .at_lowest = scaled(counts.at_lowest, map.height, rows),
+        .at_highest = scaled(counts.at_highest, map.height, rows)};
 }

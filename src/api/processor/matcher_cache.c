@@ -23,7 +23,7 @@ static stereo_matcher_info describe(const cached_matcher *entry) {
 static void remove_entry(cached_matcher **link) {
     cached_matcher *entry = *link;
     *link = entry->next;
-    stereo_matcher_destroy(entry->matcher);
+    (entry->lends_buffers ? matcher_retire : stereo_matcher_destroy)(entry->matcher);
     free(entry);
 }
 
@@ -33,7 +33,7 @@ static void evict(matcher_cache *self, uint64_t idle_bytes) {
     for (cached_matcher **link = &self->first; *link;) {
         const stereo_matcher_info info = describe(*link);
         held += info.host_bytes + info.device_bytes;
-        if (!(*link)->users && (++count > MAX_IDLE_MATCHERS || held >= idle_bytes))
+        if (++count > MAX_IDLE_MATCHERS || held >= idle_bytes)
             remove_entry(link);
         else
             link = &(*link)->next;
@@ -67,6 +67,11 @@ static stereo_status create(matcher_cache *self, const stereo_config *config,
     return stereo_matcher_create(config, params, matcher, error);
 }
 
+static matcher_key key_of(const stereo_config *config, const stereo_params *params) {
+    return (matcher_key){config->width, config->height, params->min_disparity, params->disparities,
+                         config->rig};
+}
+
 static bool keys_are_equal(const matcher_key *a, const matcher_key *b) {
     return a->width == b->width && a->height == b->height && a->min_disparity == b->min_disparity &&
            a->disparities == b->disparities && a->rig == b->rig;
@@ -75,8 +80,7 @@ static bool keys_are_equal(const matcher_key *a, const matcher_key *b) {
 stereo_status matcher_cache_fetch(matcher_cache *self, const stereo_config *config,
                                   const stereo_params *params, cached_matcher **found,
                                   stereo_error *error) {
-    const matcher_key key = {config->width, config->height, params->min_disparity,
-                             params->disparities, config->rig};
+    const matcher_key key = key_of(config, params);
     cached_matcher **link = &self->first;
     while (*link && !keys_are_equal(&(*link)->key, &key))
         link = &(*link)->next;
@@ -98,11 +102,15 @@ stereo_status matcher_cache_fetch(matcher_cache *self, const stereo_config *conf
     return STEREO_OK;
 }
 
-stereo_status matcher_cache_reset(matcher_cache *self, stereo_error *error) {
-    stereo_status status = STEREO_OK;
-    for (cached_matcher *entry = self->first; entry && !status; entry = entry->next)
-        status = stereo_matcher_reset(entry->matcher, error);
-    return status;
+bool matcher_cache_is_latest(const matcher_cache *self, const stereo_config *config,
+                             const stereo_params *params) {
+    const matcher_key key = key_of(config, params);
+    return self->first && keys_are_equal(&self->first->key, &key);
+}
+
+void matcher_cache_keep_latest(matcher_cache *self) {
+    while (self->first && self->first->next)
+        remove_entry(&self->first->next);
 }
 
 void matcher_cache_free(matcher_cache *self) {

@@ -15,7 +15,7 @@ typedef struct matcher_key {
 typedef struct cached_matcher {
     matcher_key key;
     stereo_matcher *matcher;
-    int users; /* it is kept while this is above 0 */
+    bool lends_buffers; /* so it is retired in place of being destroyed, which its borrower does */
     struct cached_matcher *next;
 } cached_matcher;
 
@@ -25,13 +25,17 @@ typedef struct matcher_cache {
     bool tunes;            /* before it makes its first matcher */
 } matcher_cache;
 
-/* Finds or makes a matcher. Between calls, only the size, the range and the rig may differ. */
+/* Finds or makes a matcher, which may cost others their place, so they must be idle. Between calls,
+ * only the size, the range and the rig may differ. */
 stereo_status matcher_cache_fetch(matcher_cache *self, const stereo_config *config,
                                   const stereo_params *params, cached_matcher **found,
                                   stereo_error *error);
 
-/* Calls stereo_matcher_reset on each. */
-stereo_status matcher_cache_reset(matcher_cache *self, stereo_error *error);
+/* Whether matcher_cache_fetch would give the matcher that it gave last. */
+bool matcher_cache_is_latest(const matcher_cache *self, const stereo_config *config,
+                             const stereo_params *params);
+
+void matcher_cache_keep_latest(matcher_cache *self);
 
 /* Waits for frames in flight. */
 void matcher_cache_free(matcher_cache *self);

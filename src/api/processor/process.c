@@ -1,37 +1,55 @@
-/* Matching a pair: alone, on a matcher that threads take turns at, or queued as a video's frame. */
+/* Matching a pair alone, on a matcher that threads take turns at, and completing any result. */
 #include "api/processor/processor.h"
 #include "core/clock.h"
 #include "core/error.h"
 
-static void describe_matcher(job *work, const stereo_matcher *matcher) {
-    work->matcher_info.size = sizeof work->matcher_info;
-    stereo_matcher_describe(matcher, &work->matcher_info);
+enum {
+    VIDEO_COUNTED_ROWS = 24, /* on a GPU, counting all would take longer than matching them */
+    FEW_PATCHES_DIVISOR = 10
+};
+
+static map_counts count_frame(const job *work) {
+    map_counts counts = count_map(&work->config, &work->params, &work->frame, VIDEO_COUNTED_ROWS);
+    /* Without the confidence, only the survey can tell that a filled map is mostly guessed. */
+    const frame_notes *notes = &work->notes;
+    if (work->params.fill && !work->frame.confidence &&
+        notes->matching * FEW_PATCHES_DIVISOR < notes->sampled)
+        counts.measured = counts.pixels / notes->sampled * notes->matching;
+    return counts;
 }
 
-static void add_warnings(const stereo_processor *self, job *work) {
-    work->counts = count_map(&work->config, &work->params, &work->frame);
+static void add_warnings(stereo_processor *self, job *work) {
+    const bool video = self->options.video;
+    if (!video)
+        work->counts = count_map(&work->config, &work->params, &work->frame, ALL_ROWS);
     const pair_facts facts = {.option_prefix = self->options.option_prefix,
                               .asked = &self->given.params,
                               .searched = &work->params,
                               .rig = work->config.rig,
                               .diagnosis = work->result.diagnosis,
-                              .counts = work->counts};
+                              .counts = video ? count_frame(work) : work->counts,
+                              .blind = work->notes.blind,
+                              .outgrew_range = work->notes.outgrew_range,
+                              .previous = self->video.finding};
     find_warnings(&facts, &work->warnings);
-    work->result.warnings = work->warnings.items;
-    work->result.warning_count = work->warnings.count;
+    stereo_result *result = &work->result;
+    result->warnings = work->warnings.items;
+    result->warning_count = work->warnings.count;
+    result->finding = result->warning_count ? result->warnings[0].code : STEREO_FINDING_NONE;
+    result->finding_changed = result->finding != facts.previous;
+    if (video)
+        self->video.finding = result->finding;
 }
 
-static stereo_status complete(stereo_processor *self, job *work, matcher_cache *references,
-                              stereo_error *error) {
-    if (work->checks_map)
-        add_warnings(self, work);
+stereo_status complete_job(stereo_processor *self, job *work, matcher_cache *references,
+                           stereo_error *error) {
+    add_warnings(self, work);
     const stereo_status status =
         self->options.verify ? job_verify(work, references, error) : STEREO_OK;
     return status ? status : job_make_result(work, self->options.outputs, error);
 }
 
-/* Gives the caller the result, or takes the job back after a failure. */
-static stereo_status deliver(job *work, stereo_status status, const stereo_result **result) {
+stereo_status deliver_job(job *work, stereo_status status, const stereo_result **result) {
     if (status)
         stereo_result_release(&work->result);
     else
@@ -48,7 +66,7 @@ static stereo_status match_alone(matcher_cache *matchers, job *work, stereo_erro
     if (status || (status = stereo_matcher_reset(entry->matcher, error)))
         return status;
     status = stereo_match(entry->matcher, &work->frame, error);
-    describe_matcher(work, entry->matcher);
+    job_describe_matcher(work, entry->matcher);
     work->result.match_ms = now_ms() - start;
     return status;
 }
@@ -65,12 +83,12 @@ static stereo_status process_alone(stereo_processor *self, const stereo_pair *pa
     if (status)
         return status;
     matcher_cache references = {0}; /* the thread's own, since the reference is slow */
-    status = complete(self, work, &references, error);
+    status = complete_job(self, work, &references, error);
     matcher_cache_free(&references);
     return status;
 }
 
-static stereo_status check_call(const stereo_processor *self, const stereo_result **result,
+stereo_status check_result_call(const stereo_processor *self, const stereo_result **result,
                                 stereo_error *error) {
     if (result)
         *result = NULL;
@@ -82,7 +100,7 @@ static stereo_status check_call(const stereo_processor *self, const stereo_resul
 
 stereo_status stereo_process(stereo_processor *self, const stereo_pair *pair,
                              const stereo_result **result, stereo_error *error) {
-    if (check_call(self, result, error))
+    if (check_result_call(self, result, error))
         return STEREO_ERROR_ARGUMENT;
     if (self->video.in_flight)
         return FAIL(error, STEREO_ERROR_QUEUE,
@@ -92,62 +110,6 @@ stereo_status stereo_process(stereo_processor *self, const stereo_pair *pair,
         return status ? status : stereo_processor_wait(self, result, error);
     }
     job *work = processor_take_job(self);
-    return work ? deliver(work, process_alone(self, pair, work, error), result)
+    return work ? deliver_job(work, process_alone(self, pair, work, error), result)
                 : out_of_memory(error);
-}
-
-static stereo_status submit_frame(stereo_processor *self, job *work, stereo_error *error) {
-    const double start = now_ms();
-    video_state *video = &self->video;
-    stereo_status status =
-        matcher_cache_fetch(&self->matchers, &work->config, &work->params, &work->matcher, error);
-    if (status)
-        return status;
-    if (!video->buffer_owner) {
-        video->buffer_owner = work->matcher->matcher;
-        work->matcher->users++;
-    }
-    if ((status = job_reserve_map(work, video->buffer_owner, error)) ||
-        (status = stereo_submit(work->matcher->matcher, &work->frame, error)))
-        return status;
-    work->matcher->users++;
-    work->result.match_ms = now_ms() - start;
-    video->queue[(video->oldest + video->in_flight++) % MAX_QUEUE_DEPTH] = work;
-    return STEREO_OK;
-}
-
-stereo_status stereo_processor_submit(stereo_processor *self, const stereo_pair *pair,
-                                      stereo_error *error) {
-    if (!self || !self->options.video)
-        return FAIL(error, STEREO_ERROR_ARGUMENT,
-                    "only a processor for video has a queue; set `video` in its options");
-    if (self->video.in_flight == self->config.queue_depth)
-        return FAIL(error, STEREO_ERROR_QUEUE,
-                    "the queue is full; call stereo_processor_wait first, or raise queue_depth");
-    job *work = processor_take_job(self);
-    if (!work)
-        return out_of_memory(error);
-    stereo_status status = decide_pair(self, pair, &self->video.decided, work, error);
-    if (status || (status = submit_frame(self, work, error)))
-        stereo_result_release(&work->result);
-    return status;
-}
-
-stereo_status stereo_processor_wait(stereo_processor *self, const stereo_result **result,
-                                    stereo_error *error) {
-    if (check_call(self, result, error))
-        return STEREO_ERROR_ARGUMENT;
-    video_state *video = &self->video;
-    if (!video->in_flight)
-        return FAIL(error, STEREO_ERROR_QUEUE,
-                    "the queue is empty; call stereo_processor_submit first");
-    job *work = video->queue[video->oldest];
-    video->oldest = (video->oldest + 1) % MAX_QUEUE_DEPTH;
-    video->in_flight--;
-    const double start = now_ms();
-    const stereo_status status = stereo_wait(work->matcher->matcher, error);
-    work->result.match_ms += now_ms() - start;
-    describe_matcher(work, work->matcher->matcher);
-    work->matcher->users--;
-    return deliver(work, status ? status : complete(self, work, &video->references, error), result);
 }

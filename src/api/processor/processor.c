@@ -47,8 +47,9 @@ static stereo_status accept_shared_config(stereo_processor *self, stereo_error *
     self->given.samples.stated_bits = options->stated_bits;
     config.width = config.height = 1;
     config.rig = NULL;
-    /* Only the confidence tells measured pixels from filled ones. */
-    config.confidence = options->outputs & STEREO_WANT_CONFIDENCE || self->given.params.fill;
+    /* Only the confidence tells measured pixels from filled ones, but it would slow a video. */
+    config.confidence =
+        options->outputs & STEREO_WANT_CONFIDENCE || (self->given.params.fill && !options->video);
     if (accept_config(&config, &self->config, error))
         return STEREO_ERROR_ARGUMENT;
     self->config.input_bits = 8;
@@ -105,6 +106,8 @@ void stereo_processor_destroy(stereo_processor *self) {
         return;
     matcher_cache_free(&self->matchers);
     matcher_cache_free(&self->video.references);
+    stereo_matcher_destroy(self->video.buffer_owner);
+    buffer_free(&self->video.monitor.memory);
     rig_cache_free(&self->rigs);
     while (self->jobs) {
         job *first = self->jobs;
@@ -125,8 +128,10 @@ stereo_status stereo_processor_reset(stereo_processor *self, stereo_error *error
                     "pairs are in flight; stereo_processor_wait for them first");
     self->video.decided = self->given;
     rig_cache_forget_order(&self->rigs);
-    const stereo_status status = matcher_cache_reset(&self->matchers, error);
-    return status ? status : matcher_cache_reset(&self->video.references, error);
+    monitor_reset(&self->video.monitor);
+    self->video.finding = STEREO_FINDING_NONE;
+    self->video.is_continuous = false;
+    return STEREO_OK;
 }
 
 stereo_status stereo_processor_buffer(stereo_processor *self, size_t bytes, void **buffer,
@@ -151,6 +156,7 @@ job *processor_take_job(stereo_processor *self) {
         work->in_use = true;
         work->result = (stereo_result){0};
         work->counts = (map_counts){0};
+        work->notes = (frame_notes){0};
     }
     pthread_mutex_unlock(&self->jobs_lock);
     return work;

@@ -1,9 +1,10 @@
 /* The processor's state. processor.c makes and frees it, decide.c looks at a pair before it is
- * matched, and process.c matches it and completes the result. */
+ * matched, process.c matches it and completes the result, and video.c queues frames. */
 #ifndef STEREO_API_PROCESSOR_PROCESSOR_H
 #define STEREO_API_PROCESSOR_PROCESSOR_H
 
 #include "api/processor/job.h"
+#include "api/processor/monitor.h"
 #include "api/processor/rig_cache.h"
 #include "core/arena.h"
 #include "core/backend.h"
@@ -18,7 +19,11 @@ typedef struct decisions {
 
 typedef struct video_state {
     decisions decided;
-    stereo_matcher *buffer_owner; /* the first matcher, which is kept for its buffers */
+    monitor monitor;
+    stereo_finding finding; /* of the latest result */
+    bool is_continuous;     /* the latest matcher took the frame before */
+    stereo_matcher
+        *buffer_owner; /* the first matcher; once it is replaced, only its buffers live */
     matcher_cache references;
     job *queue[MAX_QUEUE_DEPTH];
     int oldest, in_flight;
@@ -45,5 +50,16 @@ job *processor_take_job(stereo_processor *self);
 /* Checks the pair, and fills in the job's grey frame, config, parameters and diagnosis. */
 stereo_status decide_pair(stereo_processor *self, const stereo_pair *given, decisions *decided,
                           job *work, stereo_error *error);
+
+/* Turns a matched job into its result. `references` are for `verify`. */
+stereo_status complete_job(stereo_processor *self, job *work, matcher_cache *references,
+                           stereo_error *error);
+
+/* Gives the caller the result, or takes the job back after a failure. */
+stereo_status deliver_job(job *work, stereo_status status, const stereo_result **result);
+
+/* Refuses NULL for either, and clears the result. */
+stereo_status check_result_call(const stereo_processor *self, const stereo_result **result,
+                                stereo_error *error);
 
 #endif

@@ -31,8 +31,8 @@ static void warn_of_rows(const pair_facts *facts, warning_list *list) {
     const bool alignable = rows_can_be_aligned(facts->diagnosis);
     if (alignable && facts->searched->align_rows)
         return;
-    char remedy[128] = "check that the images are raw and in the calibration's order, or "
-                       "calibrate again";
+    char remedy[160] = "check that the images are raw and in the calibration's order, or "
+                       "calibrate again, as the calibration may have drifted";
     if (!facts->rig || !facts->rig->info.warps)
         snprintf(remedy, sizeof remedy, "give the rig's calibration%s%s%s%s",
                  facts->rig ? " for raw images" : "", *prefix ? " with " : "", prefix,
@@ -71,6 +71,11 @@ static void warn_of_images(const pair_facts *facts, warning_list *list) {
              "a side-by-side image is not over-under");
 }
 
+/* A video keeps a finding until its sign is well past the threshold, so that none flickers. */
+static double persistence(const pair_facts *facts, stereo_finding code) {
+    return facts->previous == code ? 1.3 : 1;
+}
+
 /* The share of the valid pixels that an end of an ample range stays under in real scenes. Without
  * the filters, the mismatches of blank surfaces gather there. */
 static double crowded_percent(const stereo_params *params) {
@@ -88,7 +93,8 @@ static void warn_of_top_end(const pair_facts *facts, warning_list *list) {
              "parts of the scene lie at disparity %.0f, beyond the top end of the range (%d); "
              "raise %sdisparities or use %sdisparities auto",
              diagnosis->nearest, highest, prefix, prefix);
-    else if (share > crowded_percent(facts->searched))
+    else if (share * persistence(facts, STEREO_FINDING_NEARER_THAN_RANGE) >
+             crowded_percent(facts->searched))
         warn(list, STEREO_FINDING_NEARER_THAN_RANGE,
              TENTHS "%% of the valid pixels sit at the top end of the range (%d), so near objects "
                     "may lie beyond it; raise %sdisparities or use %sdisparities auto",
@@ -105,18 +111,25 @@ static void warn_of_bottom_end(const pair_facts *facts, warning_list *list) {
              "lower %smin-disparity",
              diagnosis->farthest, lowest, facts->option_prefix);
     /* Disparity 0 is where every distant background lies. */
-    else if (lowest != 0 && share > crowded_percent(facts->searched))
+    else if (lowest != 0 && share * persistence(facts, STEREO_FINDING_FARTHER_THAN_RANGE) >
+                                crowded_percent(facts->searched))
         warn(list, STEREO_FINDING_FARTHER_THAN_RANGE,
              TENTHS "%% of the valid pixels sit at the bottom end of the range (%d), so far "
                     "objects may lie beyond it; lower %smin-disparity",
              IN_TENTHS(share), lowest, facts->option_prefix);
 }
 
-/* Only an end that the user chose gets a warning. */
+/* Only an end that the user chose, or that cannot move, gets a warning. */
 static void warn_of_range(const pair_facts *facts, warning_list *list) {
     const bool chose_top = facts->asked->disparities != STEREO_AUTO;
     if (chose_top)
         warn_of_top_end(facts, list);
+    else if (facts->outgrew_range)
+        warn(list, STEREO_FINDING_NEARER_THAN_RANGE,
+             "parts of the scene lie beyond disparity %d, and the estimated range cannot widen "
+             "further without changing how maps are stored; give a wider one with %sdisparities",
+             facts->searched->min_disparity + facts->searched->disparities - 1,
+             facts->option_prefix);
     if (chose_top || facts->asked->min_disparity != STEREO_AUTO)
         warn_of_bottom_end(facts, list);
 }
@@ -151,7 +164,7 @@ static likely_cause cause_of_few_measured(const pair_facts *facts) {
 
 static void warn_of_few_measured(const pair_facts *facts, warning_list *list) {
     const double share = percent_of(facts->counts.measured, facts->counts.pixels);
-    if (share >= FEW_MEASURED_PERCENT)
+    if (share >= FEW_MEASURED_PERCENT * persistence(facts, STEREO_FINDING_FEW_MEASURED))
         return;
     const likely_cause cause = cause_of_few_measured(facts);
     const bool guessed = facts->counts.valid > facts->counts.pixels / 2;
@@ -163,7 +176,11 @@ static void warn_of_few_measured(const pair_facts *facts, warning_list *list) {
 
 void find_warnings(const pair_facts *facts, warning_list *list) {
     list->count = 0;
-    if (facts->diagnosis)
+    if (facts->blind)
+        warn(list, STEREO_FINDING_BLIND,
+             "a camera is blind: its view has almost no texture, so every pixel is invalid; check "
+             "for a covered lens, and the light and the exposure");
+    else if (facts->diagnosis)
         warn_of_images(facts, list);
     if (!list->count)
         warn_of_range(facts, list);

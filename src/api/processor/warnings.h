@@ -2,6 +2,8 @@
 #ifndef STEREO_API_PROCESSOR_WARNINGS_H
 #define STEREO_API_PROCESSOR_WARNINGS_H
 
+#include <stdbool.h>
+
 #include <stereo/processor.h>
 
 #include "api/processor/map_counts.h"
@@ -25,6 +27,9 @@ typedef struct pair_facts {
     const stereo_rig *rig;             /* may be NULL */
     const stereo_diagnosis *diagnosis; /* NULL if it was skipped */
     map_counts counts;
+    /* In a video: */
+    bool blind, outgrew_range;
+    stereo_finding previous; /* of the frame before */
 } pair_facts;
 
 /* Names the first cause of a poor map that applies: the images, the range, or else a likely one. */

@@ -29,8 +29,9 @@ typedef struct stereo_processor_options {
      * bits are matched; with 0, the samples decide. */
     const stereo_config *config;
     unsigned outputs; /* STEREO_WANT_... */
-    /* 1: the pairs are a video. They share one size, and an estimated range is the first frame's.
-     * The bit depth and the camera order are those of the first frame that shows them.
+    /* 1: the pairs are a video. They share one size. The bit depth, the camera order and an
+     * estimated range are those of the first frame that shows them; the range then widens as the
+     * scene comes closer. A blind frame is all invalid.
      * 0: each pair gets what it would get alone. */
     int video;
     int verify;                /* 1: also run the reference, and compare every pixel */
@@ -51,7 +52,9 @@ typedef struct stereo_pair {
      * images'; another size of their shape is scaled to theirs, with a notice. Pairs with equal
      * calibrations share one rig. */
     const stereo_calibration *calibration;
-    int skip_diagnosis; /* 1: save the time of looking for the usual reasons for a poor map */
+    /* 1: save the time of looking for the usual reasons for a poor map. In a video, that time is
+     * small. */
+    int skip_diagnosis;
 } stereo_pair;
 
 /* Something that the user should hear about. */
@@ -67,12 +70,12 @@ typedef struct stereo_result {
     stereo_output output;
     const void *disparity;
     const uint8_t *confidence;
-    const float *depth, *points;      /* as from stereo_reproject */
+    const float *depth, *points;      /* as from stereo_reproject, but for unknown_depth */
     const stereo_image *rectified[2]; /* the map's view, then the other; 8-bit RGB or grey */
 
-    const stereo_warning *warnings; /* in a video, only for the first and diagnosed frames */
+    const stereo_warning *warnings;
     int warning_count;
-    const stereo_diagnosis *diagnosis; /* NULL if it was skipped */
+    const stereo_diagnosis *diagnosis; /* NULL if skipped or blind; in a video, the latest made */
 
     /* What was decided. */
     const stereo_params *params; /* with the range that was searched */
@@ -84,9 +87,13 @@ typedef struct stereo_result {
 
     const stereo_difference *difference; /* with `verify` */
     double match_ms;                     /* to set up the matcher and match */
+
+    stereo_finding finding; /* the first warning's code, if there is one */
+    int finding_changed;    /* 1: in a video, the frame before had another; so warn now */
 } stereo_result;
 
-/* Shares of a result's pixels, in percent. Without filling they are equal. */
+/* Shares of a result's pixels, in percent. Without filling they are equal. With it, a video
+ * knows `measured` only with STEREO_WANT_CONFIDENCE, and otherwise gives NaN. */
 typedef struct stereo_coverage {
     uint32_t size;
     double valid, measured;

@@ -82,6 +82,12 @@ typedef enum stereo_preset {
  * disparities, an automatic minimum is 0. A matcher needs both as numbers. */
 #define STEREO_AUTO INT32_MIN
 
+/* What stands for a depth that is not known. */
+typedef enum stereo_unknown {
+    STEREO_UNKNOWN_INFINITY = 0,
+    STEREO_UNKNOWN_NAN = 1 /* as ROS needs: to it, +infinity is free space */
+} stereo_unknown;
+
 /* In the order of WxH+X+Y. Where one is optional, all zeros stand for the whole image. */
 typedef struct stereo_rectangle {
     int width, height, x, y;
@@ -114,6 +120,7 @@ typedef struct stereo_params {
     int framing;           /* of raw images, from tight to whole; 0: as the calibration has it */
     stereo_rectangle crop; /* of the rectified view at full size */
     int downscale;         /* average blocks of this many pixels a side; 0: off */
+    stereo_unknown unknown_depth; /* in a processor's depth and points */
 } stereo_params;
 
 /* Fills everything after params->size with a preset, searching disparities 0 to 63. */
@@ -210,10 +217,11 @@ typedef enum stereo_finding {
     STEREO_FINDING_NOT_RECTIFIED = 3, /* matching points lie in different rows */
     STEREO_FINDING_SWAPPED = 4,       /* nearly all disparities are negative */
     STEREO_FINDING_NO_MATCH = 5,      /* both views have texture, but they show different things */
-    /* A processor finds the rest in the finished map. */
+    /* A processor finds the rest. */
     STEREO_FINDING_NEARER_THAN_RANGE = 6,
     STEREO_FINDING_FARTHER_THAN_RANGE = 7,
-    STEREO_FINDING_FEW_MEASURED = 8 /* the map is mostly empty, or mostly filled in */
+    STEREO_FINDING_FEW_MEASURED = 8, /* the map is mostly empty, or mostly filled in */
+    STEREO_FINDING_BLIND = 9 /* a camera of a video is covered, dark or dazzled: all is invalid */
 } stereo_finding;
 
 /* A short name that never changes, such as "not rectified"; NULL if there is no such finding. */
