@@ -1,5 +1,7 @@
 """Other people's pairs raise no alarm as they are, and do once a view is wrong."""
 
+from subprocess import DEVNULL
+
 import cv2
 import numpy as np
 from command_test import CommandTest, main, pnm_bytes, real_data
@@ -26,6 +28,15 @@ class RealFindings(CommandTest):
             for preset in ("standard", "dense"):
                 with self.subTest(name, preset=preset):
                     self.assertEqual(self.warnings(left, right, "--preset", preset), "")
+
+    def test_sound_pairs_have_no_warning_as_a_moving_video(self):
+        for name, left, right in real_pairs():
+            frame = np.hstack([left, right])
+            video = b"".join(np.roll(frame, 5 * i, axis=0).tobytes() for i in range(4))
+            raw = f"--raw={frame.shape[1]}x{frame.shape[0]}:GRAY8"
+            with self.subTest(name), (self.folder / self.write("video", video)).open() as file:
+                done = self.stereo("stream", "--backend=cpu", raw, stdin=file, stdout=DEVNULL)
+                self.assertNotIn("warning", done.stderr)
 
     def test_wrong_views_do_not_match(self):
         pairs = list(real_pairs())

@@ -1,4 +1,4 @@
-"""The ffmpeg pipelines of docs/video.md and of --help run as they are written."""
+"""The pipelines of docs/video.md and of --help run as they are written."""
 
 import os
 import re
@@ -57,6 +57,20 @@ class Pipelines(CommandTest):
         probe = "ffprobe -v error -count_frames -show_streams -"
         shown = self.shell(re.sub("ffplay .*", probe, live.replace(CAMERA, "-i camera.avi")))
         self.assertIn(b"nb_read_frames=%d" % FRAMES, shown)
+
+    def test_the_robot_pipeline_in_gstreamer(self):
+        manual = (SAMPLE.parent / "docs/video.md").read_text()
+        (pipeline,) = re.findall(r"(?s)```\n *(gst-launch.*?)```", manual)
+        # A recording stands in for the camera, and a file for the robot.
+        self.shell("ffmpeg -v error -i camera.avi -f rawvideo camera.raw")
+        camera = "filesrc location=camera.raw ! rawvideoparse format=yuy2 width=1280 height=480"
+        pipeline = re.sub(r"v4l2src \S+", camera, pipeline)
+        pipeline = re.sub("videoconvert .*", "filesink location=depth.raw", pipeline)
+        sizes = {"1280": 2 * WIDTH, "640": WIDTH, "480": HEIGHT}
+        self.shell(re.sub("1280|640|480", lambda found: str(sizes[found[0]]), pipeline))
+        depths = np.fromfile(self.folder / "depth.raw", "<u2").reshape(-1, HEIGHT, WIDTH)
+        self.assertEqual(np.median(depths[-1]), round(100 * 100 / SHIFT))
+        self.assertIn(b'"frame": %d' % FRAMES, self.listing()["status.jsonl"])
 
     def test_the_help(self):
         examples = self.stereo("stream", "--help").stdout

@@ -59,7 +59,7 @@ static void *write_frames(void *argument) {
         }
         pthread_mutex_unlock(&self->lock);
         const stereo_result *result = self->results[slot_of(self->written)];
-        more = self->ring->write(self->ring->user, result);
+        more = self->ring->write(self->ring->user, slot_of(self->written), result);
         stereo_result_release(result);
         advance(self, &self->written, more);
     }

@@ -22,7 +22,7 @@ typedef struct frame_ring {
      */
     bool (*read)(void *user, int slot);
     /* False stops everything. The ring releases the result. */
-    bool (*write)(void *user, const stereo_result *result);
+    bool (*write)(void *user, int slot, const stereo_result *result);
     void *user;
 } frame_ring;
 

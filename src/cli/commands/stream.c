@@ -1,5 +1,6 @@
-/* stereo stream: side-by-side video on stdin, disparity video on stdout. */
+/* stereo stream: side-by-side video on stdin, disparity or depth video on stdout. */
 #include <fcntl.h>
+#include <math.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,10 +11,11 @@
 #include "commands/command.h"
 #include "commands/frame_ring.h"
 #include "commands/interrupt.h"
+#include "commands/newest_frame.h"
 #include "commands/session.h"
+#include "commands/stream_output.h"
 #include "options/matching_options.h"
 #include "report/clock.h"
-#include "report/stream_report.h"
 
 #define EXAMPLE "ffmpeg -v error -i pair.mp4 -strict -1 -f yuv4mpegpipe - | stereo stream"
 
@@ -24,48 +26,69 @@ typedef struct stream {
     frame_ring ring;
     void *buffers[RING_SLOTS][2];
     stereo_image views[RING_SLOTS][2];
+    frame_stamp stamps[RING_SLOTS];
 
     stereo_video_reader *reader;
     stereo_video_info video;
+    int64_t frames_read;
     stereo_status read_status;
     stereo_error read_error;
 
-    FILE *output;
-    stereo_video_writer *writer;
-    exit_status write_status;
+    stream_output output;
+    exit_status status; /* of the latest frame */
     bool output_closed;
 
     pthread_mutex_t write_lock; /* held while a frame is written and recorded */
     stream_record record;
 } stream;
 
+_Static_assert((int)NEWEST_FRAME_SLOTS <= (int)RING_SLOTS, "--live uses the ring's slots");
+
 static bool read_frame(void *user, int slot) {
     stream *self = user;
     self->read_status = stereo_video_read(self->reader, self->buffers[slot][0],
                                           self->buffers[slot][1], &self->read_error);
-    return self->read_status == STEREO_OK;
+    if (self->read_status != STEREO_OK)
+        return false;
+    const int *rate = self->video.rate;
+    frame_stamp *stamp = &self->stamps[slot];
+    stamp->seconds = rate[0] && rate[1] ? (double)self->frames_read * rate[1] / rate[0] : NAN;
+    stamp->number = ++self->frames_read;
+    stamp->arrival_ms = clock_ms();
+    snprintf(stamp->tags, sizeof stamp->tags, "%s", stereo_video_tags(self->reader));
+    return true;
 }
 
-static void record_frame(stream *self, const stereo_result *result) {
+static void record_frame(stream *self, int slot, const stereo_result *result) {
     match_record *match = &self->record.match;
-    *match = record_match(self->given, self->ring.pairs, self->calibration, result);
+    *match = record_match(self->given, &self->ring.pairs[slot], self->calibration, result);
     match->bits_guessed &= self->video.bits == 16; /* a header's lower figure is trusted */
 }
 
-static bool write_frame(void *user, const stereo_result *result) {
-    stream *self = user;
+static exit_status write_outputs(stream *self, const frame_stamp *stamp,
+                                 const stereo_result *result) {
     stereo_error error;
-    pthread_mutex_lock(&self->write_lock);
-    const stereo_status status = stereo_video_write(self->writer, result, &WARNINGS, &error);
-    self->record.frames += status == STEREO_OK;
-    record_frame(self, result);
-    pthread_mutex_unlock(&self->write_lock);
+    const stereo_status status =
+        stream_output_write(&self->output, result, self->given->live ? stamp->tags : "", &error);
     /* A reader that has seen enough closes the pipe, which is no failure. */
     self->output_closed = status == STEREO_ERROR_CLOSED;
-    if (self->output_closed)
-        return false;
-    self->write_status = status ? exit_for(status, &error) : report_difference(result->difference);
-    return self->write_status == EXIT_DONE;
+    if (status != STEREO_OK)
+        return self->output_closed ? EXIT_DONE : exit_for(status, &error);
+    self->record.dropped = stamp->number - ++self->record.frames;
+    const exit_status verdict = report_difference(result->difference);
+    return self->output.status ? worse_of(verdict, write_frame_status(self->output.status,
+                                                                      &self->record, stamp, result))
+                               : verdict;
+}
+
+static bool write_frame(void *user, int slot, const stereo_result *result) {
+    stream *self = user;
+    warn_of_change(&self->stamps[slot], result);
+    pthread_mutex_lock(&self->write_lock);
+    record_frame(self, slot, result);
+    self->status = write_outputs(self, &self->stamps[slot], result);
+    pthread_mutex_unlock(&self->write_lock);
+    return self->status == EXIT_DONE && !self->output_closed;
 }
 
 /* Lets the frame that is being written end whole, unless its reader has stalled. The lock is never
@@ -94,35 +117,28 @@ static void set_slot(stream *self, int slot, void *left, void *right) {
                       .left = &self->views[slot][0],
                       .right = &self->views[slot][1],
                       .calibration = self->calibration ? &self->calibration->values : NULL,
-                      .skip_diagnosis = true};
+                      .skip_diagnosis = !given_or(self->given->diagnose, true)};
 }
 
-/* The first frame goes through alone: the processor lends its buffers only once it has had one. */
-static exit_status pass_first_frame(stream *self, char *pixels) {
-    set_slot(self, 0, pixels, pixels + self->video.view_bytes);
-    if (!read_frame(self, 0))
-        return STOP(EXIT_FAILED, "%s",
-                    self->read_status == STEREO_END_OF_VIDEO
-                        ? "the video has no frames; check what made it"
-                        : self->read_error.message);
-    stereo_pair *pair = &self->ring.pairs[0];
-    pair->skip_diagnosis = !given_or(self->given->diagnose, true);
+/* Matches and writes a frame, with no other in flight. */
+static bool pass_alone(void *user, int slot) {
+    stream *self = user;
     const stereo_result *result;
-    exit_status status = session_calibrate(&self->session, pair, &self->calibration);
-    if (status == EXIT_DONE)
-        status = session_process(&self->session, pair, &result);
-    if (status != EXIT_DONE)
-        return status;
-    self->record.start_ms = clock_ms();
-    record_frame(self, result);
-    warn_of_result(self->given, &self->record.match, result);
-    set_interrupt_hook(report_on_interrupt, self);
-    write_frame(self, result);
+    self->status = session_process(&self->session, &self->ring.pairs[slot], &result);
+    if (self->status != EXIT_DONE)
+        return false;
+    if (!self->record.frames) {
+        self->record.start_ms = clock_ms();
+        record_frame(self, slot, result);
+        warn_of_baseline(self->given, &self->record.match);
+        set_interrupt_hook(report_on_interrupt, self);
+    }
+    const bool more = write_frame(self, slot, result);
     stereo_result_release(result);
-    return self->write_status;
+    return more;
 }
 
-static exit_status pass_other_frames(stream *self) {
+static exit_status pass_round_ring(stream *self) {
     frame_ring *ring = &self->ring;
     /* The CPU matches as a frame is submitted, so a deeper queue would only hold results back. */
     const bool overlaps = self->record.match.matcher.backend == STEREO_BACKEND_OPENCL;
@@ -139,28 +155,48 @@ static exit_status pass_other_frames(stream *self) {
             return STOP(EXIT_FAILED, "%s", error.message);
         set_slot(self, slot, left, right);
     }
-    const exit_status status = frame_ring_run(ring);
-    return status == EXIT_DONE ? self->write_status : status;
+    return frame_ring_run(ring);
 }
 
+/* The processor lends its buffers only once it has had a frame, so the first uses plain memory. So
+ * do all with --live, whose reader must not wait for the device to start. */
 static exit_status pass_frames(stream *self) {
-    char *pixels = malloc(2 * self->video.view_bytes);
+    const int slots = self->given->live ? NEWEST_FRAME_SLOTS : 1;
+    const size_t bytes = self->video.view_bytes;
+    char *pixels = calloc(2 * (size_t)slots, bytes);
     if (!pixels)
         return STOP(EXIT_FAILED, "there is not enough memory for a frame; shrink the video");
-    exit_status status = pass_first_frame(self, pixels);
+    for (int slot = 0; slot < slots; slot++)
+        set_slot(self, slot, pixels + 2 * bytes * slot, pixels + 2 * bytes * slot + bytes);
+    if (self->given->live) {
+        const exit_status status =
+            use_newest_frames(&(frame_handlers){read_frame, pass_alone, self});
+        free(pixels);
+        return status;
+    }
+    const bool more = read_frame(self, 0) && pass_alone(self, 0);
     free(pixels);
-    if (status == EXIT_DONE && !self->output_closed)
-        status = pass_other_frames(self);
+    return more ? pass_round_ring(self) : EXIT_DONE;
+}
+
+static exit_status pass_video(stream *self) {
+    const stereo_image shape = {.width = self->video.width, .height = self->video.height};
+    exit_status status =
+        session_calibrate(&self->session, &(stereo_pair){.left = &shape}, &self->calibration);
+    if (status == EXIT_DONE)
+        status = stream_output_open(&self->output, self->given, &self->video);
+    if (status == EXIT_DONE)
+        status = pass_frames(self);
     set_interrupt_hook(NULL, NULL);
+    status = worse_of(status, self->status);
     if (status != EXIT_DONE || self->output_closed)
         return status;
-    if (self->read_status != STEREO_END_OF_VIDEO)
+    if (self->read_status != STEREO_END_OF_VIDEO || !self->frames_read)
         return STOP(EXIT_FAILED, "%s", self->read_error.message);
     print_stream_report(self->given, &self->record);
     return EXIT_DONE;
 }
 
-/* The video gets stdout to itself: reports, and whatever a driver prints, go to stderr. */
 static exit_status open_streams(stream *self) {
     if (isatty(STDIN_FILENO) || isatty(STDOUT_FILENO))
         return STOP(EXIT_USAGE, "stream reads and writes video, not a terminal; use pipes or "
@@ -170,24 +206,22 @@ static exit_status open_streams(stream *self) {
     static char input_buffer[1 << 18];
     setvbuf(stdin, input_buffer, _IOFBF, sizeof input_buffer);
     fcntl(STDIN_FILENO, F_SETPIPE_SZ, 1 << 20);
-    fcntl(STDOUT_FILENO, F_SETPIPE_SZ, 1 << 20);
-    self->output = fdopen(dup(STDOUT_FILENO), "wb");
-    if (!self->output || dup2(STDERR_FILENO, STDOUT_FILENO) < 0)
-        return STOP(EXIT_FAILED, "cannot write to standard output; redirect it to a file or pipe");
-    const stereo_file_kind kind =
-        self->given->preview ? STEREO_FILE_PREVIEW : STEREO_FILE_DISPARITY;
+    const exit_status status = stream_output_take_stdout(&self->output);
+    if (status != EXIT_DONE)
+        return status;
     stereo_error error;
     self->video.size = sizeof self->video;
-    if (stereo_video_reader_create(stdin, &self->reader, &self->video, &error) ||
-        stereo_video_writer_create(self->output, kind, &self->video, &self->writer, &error))
-        return STOP(EXIT_FAILED, "%s", error.message);
-    return EXIT_DONE;
+    return exit_for(stereo_video_reader_create_raw(stdin, self->given->raw, &self->reader,
+                                                   &self->video, &error),
+                    &error);
 }
 
 static exit_status run_stream(stream *self) {
     const options *given = self->given;
     stereo_params params;
-    exit_status status = check_matching_options(given, &params);
+    exit_status status = check_stream_outputs(given);
+    if (status == EXIT_DONE)
+        status = check_matching_options(given, &params);
     if (status != EXIT_DONE)
         return status;
     warn_of_ignored_settings(&given->settings, &params);
@@ -195,24 +229,20 @@ static exit_status run_stream(stream *self) {
     if (status != EXIT_DONE)
         return status;
     stereo_config config = config_from_options(given);
-    config.queue_depth = RING_QUEUE_DEPTH;
+    config.queue_depth = given->live ? 1 : RING_QUEUE_DEPTH;
     status = session_open(&self->session, given, &params, &config, &self->video, true);
-    return status == EXIT_DONE ? pass_frames(self) : status;
+    return status == EXIT_DONE ? pass_video(self) : status;
 }
 
 static exit_status run(const options *given, int operand_count, const char *const *operands) {
     if (operand_count)
         return STOP(EXIT_USAGE, "stream takes no file name such as %s; use < and >, or pipes",
                     operands[0]);
-    if (given->preview && strcmp(given->preview, "-") != 0)
-        return STOP(EXIT_USAGE, "stream writes to standard output only; use --preview -");
     stream self = {.given = given, .write_lock = PTHREAD_MUTEX_INITIALIZER};
     const exit_status status = run_stream(&self);
     session_close(&self.session);
     stereo_video_reader_destroy(self.reader);
-    stereo_video_writer_destroy(self.writer);
-    if (self.output)
-        fclose(self.output);
+    stream_output_close(&self.output);
     return status;
 }
 
@@ -221,8 +251,9 @@ const command STREAM_COMMAND = {
     .operands = "",
     .purpose = "match side-by-side video in a pipe",
     .details = "Reads YUV4MPEG2 on stdin and writes it to stdout: 16-bit grey with the values of\n"
-               "a disparity PNG, or colours with --preview -. All frames share one range; unless\n"
-               "it is given, it is estimated from the first. The summary goes to stderr.\n"
+               "a disparity PNG, millimetres with --output depth, or colours with --preview -.\n"
+               "Unless the range is given, it is estimated, and widens as the scene comes closer.\n"
+               "Every frame is checked. Warnings and the summary go to stderr.\n"
                "\n"
                "Examples:\n"
                "  " EXAMPLE " |\n"

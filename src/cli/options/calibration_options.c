@@ -13,11 +13,13 @@ exit_status check_calibration_options(const options *given) {
                                 "-right need a calibration; give it with --calib");
     if (!given->calib[0] && settings_get(&given->settings, "framing"))
         return STOP(EXIT_USAGE, "--framing is for raw images; give their calibration with --calib");
-    if (!has_calibration(given) && (given->depth || given->cloud))
+    if (!has_calibration(given) && (given->depth || given->cloud || given->output == CONTENT_DEPTH))
         return STOP(EXIT_USAGE,
                     "--%s needs the rig's geometry; give --calib, or --focal and "
                     "--baseline",
-                    given->depth ? "depth" : "cloud");
+                    given->depth   ? "depth"
+                    : given->cloud ? "cloud"
+                                   : "output depth");
     return EXIT_DONE;
 }
 

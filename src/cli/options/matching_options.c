@@ -38,7 +38,8 @@ stereo_config config_from_options(const options *given) {
 
 unsigned wanted_outputs(const options *given) {
     return (given->confidence ? STEREO_WANT_CONFIDENCE : 0) |
-           (given->depth ? STEREO_WANT_DEPTH : 0) | (given->cloud ? STEREO_WANT_POINTS : 0) |
+           (given->depth || given->output == CONTENT_DEPTH ? STEREO_WANT_DEPTH : 0) |
+           (given->cloud ? STEREO_WANT_POINTS : 0) |
            (given->rectified_left || given->rectified_right ? STEREO_WANT_RECTIFIED : 0);
 }
 

@@ -10,6 +10,8 @@ const stereo_keyword BACKEND_NAMES[] = {{"auto", STEREO_BACKEND_AUTO},
 static const stereo_keyword FORMAT_NAMES[] = {
     {"png", FORMAT_PNG}, {"pfm", FORMAT_PFM}, {"tif", FORMAT_TIFF}, {0}};
 
+static const stereo_keyword CONTENT_NAMES[] = {
+    {"disparity", CONTENT_DISPARITY}, {"depth", CONTENT_DEPTH}, {0}};
 static const stereo_keyword ON_OR_OFF[] = {{"on", 1}, {"off", 0}, {0}};
 
 #define FIELD(kind, groups, member) kind, groups, offsetof(options, member)
@@ -37,8 +39,8 @@ static const option_spec OWN_OPTIONS[] = {
 
     {"preview", "FILE", FIELD(OPTION_TEXT, GROUP_ONE_PAIR | GROUP_STREAM, preview),
      .help = "a colour picture with a legend, .png or .jpg", .heading = "Further outputs"},
-    {"confidence", "FILE", FIELD(OPTION_TEXT, GROUP_ONE_PAIR, confidence),
-     .help = "8-bit .png: 0 invalid, to 127 filled, 255 surest"},
+    {"confidence", "FILE", FIELD(OPTION_TEXT, GROUP_ONE_PAIR | GROUP_STREAM, confidence),
+     .help = "8-bit .png or video: 0 invalid, to 127 filled, 255 best"},
     {"depth", "FILE", FIELD(OPTION_TEXT, GROUP_ONE_PAIR, depth),
      .help = ".pfm or .tif in metres, or .png in millimetres"},
     {"cloud", "FILE", FIELD(OPTION_TEXT, GROUP_ONE_PAIR, cloud),
@@ -67,6 +69,16 @@ static const option_spec OWN_OPTIONS[] = {
      .heading = "Checks"},
     {"verify", "", FIELD(OPTION_FLAG, GROUP_ONE_PAIR | GROUP_STREAM, verify),
      .help = "also run the C reference and compare every pixel"},
+
+    {"output", "disparity|depth", FIELD(OPTION_INTEGER, GROUP_STREAM, output),
+     .help = "depth is in millimetres, 0 where unknown", .keywords = CONTENT_NAMES,
+     .heading = "Streams"},
+    {"live", "", FIELD(OPTION_FLAG, GROUP_STREAM, live),
+     .help = "match the newest frame, and drop those before it"},
+    {"raw", "WxH:FORMAT", FIELD(OPTION_TEXT, GROUP_STREAM, raw),
+     .help = "headerless frames: GRAY8, GRAY16, YUYV or NV12"},
+    {"status", "FILE", FIELD(OPTION_TEXT, GROUP_STREAM, status),
+     .help = "one JSON line a frame, with its finding"},
 
     {"format", "png|pfm|tif", FIELD(OPTION_INTEGER, GROUP_BATCH, format),
      .help = "of a batch's disparity and depth files; default: png", .keywords = FORMAT_NAMES,

@@ -20,6 +20,11 @@ typedef enum map_format {
     FORMAT_TIFF
 } map_format;
 
+typedef enum stream_content {
+    CONTENT_DISPARITY,
+    CONTENT_DEPTH
+} stream_content;
+
 #define MAX_CALIBRATION_FILES 2
 
 /* An int is UNSET, and anything else zero, unless its option was given. */
@@ -40,6 +45,9 @@ typedef struct options {
     int input_bits, diagnose;
     bool verify;
     const char *preview, *confidence;
+    int output;
+    bool live;
+    const char *raw, *status;
     int format;
     bool resume;
     shard shard;

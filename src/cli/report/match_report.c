@@ -160,12 +160,16 @@ stereo_encoding encoding_of(stereo_file_kind kind, const char *path, const stere
     return encoding;
 }
 
-void warn_of_result(const options *given, const match_record *record, const stereo_result *result) {
+void warn_of_baseline(const options *given, const match_record *record) {
     if (record->calibration && record->rig.baseline > WIDEST_USUAL_BASELINE &&
         (record->calibration->unit_assumed || given->baseline || given->calib_unit))
         WARN("the baseline is taken as %g metres, which is unusually wide; if that is wrong, %s",
              record->rig.baseline,
              given->baseline ? "give its unit, as in --baseline 60mm" : UNIT_REMEDY);
+}
+
+void warn_of_result(const options *given, const match_record *record, const stereo_result *result) {
+    warn_of_baseline(given, record);
     for (int i = 0; i < result->warning_count; i++)
         report_finding(&result->warnings[i]);
 }

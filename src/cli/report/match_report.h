@@ -42,7 +42,10 @@ void json_encoding(json_object *object, const stereo_encoding *encoding);
 /* As stereo_file_encoding. */
 stereo_encoding encoding_of(stereo_file_kind kind, const char *path, const stereo_params *params);
 
-/* Gives the result's warnings, and one for a baseline that suggests a wrong unit. */
+/* Warns of a baseline that suggests a wrong unit. */
+void warn_of_baseline(const options *given, const match_record *record);
+
+/* Gives that warning, and the result's. */
 void warn_of_result(const options *given, const match_record *record, const stereo_result *result);
 
 /* Reports a difference from the reference as an error. Says nothing of none, or of NULL. */

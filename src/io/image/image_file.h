@@ -9,6 +9,7 @@
 #define DEPTH_KEYWORD "Depth"
 
 /* The description of a TIFF that holds depth. */
+#define DEPTH_NAN_FORMULA "metres = value; NaN is invalid"
 #define DEPTH_FORMULA "metres = value; +infinity is invalid"
 
 enum {

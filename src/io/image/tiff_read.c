@@ -62,7 +62,7 @@ static void read_tags(tiff_reader *reader) {
 static void read_description(const tiff_reader *reader) {
     const char *text;
     if (TIFFGetField(reader->tiff, TIFFTAG_IMAGEDESCRIPTION, &text) &&
-        strcmp(text, DEPTH_FORMULA) == 0)
+        (strcmp(text, DEPTH_FORMULA) == 0 || strcmp(text, DEPTH_NAN_FORMULA) == 0))
         snprintf(reader->builder->found.formula, FORMULA_BYTES, "%s", text);
 }
 

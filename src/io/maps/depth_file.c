@@ -9,7 +9,6 @@
 #include "io/log.h"
 #include "io/maps/encoding.h"
 
-#define DEPTH_PNG_LIMIT 65.535 /* metres */
 #define PLY_BYTE_ORDER (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? "little" : "big")
 
 enum {
@@ -40,10 +39,8 @@ static void fill_metres(const raster *self, int y, void *row) {
 }
 
 static void fill_millimetres(const raster *self, int y, void *row) {
-    for (int x = 0; x < self->width; x++) {
-        const double metres = depth_at(self->source, (size_t)y * self->width + x);
-        put_png_sample(row, x, metres < DEPTH_PNG_LIMIT ? (int)fmax(1000 * metres + 0.5, 1) : 0);
-    }
+    for (int x = 0; x < self->width; x++)
+        put_png_sample(row, x, encode_depth(depth_at(self->source, (size_t)y * self->width + x)));
 }
 
 bool depth_write(const output_file *file, const stereo_result *result) {
@@ -51,7 +48,7 @@ bool depth_write(const output_file *file, const stereo_result *result) {
     const bool png = format == MAP_PNG;
     const raster rows = {result->width, result->height,
                          result,        png ? fill_millimetres : fill_metres,
-                         DEPTH_KEYWORD, png ? DEPTH_PNG_FORMULA : DEPTH_FORMULA};
+                         DEPTH_KEYWORD, png ? DEPTH_PNG_FORMULA : depth_formula(result->params)};
     if (png)
         return write_png(file->stream, &rows, SAMPLES_GREY16);
     return (format == MAP_PFM ? write_pfm : write_tiff)(file->stream, &rows);

@@ -42,9 +42,12 @@ stereo_encoding encoding_for_range(const stereo_params *params) {
 static stereo_encoding encoding_of_file(stereo_file_kind kind, const char *path,
                                         const stereo_params *params) {
     const bool floats = path && map_format_of(path) != MAP_PNG;
-    if (kind == STEREO_FILE_DEPTH)
-        return floats ? (stereo_encoding){.scale = 1, .formula = DEPTH_FORMULA}
-                      : (stereo_encoding){.scale = 1000, .formula = DEPTH_PNG_FORMULA};
+    if (kind == STEREO_FILE_DEPTH) {
+        stereo_encoding depth = {.scale = floats ? 1 : 1000};
+        snprintf(depth.formula, sizeof depth.formula, "%s",
+                 floats ? depth_formula(params) : DEPTH_PNG_FORMULA);
+        return depth;
+    }
     if (floats)
         return FLOAT_ENCODING;
     if (!params || params->min_disparity == STEREO_AUTO || params->disparities == STEREO_AUTO)
@@ -56,6 +59,8 @@ void stereo_file_encoding(stereo_file_kind kind, const char *path, const stereo_
                           stereo_encoding *encoding) {
     if (check_struct("stereo_encoding", encoding, NULL))
         return;
-    const stereo_encoding found = encoding_of_file(kind, path, params);
+    stereo_params full; /* the caller's may be older, and shorter */
+    const bool has_params = !accept_struct("stereo_params", params, &full, sizeof full, NULL);
+    const stereo_encoding found = encoding_of_file(kind, path, has_params ? &full : NULL);
     return_struct(&found, sizeof found, encoding);
 }

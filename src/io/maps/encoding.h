@@ -7,6 +7,7 @@
 #define KITTI_SCALE 256
 #define FLOAT_FORMULA "disparity = value; +infinity is invalid"
 #define DEPTH_PNG_FORMULA "millimetres = value; value 0 is invalid"
+#define DEPTH_PNG_LIMIT 65.535 /* metres */
 
 typedef enum map_format {
     MAP_PNG,
@@ -38,6 +39,20 @@ static inline uint16_t encode_disparity(int scale, int offset, int16_t fixed) {
     if (fixed == STEREO_FIXED_INVALID || value < 0 || value > UINT16_MAX)
         return 0;
     return (uint16_t)(value ? value : 1); /* as KITTI keeps a disparity of 0 valid */
+}
+
+/* Millimetres; 0 if the depth is unknown or does not fit. */
+static inline uint16_t encode_depth(double metres) {
+    if (!(metres < DEPTH_PNG_LIMIT))
+        return 0;
+    const uint16_t value = (uint16_t)(1000 * metres + 0.5);
+    return value ? value : 1;
+}
+
+/* For depth as floats. `params` may be NULL. */
+static inline const char *depth_formula(const stereo_params *params) {
+    return params && params->unknown_depth == STEREO_UNKNOWN_NAN ? DEPTH_NAN_FORMULA
+                                                                 : DEPTH_FORMULA;
 }
 
 #endif
