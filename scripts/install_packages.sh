@@ -13,6 +13,7 @@ declare -A packages=(
     # For the tests of that label.
     [exhaustive]="abigail-tools oclgrind"
     [drivers]="debootstrap debian-archive-keyring libllvm14 libclang-cpp14"
+    [python]="python3-dev python3-venv"
     [package]="dpkg-dev file"
     [fuzz]="clang libclang-rt-dev"
     [cross]="gcc-aarch64-linux-gnu libc6-dev-arm64-cross gcc-arm-linux-gnueabihf

@@ -31,14 +31,14 @@ check() {
     "${@:2}" || failed+=("$1")
 }
 
-scripts/install_packages.sh build test lint
+scripts/install_packages.sh build test python lint
 if ! cmp -s scripts/lint-requirements.txt "$venv/requirements.txt"; then
     /usr/bin/python3 -m venv --clear "$venv"
     "$venv/bin/pip" install --quiet --requirement scripts/lint-requirements.txt
     cp scripts/lint-requirements.txt "$venv/requirements.txt"
 fi
 # clang-tidy needs the compiler's flags and the generated sources.
-scripts/build.sh -DBUILD_TESTING=ON "$@" >/dev/null
+scripts/build.sh -DBUILD_TESTING=ON -DSTEREO_BUILD_PYTHON=ON "$@" >/dev/null
 
 check clang-format on_files '*.c *.h *.cl' clang-format --dry-run --Werror
 check shellcheck on_files '*.sh *.bash .ci/run' shellcheck

@@ -5,7 +5,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 build=${BUILD_DIR:-build}
 
-purposes=(build run test)
+purposes=(build run test python)
 if [[ ${1-} == --exhaustive ]]; then
     shift
     purposes+=(exhaustive)
@@ -23,7 +23,7 @@ while (($#)) && [[ $1 != -- ]]; do
 done
 
 scripts/install_packages.sh "${purposes[@]}"
-scripts/build.sh -DBUILD_TESTING=ON "${cmake_options[@]}"
+scripts/build.sh -DBUILD_TESTING=ON -DSTEREO_BUILD_PYTHON=ON "${cmake_options[@]}"
 cd "$build"
 # Unlike PoCL's cache, ours does not know of PoCL's settings, and may hold the other kind of kernel.
 rm -rf cache/stereo

@@ -3,7 +3,6 @@
 import os
 import re
 import shlex
-import sys
 import tempfile
 import unittest
 from pathlib import Path
@@ -124,11 +123,6 @@ class Installed(unittest.TestCase):
             self.assertEqual(
                 use("stereo-io", compiler, CONSUMER / "image_size.c"), self.sample_size
             )
-
-    def test_numpy_through_ctypes(self):
-        example = self.examples / "match_numpy.py"
-        printed = self.run_(sys.executable, example, LD_LIBRARY_PATH=self.libdir)
-        self.assertEqual(printed, FOUND_THE_SHIFT)
 
     def test_the_manual_is_clean_and_has_every_command_and_option(self):
         page = self.prefix / "share/man/man1/stereo.1"
