@@ -7,11 +7,9 @@ usage: live_latency.py LEFT_DIR RIGHT_DIR [OPTION...]
 The pairs are repeated up to $FRAMES (default: 1000). The options go to `stereo stream`.
 """
 
-import json
 import os
 import subprocess
 import sys
-import tempfile
 import time
 from pathlib import Path
 from threading import Thread
@@ -56,6 +54,13 @@ class Stream:
         return time.monotonic() - float(line.partition(b"=")[2]) if line else None
 
 
+def read_grey(path: Path) -> np.ndarray:
+    image = cv2.imread(str(path), cv2.IMREAD_GRAYSCALE)
+    if image is None:
+        sys.exit(f"{path} is not an image")
+    return image
+
+
 def resident_kib(process: int) -> int:
     pages = int(Path(f"/proc/{process}/statm").read_text().split()[1])
     return pages * os.sysconf("SC_PAGESIZE") // 1024
@@ -68,9 +73,10 @@ def measure(stream: Stream, process: int) -> None:
         alone.append(stream.receive() or 0)
     match_time = float(np.median(alone))
     Thread(target=stream.send_all, args=(match_time / 2,)).start()
-    ages, memory = [], []
+    ages, arrivals, memory = [], [], []
     for age in iter(stream.receive, None):
         ages.append(age / match_time)
+        arrivals.append(time.monotonic() / match_time)
         memory.append(resident_kib(process))
     print(f"match time  {1000 * match_time:.1f} ms, from pipe to pipe")
     print(f"frames      {FRAMES} sent, {len(ages)} matched")
@@ -78,6 +84,9 @@ def measure(stream: Stream, process: int) -> None:
         f"age         median {np.median(ages):.2f}, 99th percentile {np.quantile(ages, 0.99):.2f},"
         f" most {max(ages):.2f} match times"
     )
+    # On a busy machine, single matches take longer than the usual one.
+    own_times = np.maximum(np.diff(arrivals), 1)
+    print(f"            at most {max(ages[1:] / own_times):.2f} times what its own match took")
     tenth = len(memory) // 10
     print(f"memory      {memory[tenth]} KiB after a tenth, at most {max(memory[tenth:])} later")
 
@@ -86,18 +95,11 @@ def main() -> None:
     if len(sys.argv) < 3:
         sys.exit(__doc__)
     folders = (sorted(Path(folder).iterdir()) for folder in sys.argv[1:3])
-    frames = [
-        np.hstack([cv2.imread(str(path), cv2.IMREAD_GRAYSCALE) for path in pair])
-        for pair in zip(*folders, strict=True)
-    ]
-    with tempfile.NamedTemporaryFile() as status:
-        command = [str(STEREO), "stream", "--live", "--status", status.name, *sys.argv[3:]]
-        with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
-            assert process.stdin and process.stdout
-            measure(Stream(process.stdin, process.stdout, frames), process.pid)
-        lines = [json.loads(line) for line in status][WARM_UP:]
-    slowest = max(line["match_ms"] for line in lines)
-    print(f"slowest     {slowest:.1f} ms in the matcher; far more than usual means a busy machine")
+    frames = [np.hstack([read_grey(path) for path in pair]) for pair in zip(*folders, strict=True)]
+    command = [str(STEREO), "stream", "--live", *sys.argv[3:]]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        assert process.stdin and process.stdout
+        measure(Stream(process.stdin, process.stdout, frames), process.pid)
 
 
 if __name__ == "__main__":

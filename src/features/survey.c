@@ -216,8 +216,9 @@ survey survey_pair(const sparse_views *views, survey_request request, uint8_t *m
     const int strips = width < 2 * PATCH_COLUMNS ? 0 : min_int(all_strips, STRIPS);
     surveyor self = {.views = views,
                      .request = request,
-                     .strips = {memory, memory + width * COLUMN_BYTES},
                      .found = {.nearest = request.highest, .farthest = request.lowest}};
+    self.strips[LEFT_VIEW] = memory;
+    self.strips[RIGHT_VIEW] = memory + width * COLUMN_BYTES;
     for (int i = 0; i < strips; i++)
         match_strip(&self, STRIP_ROWS * spread(i, strips, request.phase, all_strips));
     sample_row_errors(&self);

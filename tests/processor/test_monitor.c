@@ -1,4 +1,5 @@
 /* What a processor finds in each frame of a video, and what it does about it. */
+#include <malloc.h>
 #include <math.h>
 #include <string.h>
 
@@ -16,6 +17,16 @@ static views wall, other;
 static const stereo_result *see(stereo_processor *processor, const views *pixels) {
     test_input input;
     return process(processor, grey_pair(&input, pixels));
+}
+
+static stereo_processor *video_processor(const stereo_params *params, int verify) {
+    const stereo_config config = {
+        .size = sizeof config, .backend = STEREO_BACKEND_CPU, .output = STEREO_OUTPUT_FIXED16};
+    const stereo_processor_options options = {
+        .size = sizeof options, .config = &config, .video = 1, .verify = verify};
+    stereo_processor *processor;
+    assert_int_equal(stereo_processor_create(params, &options, &processor, NULL), STEREO_OK);
+    return processor;
 }
 
 static void expect_state(const stereo_result *result, stereo_finding finding, int changed) {
@@ -103,12 +114,7 @@ static void a_blind_frame_ends_the_history(void **state) {
                           4);
     stereo_params params = preset_params(STEREO_METHOD_SAD, STEREO_PRESET_STANDARD, 32);
     params.temporal = 1;
-    const stereo_config config = {
-        .size = sizeof config, .backend = STEREO_BACKEND_CPU, .output = STEREO_OUTPUT_FIXED16};
-    const stereo_processor_options options = {
-        .size = sizeof options, .config = &config, .video = 1, .verify = 1};
-    stereo_processor *processor;
-    assert_int_equal(stereo_processor_create(&params, &options, &processor, NULL), STEREO_OK);
+    stereo_processor *processor = video_processor(&params, 1);
     const stereo_result *alone = see(processor, &frames[2]);
     see(processor, &frames[0]);
     assert_memory_not_equal(see(processor, &frames[2])->disparity, alone->disparity, 2 * PIXELS);
@@ -185,6 +191,28 @@ static void an_estimated_range_opens_late_and_widens_in_the_queue(void **state) 
     stereo_processor_destroy(processor);
 }
 
+static size_t heap_in_use(void) {
+    const struct mallinfo2 heap = mallinfo2();
+    return heap.uordblks + heap.hblkhd;
+}
+
+static void a_wider_matcher_replaces_the_old_one(void **state) {
+    (void)state;
+    render_wall(&wall, DISPARITY, 0);
+    render_box(&other, NEAR, 150, 60);
+    stereo_params params = preset_params(STEREO_METHOD_SGM, STEREO_PRESET_STANDARD, 1);
+    params.disparities = STEREO_AUTO;
+    stereo_processor *processor = video_processor(&params, 0);
+    const stereo_result *narrow = see(processor, &wall);
+    const uint64_t old_bytes = narrow->matcher->host_bytes;
+    stereo_result_release(narrow);
+    const size_t before = heap_in_use();
+    const uint64_t new_bytes = see(processor, &other)->matcher->host_bytes;
+    assert_true(new_bytes > old_bytes);
+    assert_in_range(heap_in_use() - before, 0, new_bytes - old_bytes / 2);
+    stereo_processor_destroy(processor);
+}
+
 static void a_filled_video_computes_confidence_only_on_request(void **state) {
     (void)state;
     render_wall(&wall, DISPARITY, 0);
@@ -207,6 +235,7 @@ int main(void) {
         cmocka_unit_test(a_near_box_is_found_within_two_frames_wherever_it_is),
         cmocka_unit_test(faults_that_begin_later_are_named_and_end),
         cmocka_unit_test(an_estimated_range_opens_late_and_widens_in_the_queue),
+        cmocka_unit_test(a_wider_matcher_replaces_the_old_one),
         cmocka_unit_test(a_filled_video_computes_confidence_only_on_request),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
