@@ -7,15 +7,16 @@
 #   TARGET   builds every program for that GPU; scripts/drivers/compilers.py lists the targets
 set -euo pipefail
 cd "$(dirname "$0")/.."
-export BUILD_DIR=${BUILD_DIR:-build} PYTHONDONTWRITEBYTECODE=1
-root=scripts/drivers/root.sh
+DRIVERS_DIR=$(realpath -m "${DRIVERS_DIR:-build-drivers}")
+export DRIVERS_DIR BUILD_DIR=${BUILD_DIR:-build} PYTHONDONTWRITEBYTECODE=1
+root=$PWD/scripts/drivers/root.sh
 
 # llvmpipe runs kernels on the CPU, behind the same front end as Mesa's GPU drivers.
 run_on_mesa() {
     local driver=/usr/lib/x86_64-linux-gnu/libRusticlOpenCL.so.1 output
     [[ $1 == 26 ]] && driver=/opt/mesa26$driver
     if output=$(cd "$BUILD_DIR" &&
-        "$OLDPWD/$root" run RUSTICL_ENABLE=llvmpipe OCL_ICD_VENDORS=$driver "./$2" 2>&1); then
+        "$root" run RUSTICL_ENABLE=llvmpipe OCL_ICD_VENDORS=$driver "./$2" 2>&1); then
         echo "Mesa $1: $2 passed"
     else
         printf '%s\nFAILED Mesa %s: %s\n' "$output" "$1" "$2"
@@ -48,7 +49,7 @@ for check; do
 done
 
 scripts/install_packages.sh build test drivers
-$root install base arm intel
+"$root" install base arm intel
 [[ -e $BUILD_DIR/CMakeCache.txt ]] || scripts/build.sh -DBUILD_TESTING=ON >/dev/null
 cmake --build "$BUILD_DIR" --parallel "$(nproc)" --target list_programs >/dev/null
 

@@ -27,6 +27,7 @@ PROGRAMS = FOLDER / "programs"
 # Ends a compiler that is stuck. It allows for emulation, and is not the limit that is checked.
 MAX_CPU_SECONDS = 600
 IN_ROOT = [str(HERE / "root.sh"), "run"]
+ENVIRONMENT = {**os.environ, "DRIVERS_DIR": str(FOLDER)}
 
 
 def digest(*parts: str) -> str:
@@ -42,7 +43,7 @@ def tool(name: str, arm: bool, *flags: str) -> str:
         target = ["--target=aarch64-linux-gnu", "--sysroot=/arm"] if arm else []
         unfinished = path.with_suffix(f".{threading.get_native_id()}")
         command = ["clang-19", *target, "-fuse-ld=lld", "-o", str(unfinished), str(source), *flags]
-        subprocess.run([*IN_ROOT, *command], cwd=PROJECT, check=True)
+        subprocess.run([*IN_ROOT, *command], cwd=PROJECT, env=ENVIRONMENT, check=True)
         unfinished.replace(path)
     return str(path)
 
@@ -166,6 +167,7 @@ def run_cached(command: list[str], source: str) -> str:
             process = subprocess.Popen(
                 [*limits, *command],
                 cwd=PROJECT if command[: len(IN_ROOT)] == IN_ROOT else scratch,
+                env=ENVIRONMENT,
                 stdout=output,
                 stderr=subprocess.STDOUT,
             )

@@ -40,6 +40,7 @@ install_base() {
         echo "apt's sources name no Debian mirror; these checks need Debian 12" >&2
         return 1
     fi
+    rm -rf --one-file-system "$root" # what an interrupted run left
     debootstrap --variant=minbase trixie "$root" "$mirror"
     printf 'deb %s %s main\n' "$mirror" trixie "$mirror" trixie-backports >"$root/etc/apt/sources.list"
     echo force-unsafe-io >"$root/etc/dpkg/dpkg.cfg.d/fast"

@@ -47,7 +47,8 @@ static bool fits(sad_shape shape, int window, const stereo_device_info *limits) 
 static int longest_run(const device *target, int window, bool wide) {
     if (target->has_ample_registers)
         return 32;
-    return window <= 21 && !wide ? 8 : 4; /* within 128 registers */
+    /* AMD's kernel stays within 128 registers. Intel's compiler copes with fewer lanes instead. */
+    return target->architecture == ARCH_AMD && (window > 21 || wide) ? 4 : 8;
 }
 
 static sad_shape choose_shape(const stereo_params *params, const device *target) {
