@@ -18,8 +18,9 @@ from ._parameters import PARAMETERS, resolve, to_settings
 from ._result import BACKENDS, Result
 from ._rig import Rig
 
-# The values of STEREO_WANT_...
+# The values of STEREO_WANT_... and WANT_FIXED_POINT.
 _OUTPUTS = {"disparity": 0, "confidence": 1, "depth": 2, "points": 4, "rectified": 8}
+FIXED_POINT = 1 << 16
 _NEED_A_RIG = {"depth", "points", "rectified"}
 _WIDEST_USUAL_BASELINE = 2.0  # metres
 
