@@ -5,6 +5,7 @@
 
 #include "commands/batch_files.h"
 #include "commands/batch_links.h"
+#include "commands/batch_scenes.h"
 #include "commands/command.h"
 #include "commands/job.h"
 #include "commands/pair_list.h"
@@ -25,6 +26,7 @@ typedef struct batch {
     const options *given;
     session session;
     job_files folders;
+    data_set benchmark; /* empty for folders of images */
     pair_list list;
     batch_links links;
     int first_pair, pair_step, task_count; /* this shard's share of the list */
@@ -37,6 +39,18 @@ typedef struct batch {
     exit_status status;
 } batch;
 
+static exit_status run_scene(batch *self, const scene *wanted, task *current) {
+    const stereo_file *outputs = current->files.outputs;
+    for (int i = 0; i < OUTPUT_COUNT; i++)
+        if (outputs[i].path && create_folder_of(outputs[i].path) != EXIT_DONE)
+            return EXIT_FAILED;
+    const exit_status status =
+        run_job(&self->session, &current->files, self->diagnoses, &current->record);
+    return status == EXIT_DONE ? write_runtime(wanted, outputs[STEREO_FILE_DISPARITY].path,
+                                               current->record.match_ms)
+                               : status;
+}
+
 static exit_status do_pair(batch *self, int pair, task *current) {
     job_files *files = &current->files;
     if (pair_list_paths(&self->list, pair, &files->left, &files->right) != EXIT_DONE ||
@@ -47,7 +61,9 @@ static exit_status do_pair(batch *self, int pair, task *current) {
     current->skipped = self->given->resume && outputs_exist(files);
     if (current->skipped)
         return EXIT_DONE;
-    const exit_status status = run_job(&self->session, files, self->diagnoses, &current->record);
+    const exit_status status =
+        self->benchmark.count ? run_scene(self, &self->benchmark.scenes[pair], current)
+                              : run_job(&self->session, files, self->diagnoses, &current->record);
     return status == EXIT_DONE ? report_difference(&current->record.difference) : status;
 }
 
@@ -155,7 +171,9 @@ static exit_status run_batch(batch *self, const char *const *operands) {
     if (status == EXIT_DONE)
         status = session_open(&self->session, self->given, &params, &config, NULL, true);
     if (status == EXIT_DONE)
-        status = pair_list_read(&self->list, operands, input_count(self->given));
+        status = self->benchmark.count
+                     ? list_scene_pairs(&self->benchmark, &self->list)
+                     : pair_list_read(&self->list, operands, input_count(self->given));
     if (status == EXIT_DONE)
         status = prepare_folders(self->given, &self->folders);
     if (status == EXIT_DONE)
@@ -178,18 +196,26 @@ static exit_status run_batch(batch *self, const char *const *operands) {
 
 static exit_status run(const options *given, int operand_count, const char *const *operands) {
     const int inputs = input_count(given);
-    if (operand_count != inputs + 1)
+    const bool is_benchmark = operand_count == 2 && !given->side_by_side;
+    if (operand_count != inputs + 1 && !is_benchmark)
         return STOP(EXIT_USAGE,
                     "expected %d folders but got %d; "
                     "usage: stereo batch [options] LEFT_DIR RIGHT_DIR OUT_DIR, or --side-by-side "
-                    "PAIR_DIR OUT_DIR",
+                    "PAIR_DIR OUT_DIR, or BENCHMARK_DIR OUT_DIR",
                     inputs + 1, operand_count);
     batch *self = calloc(1, sizeof *self);
     if (!self)
         return STOP(EXIT_FAILED, "there is not enough memory to start; free some");
-    self->given = given;
-    self->folders = job_files_named(given, operands);
-    exit_status status = run_batch(self, operands);
+    options chosen = *given;
+    self->given = &chosen;
+    /* A benchmark's own folder may take the results, whose names differ from the images'. */
+    const char *const without_inputs[] = {NULL, NULL, operands[1]};
+    self->folders = job_files_named(given, is_benchmark ? without_inputs : operands);
+    exit_status status =
+        is_benchmark ? find_batch_scenes(&self->benchmark, operands[0], &chosen) : EXIT_DONE;
+    if (status == EXIT_DONE)
+        status = run_batch(self, operands);
+    free(self->benchmark.scenes);
     session_close(&self->session);
     batch_links_free(&self->links);
     pair_list_free(&self->list);
@@ -205,10 +231,13 @@ const command BATCH_COMMAND = {
                "gets the result that it would get alone. Options for further outputs name\n"
                "folders, which are created. A bad or unpaired file is reported, the rest go on,\n"
                "and the exit status is 1.\n"
+               "One folder in place of two is a Middlebury, ETH3D or KITTI download. The maps\n"
+               "are then laid out as that benchmark accepts them.\n"
                "\n"
                "Examples:\n"
                "  stereo batch left right maps --disparities 128 --preview colours\n"
                "  stereo batch --side-by-side pairs maps --format pfm --resume\n"
+               "  stereo batch MiddEval3/trainingQ results --method sgm --preset dense\n"
                "  parallel stereo batch left right maps --shard {}/2 --device {} ::: 0 1\n",
     .option_groups = GROUP_GENERAL | GROUP_MATCHING | GROUP_ONE_PAIR | GROUP_BATCH,
     .run = run,

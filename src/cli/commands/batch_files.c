@@ -1,6 +1,9 @@
 #include "commands/batch_files.h"
 
 #include <errno.h>
+#include <libgen.h>
+#include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -33,6 +36,12 @@ static exit_status create_folder(const char *folder) {
     return usable ? EXIT_DONE
                   : STOP(EXIT_FAILED, "cannot write in the folder %s: %s; choose another", folder,
                          strerror(failure));
+}
+
+exit_status create_folder_of(const char *path) {
+    char copy[PATH_MAX];
+    snprintf(copy, sizeof copy, "%s", path);
+    return create_folder(dirname(copy));
 }
 
 static exit_status check_folder(const options *given, const job_files *folders,

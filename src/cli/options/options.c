@@ -98,6 +98,8 @@ static const option_spec OWN_OPTIONS[] = {
 
     {"mask", "FILE", FIELD(OPTION_TEXT, GROUP_EVAL, mask),
      .help = "score only where this image is 255", .heading = "Scoring"},
+    {"all-pixels", "", FIELD(OPTION_FLAG, GROUP_EVAL, all_pixels),
+     .help = "in a benchmark's folder, score occluded pixels too"},
     {"error-picture", "FILE", FIELD(OPTION_TEXT, GROUP_EVAL, error_picture),
      .help = "the errors in colour with a legend, .png or .jpg"},
     {"truth-scale", "N", FIELD(OPTION_INTEGER, GROUP_EVAL, truth_scale),

@@ -57,7 +57,7 @@ typedef struct options {
 
     const char *mask, *error_picture;
     int estimate_scale, truth_scale, clip;
-    bool round, truth_zero_unknown;
+    bool all_pixels, round, truth_zero_unknown;
 
     bool json, help, version;
 } options;
