@@ -10,3 +10,7 @@ function(stereo_add_package_test name)
 endfunction()
 
 stereo_add_package_test(python_matcher)
+stereo_add_package_test(python_cv)
+stereo_add_package_test(python_processes)
+stereo_add_package_test(python_wheel)
+stereo_label_tests(exhaustive python_wheel)
