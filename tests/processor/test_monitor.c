@@ -191,6 +191,10 @@ static void an_estimated_range_opens_late_and_widens_in_the_queue(void **state) 
     stereo_processor_destroy(processor);
 }
 
+#if !__GLIBC_PREREQ(2, 33)
+#define mallinfo2 mallinfo
+#endif
+
 static size_t heap_in_use(void) {
     const struct mallinfo2 heap = mallinfo2();
     return heap.uordblks + heap.hblkhd;
