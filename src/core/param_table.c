@@ -33,7 +33,7 @@ const param_spec PARAM_TABLE[] = {
     {"min-disparity", "M", "may be negative; 0 when only N is given",
      INTEGER(min_disparity, -STEREO_DISPARITY_LIMIT, STEREO_DISPARITY_LIMIT), .keywords = AUTO,
      .outside_presets = 1},
-    {"downscale", "N", "match images shrunk by N; results are in their pixels",
+    {"downscale", "N", "shrink the images by N; results are in those pixels",
      INTEGER(downscale, 1, STEREO_MAX_DOWNSCALE), .keywords = OFF_AS_0, .outside_presets = 1},
     {"crop", "WxH+X+Y", "match only this part of the full-size rectified view",
      STEREO_PARAM_RECTANGLE, FIELD(crop), .highest = STEREO_MAX_SIDE, .outside_presets = 1},

@@ -40,7 +40,7 @@ static const option_spec OWN_OPTIONS[] = {
     {"preview", "FILE", FIELD(OPTION_TEXT, GROUP_ONE_PAIR | GROUP_STREAM, preview),
      .help = "a colour picture with a legend, .png or .jpg", .heading = "Further outputs"},
     {"confidence", "FILE", FIELD(OPTION_TEXT, GROUP_ONE_PAIR | GROUP_STREAM, confidence),
-     .help = "8-bit .png or video: 0 invalid, to 127 filled, 255 best"},
+     .help = "8-bit grey: 0 invalid, to 127 filled, 255 surest"},
     {"depth", "FILE", FIELD(OPTION_TEXT, GROUP_ONE_PAIR, depth),
      .help = ".pfm or .tif in metres, or .png in millimetres"},
     {"cloud", "FILE", FIELD(OPTION_TEXT, GROUP_ONE_PAIR, cloud),

@@ -59,8 +59,6 @@ void stereo_file_encoding(stereo_file_kind kind, const char *path, const stereo_
                           stereo_encoding *encoding) {
     if (check_struct("stereo_encoding", encoding, NULL))
         return;
-    stereo_params full; /* the caller's may be older, and shorter */
-    const bool has_params = !accept_struct("stereo_params", params, &full, sizeof full, NULL);
-    const stereo_encoding found = encoding_of_file(kind, path, has_params ? &full : NULL);
+    const stereo_encoding found = encoding_of_file(kind, path, params);
     return_struct(&found, sizeof found, encoding);
 }

@@ -49,10 +49,12 @@ static inline uint16_t encode_depth(double metres) {
     return value ? value : 1;
 }
 
-/* For depth as floats. `params` may be NULL. */
+/* For depth as floats. `params` may be NULL, or from a program that is older than the field. */
 static inline const char *depth_formula(const stereo_params *params) {
-    return params && params->unknown_depth == STEREO_UNKNOWN_NAN ? DEPTH_NAN_FORMULA
-                                                                 : DEPTH_FORMULA;
+    return params && params->size > offsetof(stereo_params, unknown_depth) &&
+                   params->unknown_depth == STEREO_UNKNOWN_NAN
+               ? DEPTH_NAN_FORMULA
+               : DEPTH_FORMULA;
 }
 
 #endif
