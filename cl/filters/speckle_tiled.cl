@@ -1,5 +1,5 @@
 /* The speckle filter's first kernel (see speckle.cl), with the tile in local memory. It applies the
- * left-right check as it loads.
+ * left-right check and the screen as it loads.
  *
  * A work-item owns a strip of STRIP pixels of one column. A run is a stretch of a strip that is
  * linked from top to bottom, and its first pixel stands for it in the tile's union-find forest.
@@ -8,6 +8,7 @@
 #define STRIP 8
 #define TILE_PIXELS (SPECKLE_WIDTH * SPECKLE_HEIGHT)
 #define TILE_ITEMS (TILE_PIXELS / STRIP)
+#define ROW_GROUPS (SPECKLE_WIDTH / TEXTURE_GROUP)
 
 /* A root's tally is its region's size, plus ON_BORDER for each run on the tile's border. It is then
  * replaced by the verdict: a label, or DROP. */
@@ -28,10 +29,11 @@ INLINE uint run_head(uint strip_top, uint heads, int row) {
 kernel __attribute__((reqd_work_group_size(TILE_ITEMS, 1, 1))) void
 speckle_tiled(global short *map, global const uint *right_best, int pitch, int width, int height,
               int lr_tolerance, int range, uint max_size, global uchar *labels,
-              global uint *node_parent, global uint *node_size) {
+              global uint *node_parent, global uint *node_size, SCREEN_ARGUMENTS) {
     local short values[TILE_PIXELS];
     local uint parent[TILE_PIXELS], tally[TILE_PIXELS];
     local uint sizes[TILE_NODES], last_label;
+    local uchar blank[TILE_ITEMS];
 
     const int item = get_local_id(0);
     const int column = item % SPECKLE_WIDTH, first_row = item / SPECKLE_WIDTH * STRIP;
@@ -40,12 +42,22 @@ speckle_tiled(global short *map, global const uint *right_best, int pitch, int w
     const int y = get_global_id(1) * SPECKLE_HEIGHT + first_row;
     const int rows = x < width ? height - y : 0;
 
-    /* Load the strip and cut it into runs. */
+    /* Load the strip. The tile has as many texture groups as work-items, so each tests one. */
+    const screen by = SCREEN;
     int value[STRIP];
     UNROLLED_FOR (int i = 0; i < STRIP; i++)
         value[i] = i < rows ? map[(y + i) * pitch + x] : INVALID;
     UNROLLED_FOR (int i = 0; i < STRIP; i++)
         value[i] = lr_checked(right_best, (y + i) * pitch + x, value[i], lr_tolerance);
+    const int group_x = x - column + item % ROW_GROUPS * TEXTURE_GROUP;
+    const int group_y = y - first_row + item / ROW_GROUPS;
+    blank[item] = group_x < width && group_y < height && is_blank(by, group_x, group_y, width);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    UNROLLED_FOR (int i = 0; i < STRIP; i++)
+        value[i] = blank[top / TEXTURE_GROUP + i * ROW_GROUPS] ? INVALID
+                                                               : screened(by, x, y + i, value[i]);
+
+    /* Cut it into runs. */
     uint valid = 0, continued = 0, head = top;
     UNROLLED_FOR (int i = 0; i < STRIP; i++) {
         const uint pixel = top + i * SPECKLE_WIDTH;

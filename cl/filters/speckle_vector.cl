@@ -1,5 +1,5 @@
 /* The speckle filter's first kernel (see speckle.cl), with no local memory and no barriers. It
- * applies the left-right check as it loads.
+ * applies the left-right check and the screen as it loads.
  *
  * A work-item owns a tile of 8 x 16 pixels. A set of its pixels is four words, with a half for each
  * column and a bit for each row, so a region floods in registers. Mesa would give each half of a
@@ -59,7 +59,8 @@ INLINE pixel_set pixels_of_row(uint columns, int row) {
 
 kernel void speckle_vector(global short *map, global const uint *right_best, int pitch, int width,
                            int height, int lr_tolerance, int range, uint max_size,
-                           global uchar *labels, global uint *node_parent, global uint *node_size) {
+                           global uchar *labels, global uint *node_parent, global uint *node_size,
+                           SCREEN_ARGUMENTS) {
     const int x = get_global_id(0) * SPECKLE_WIDTH, y = get_global_id(1) * SPECKLE_HEIGHT;
     if (x >= width)
         return;
@@ -68,13 +69,16 @@ kernel void speckle_vector(global short *map, global const uint *right_best, int
     global uint4 *map_rows = (global uint4 *)(map + corner);
     global uint2 *label_rows = (global uint2 *)(labels + corner);
 
+    const screen by = SCREEN;
     pixel_set unvisited = 0, down = 0, right = 0;
     for (int row = 0; row < rows; row++) {
+        const bool blank = is_blank(by, x, y + row, width); /* a row of the tile is one group */
         uint valid = 0, to_above = 0, to_left = 0;
         for (int column = 0, left = INVALID; column < columns; column++) {
             const uint pixel = corner + row * pitch + column;
             const int above = row ? map[pixel - pitch] : INVALID, unchecked = map[pixel];
-            const int value = lr_checked(right_best, pixel, unchecked, lr_tolerance);
+            const int checked = lr_checked(right_best, pixel, unchecked, lr_tolerance);
+            const int value = blank ? INVALID : screened(by, x + column, y + row, checked);
             if (value != unchecked)
                 map[pixel] = value;
             valid |= (value != INVALID) << column;

@@ -70,9 +70,10 @@ INLINE bool is_inside(ushort4 runs, int x) {
 }
 
 /* Delivers the map, which may be to where it is, without the pixels that lie outside their raw
- * image or have matched one that does. A work-item takes BLOCK pixels of one column. */
+ * image, have matched one that does, or lie outside the limits. A work-item takes BLOCK pixels of
+ * one column. */
 kernel void mask(global const short *map, int width, int height, global const ushort4 *left_inside,
-                 global const ushort4 *right_inside, DELIVERY_ARGUMENTS) {
+                 global const ushort4 *right_inside, int lowest, int highest, DELIVERY_ARGUMENTS) {
     const delivery to = DELIVERY;
     const int x = get_global_id(0), top = get_global_id(1) * BLOCK;
     if (x >= width)
@@ -82,7 +83,7 @@ kernel void mask(global const short *map, int width, int height, global const us
         const int y = min(top + i, height - 1), found = map[y * width + x];
         const int partner = clamp(x - ((found + FIXED_SCALE / 2) >> 4), 0, width - 1);
         const bool seen = is_inside(left_inside[y], x) && is_inside(right_inside[y], partner);
-        disparity[i] = seen ? found : INVALID;
+        disparity[i] = seen && found >= lowest && found <= highest ? found : INVALID;
     }
     UNROLLED_FOR (int i = 0; i < BLOCK; i++) {
         if (top + i < height)

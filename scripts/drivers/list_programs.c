@@ -164,11 +164,12 @@ int main(int argc, char **argv) {
     if (argc < 3 || argc >= MAX_SETTINGS)
         quit("usage", "list_programs FOLDER DEVICE [PARAMETER=VALUE...]");
     stereo_rig *rig = create_rig();
-    survey self = {.folder = argv[1],
-                   .target = parse_device(argv[2]),
-                   .config = {.width = WIDTH, .height = HEIGHT, .confidence = 1, .rig = rig},
-                   .count = 4,
-                   .settings = {[2] = {"disparities", "64"}, {"min-disparity", "0"}}};
+    survey self = {
+        .folder = argv[1],
+        .target = parse_device(argv[2]),
+        .config = {.width = WIDTH, .height = HEIGHT, .confidence = 1, .rig = rig, .mask = 1},
+        .count = 4,
+        .settings = {[2] = {"disparities", "64"}, {"min-disparity", "0"}}};
     for (int i = 3; i < argc; i++) {
         const char *name = strsep(&argv[i], "=");
         if (!argv[i])

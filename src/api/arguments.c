@@ -18,20 +18,17 @@ stereo_status accept_params(const stereo_params *given, stereo_params *params,
     return status ? status : params_check(params, error);
 }
 
-/* Drops a rig whose images need nothing done to them. */
-static stereo_status accept_rig(stereo_config *config, stereo_error *error) {
+static stereo_status check_rig(const stereo_config *config, stereo_error *error) {
     const mesh *view = &config->rig->views[0];
     if (view->raw_width != config->width || view->raw_height != config->height)
         return FAIL(error, STEREO_ERROR_ARGUMENT,
                     "the rig is calibrated for %dx%d images, not %dx%d", view->raw_width,
                     view->raw_height, config->width, config->height);
-    if (rig_is_plain(config->rig))
-        config->rig = NULL;
     return STEREO_OK;
 }
 
-stereo_status accept_config(const stereo_config *given, stereo_config *config,
-                            stereo_error *error) {
+static stereo_status accept_with_rig(const stereo_config *given, stereo_config *config,
+                                     stereo_error *error) {
     if (accept_struct("stereo_config", given, config, sizeof *config, error))
         return STEREO_ERROR_ARGUMENT;
     if (!config->input_bits)
@@ -43,6 +40,7 @@ stereo_status accept_config(const stereo_config *given, stereo_config *config,
         check_range("input_bits", config->input_bits, 8, 16, error) ||
         check_range("the output format", (int)config->output, 0, STEREO_OUTPUT_FIXED16, error) ||
         check_range("the confidence switch", config->confidence, 0, 1, error) ||
+        check_range("the mask switch", config->mask, 0, 1, error) ||
         check_range("the back end", (int)config->backend, 0, STEREO_BACKEND_REFERENCE, error) ||
         check_range("the thread count", config->threads, 0, MAX_THREADS, error) ||
         check_range("max_work_group", config->max_work_group, 0, INT32_MAX, error) ||
@@ -51,7 +49,32 @@ stereo_status accept_config(const stereo_config *given, stereo_config *config,
     if ((int64_t)config->width * config->height > STEREO_MAX_PIXELS)
         return FAIL(error, STEREO_ERROR_ARGUMENT, "%dx%d is past the limit of %d pixels",
                     config->width, config->height, STEREO_MAX_PIXELS);
-    return config->rig ? accept_rig(config, error) : STEREO_OK;
+    return config->rig ? check_rig(config, error) : STEREO_OK;
+}
+
+static void drop_plain_rig(stereo_config *config) {
+    if (config->rig && rig_is_plain(config->rig))
+        config->rig = NULL;
+}
+
+stereo_status accept_config(const stereo_config *given, stereo_config *config,
+                            stereo_error *error) {
+    if (accept_with_rig(given, config, error))
+        return STEREO_ERROR_ARGUMENT;
+    drop_plain_rig(config);
+    return STEREO_OK;
+}
+
+stereo_status accept_matching(const stereo_config *given_config, const stereo_params *given_params,
+                              stereo_config *config, stereo_params *params, stereo_error *error) {
+    if (accept_with_rig(given_config, config, error) || accept_params(given_params, params, error))
+        return STEREO_ERROR_ARGUMENT;
+    if (!params_limit_depth(params))
+        drop_plain_rig(config);
+    else if (!config->rig)
+        return FAIL(error, STEREO_ERROR_ARGUMENT,
+                    "min-depth and max-depth need the cameras' geometry; give a calibration");
+    return STEREO_OK;
 }
 
 stereo_status accept_stride(const char *name, const stereo_config *config, size_t sample_bytes,
@@ -92,13 +115,21 @@ stereo_status expect_confidence(const stereo_config *config, const void *plane,
     return STEREO_OK;
 }
 
+stereo_status expect_mask(const stereo_config *config, const void *plane, stereo_error *error) {
+    if (plane && !config->mask)
+        return FAIL(error, STEREO_ERROR_ARGUMENT, "the frame has a mask; set mask in the config");
+    return STEREO_OK;
+}
+
 stereo_status accept_frame(const stereo_config *config, const stereo_frame *given,
                            stereo_frame *frame, stereo_error *error) {
     const stereo_config results = shape_of_results(config);
     if (accept_images(config, given, frame, error) ||
         expect_confidence(config, frame->confidence, error) ||
         (config->confidence &&
-         accept_stride("confidence", &results, 1, &frame->confidence_stride, error)))
+         accept_stride("confidence", &results, 1, &frame->confidence_stride, error)) ||
+        expect_mask(config, frame->mask, error) ||
+        (frame->mask && accept_stride("mask", &results, 1, &frame->mask_stride, error)))
         return STEREO_ERROR_ARGUMENT;
     return accept_plane("disparity", &results, frame->disparity,
                         output_sample_bytes(config->output), &frame->disparity_stride, error);
@@ -138,9 +169,10 @@ stereo_status check_overlap(const stereo_config *config, const stereo_frame *fra
     const row_bytes planes[] = {
         {(uintptr_t)frame->left, config->width, frame->left_stride, config->height},
         {(uintptr_t)frame->right, config->width, frame->right_stride, config->height},
+        {(uintptr_t)frame->mask, map.width, frame->mask_stride, map.height},
         {(uintptr_t)frame->disparity, map_bytes, frame->disparity_stride, map.height},
         {(uintptr_t)frame->confidence, map.width, frame->confidence_stride, map.height}};
-    for (int result = 2; result < 4; result++)
+    for (int result = 3; result < 5; result++)
         for (int other = 0; other < result; other++)
             if (rows_overlap(planes[result], planes[other]))
                 return overlap_failure(error);

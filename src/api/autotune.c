@@ -192,7 +192,9 @@ static bool knows_every_variant(const preference *saved, const device *target) {
 void autotune(const stereo_config *config, const stereo_params *params) {
     if (config->backend != STEREO_BACKEND_AUTO || config->device || config->variant)
         return;
-    tuner self = {.caller = config, .params = params, .config = trial_config(config, params)};
+    stereo_params unlimited = *params; /* the trial has no rig */
+    unlimited.min_depth = unlimited.max_depth = 0;
+    tuner self = {.caller = config, .params = &unlimited, .config = trial_config(config, params)};
     device_list_all(&self.devices, NULL);
     const int gpu_index = default_gpu(&self.devices);
     if (gpu_index == PREFERS_CPU || !self.devices.devices[gpu_index].info.unified_memory)

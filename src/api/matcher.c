@@ -59,7 +59,7 @@ stereo_status matcher_create(const stereo_config *given_config, const stereo_par
     *matcher = NULL;
     stereo_config config;
     stereo_params params;
-    if (accept_config(given_config, &config, error) || accept_params(given_params, &params, error))
+    if (accept_matching(given_config, given_params, &config, &params, error))
         return STEREO_ERROR_ARGUMENT;
     stereo_matcher *self = calloc(1, sizeof *self);
     if (!self)

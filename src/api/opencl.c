@@ -44,7 +44,8 @@ static stereo_status accept_buffer(const char *name, const stereo_config *config
 static bool shares_a_buffer(const stereo_opencl_frame *frame) {
     return frame->disparity == frame->left || frame->disparity == frame->right ||
            frame->confidence == frame->left || frame->confidence == frame->right ||
-           frame->confidence == frame->disparity;
+           frame->confidence == frame->disparity ||
+           (frame->mask && (frame->mask == frame->disparity || frame->mask == frame->confidence));
 }
 
 stereo_status stereo_opencl_enqueue(stereo_matcher *self, const stereo_opencl_frame *given,
@@ -70,6 +71,10 @@ stereo_status stereo_opencl_enqueue(stereo_matcher *self, const stereo_opencl_fr
     if (!status && config->confidence)
         status = accept_buffer("confidence", &results, frame.confidence, 1,
                                &frame.confidence_stride, error);
+    if (!status)
+        status = expect_mask(config, frame.mask, error);
+    if (!status && frame.mask)
+        status = accept_buffer("mask", &results, frame.mask, 1, &frame.mask_stride, error);
     if (!status && shares_a_buffer(&frame))
         status = overlap_failure(error);
     return status ? status : opencl_backend_enqueue(self->backend, &frame, error);

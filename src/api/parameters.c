@@ -5,6 +5,7 @@
 #include "api/arguments.h"
 #include "core/error.h"
 #include "core/integer.h"
+#include "core/length.h"
 #include "core/params.h"
 
 static bool is_named(const param_spec *spec, const char *name) {
@@ -68,6 +69,17 @@ static stereo_status read_rectangle(const param_spec *spec, const char *text, st
     return STEREO_OK;
 }
 
+static stereo_status read_length(const param_spec *spec, const char *text, stereo_params *params,
+                                 stereo_error *error) {
+    const double metres = strcmp(text, "off") == 0 ? 0 : length_from_text(text);
+    if (!(metres >= 0 && metres <= spec->highest))
+        return FAIL(error, STEREO_ERROR_ARGUMENT,
+                    "%s takes a length such as 0.5 (metres), 50cm, 500mm or 20in, not '%s'",
+                    spec->name, text);
+    memcpy((char *)params + spec->offset, &(float){(float)metres}, sizeof(float));
+    return STEREO_OK;
+}
+
 /* Stores any setting but the preset, which it returns. */
 static stereo_status store_setting(stereo_params *params, stereo_setting setting, int *preset,
                                    stereo_error *error) {
@@ -78,6 +90,8 @@ static stereo_status store_setting(stereo_params *params, stereo_setting setting
         return STEREO_ERROR_ARGUMENT;
     if (spec->type == STEREO_PARAM_RECTANGLE)
         return read_rectangle(spec, text, params, error);
+    if (spec->type == STEREO_PARAM_LENGTH)
+        return read_length(spec, text, params, error);
     if (read_value(spec, text, &value, error))
         return STEREO_ERROR_ARGUMENT;
     if (spec->type == STEREO_PARAM_PRESET)
@@ -87,14 +101,14 @@ static stereo_status store_setting(stereo_params *params, stereo_setting setting
     return STEREO_OK;
 }
 
-/* A program built before a parameter existed has no room for it, and would lose its value. */
-static stereo_status return_params(const stereo_params *full, stereo_params *given,
-                                   stereo_error *error) {
+/* A program built before a parameter existed has no room for it, and would lose a value that it
+ * set. One that only a preset sets is left out, which keeps the program's behaviour. */
+static stereo_status check_room(const stereo_params *full, const stereo_params *given,
+                                stereo_error *error) {
     for (const param_spec *spec = PARAM_TABLE; spec->name; spec++)
         if (spec->offset >= given->size && params_load(full, spec))
             return FAIL(error, STEREO_ERROR_ARGUMENT,
                         "%s is newer than this program's stereo_params; rebuild it", spec->name);
-    return_struct(full, sizeof *full, given);
     return STEREO_OK;
 }
 
@@ -103,14 +117,16 @@ stereo_status stereo_params_set(stereo_params *params, const char *name, const c
     stereo_params full;
     int preset = -1;
     if (accept_struct("stereo_params", params, &full, sizeof full, error) ||
-        store_setting(&full, (stereo_setting){name, text}, &preset, error))
+        store_setting(&full, (stereo_setting){name, text}, &preset, error) ||
+        check_room(&full, params, error))
         return STEREO_ERROR_ARGUMENT;
     if (preset >= 0) {
         if (check_range("method", (int)full.method, 0, METHOD_COUNT - 1, error))
             return STEREO_ERROR_ARGUMENT;
         params_apply_preset(&full, preset);
     }
-    return return_params(&full, params, error);
+    return_struct(&full, sizeof full, params);
+    return STEREO_OK;
 }
 
 stereo_status stereo_params_get(const stereo_params *params, const char *name, double *value,
@@ -124,7 +140,8 @@ stereo_status stereo_params_get(const stereo_params *params, const char *name, d
         return FAIL(error, STEREO_ERROR_ARGUMENT, "preset is not kept; get the single parameters");
     if (!value)
         return FAIL(error, STEREO_ERROR_ARGUMENT, "the place for the value is NULL");
-    *value = params_load(&full, spec);
+    *value = spec->type == STEREO_PARAM_LENGTH ? (double)params_load_length(&full, spec)
+                                               : params_load(&full, spec);
     return STEREO_OK;
 }
 
@@ -146,15 +163,17 @@ stereo_status stereo_params_parse(stereo_params *params, const stereo_setting *s
         .size = sizeof full, .min_disparity = STEREO_AUTO, .disparities = STEREO_AUTO, .p1 = -1};
     int preset = STEREO_PRESET_STANDARD;
     /* The first pass finds the method and the preset, and the second overrides the preset. */
-    if (store_settings(&full, settings, count, &preset, error))
+    if (store_settings(&full, settings, count, &preset, error) || check_room(&full, params, error))
         return STEREO_ERROR_ARGUMENT;
     const bool p1_is_set = full.p1 >= 0;
     params_apply_preset(&full, preset);
     store_settings(&full, settings, count, &preset, NULL);
     if (!p1_is_set)
         full.p1 = min_int(full.p1, full.p2);
-    return params_check_open_range(&full, error) ? STEREO_ERROR_ARGUMENT
-                                                 : return_params(&full, params, error);
+    if (params_check_open_range(&full, error))
+        return STEREO_ERROR_ARGUMENT;
+    return_struct(&full, sizeof full, params);
+    return STEREO_OK;
 }
 
 stereo_status stereo_param_describe(int index, stereo_param_info *info, stereo_error *error) {

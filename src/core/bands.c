@@ -93,6 +93,8 @@ static stereo_status match_band(bands *self, stereo_frame frame, stereo_error *e
     frame.disparity = (char *)frame.disparity + top * frame.disparity_stride;
     if (frame.confidence)
         frame.confidence += top * frame.confidence_stride;
+    if (frame.mask)
+        frame.mask += top * frame.mask_stride;
 
     const size_t bytes = row_bytes(&self->config),
                  confidence_bytes = confidence_row_bytes(&self->config);

@@ -10,9 +10,10 @@
 #include "core/planes.h"
 
 enum {
-    TEMPORAL_RADIUS = 4,     /* of the square whose corners and centre are watched for change */
-    TEMPORAL_NOISE = 12,     /* a larger difference in intensity is a change */
-    TEMPORAL_LIFE = 8,       /* frames for which a measurement may be held */
+    TEMPORAL_SPACING = 4,                   /* of the 5x5 taps that are watched for change */
+    TEMPORAL_RADIUS = 2 * TEMPORAL_SPACING, /* an object's disparity spills nearly this far */
+    TEMPORAL_NOISE = 16,                    /* a larger difference in intensity is a change */
+    TEMPORAL_LIFE = 8,                      /* frames for which a measurement may be held */
     TEMPORAL_AGREEMENT = 15, /* the most by which averaged disparities differ, in sixteenths */
     HISTORY_PIXEL_BYTES = 4
 };

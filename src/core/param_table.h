@@ -5,14 +5,15 @@
 #include <stereo/parameters.h>
 
 enum {
+    MAX_LENGTH = 1000000000,
     METHOD_COUNT = STEREO_METHOD_SGM + 1,
-    PRESET_COUNT = STEREO_PRESET_DENSE + 1
+    PRESET_COUNT = STEREO_PRESET_SAFE + 1
 };
 
 typedef struct param_spec {
     const char *name, *placeholder, *help;
     stereo_param_type type;
-    size_t offset;       /* of its int in stereo_params; a preset has none */
+    size_t offset;       /* of its field in stereo_params; a preset has none */
     int lowest, highest; /* of an integer, keywords apart */
     const stereo_keyword *keywords;
     unsigned only_for; /* a bit for each method that uses it; 0: all */

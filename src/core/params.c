@@ -38,11 +38,26 @@ static stereo_status check_limits(const param_spec *spec, int value, stereo_erro
     return check_range(spec->name, value, lowest, highest, error);
 }
 
+static stereo_status check_alone(const stereo_params *params, const param_spec *spec,
+                                 stereo_error *error) {
+    if (spec->type == STEREO_PARAM_PRESET)
+        return STEREO_OK;
+    if (spec->type != STEREO_PARAM_LENGTH)
+        return check_limits(spec, params_load(params, spec), error);
+    const float length = params_load_length(params, spec);
+    return length >= 0 && length <= (float)spec->highest
+               ? STEREO_OK
+               : FAIL(error, STEREO_ERROR_ARGUMENT, "%s must be a length from 0, for off, to %d",
+                      spec->name, spec->highest);
+}
+
 stereo_status params_check(const stereo_params *params, stereo_error *error) {
     for (const param_spec *spec = PARAM_TABLE; spec->name; spec++)
-        if (spec->type != STEREO_PARAM_PRESET &&
-            check_limits(spec, params_load(params, spec), error))
+        if (check_alone(params, spec, error))
             return STEREO_ERROR_ARGUMENT;
+    if (params->max_depth > 0 && params->min_depth > params->max_depth)
+        return FAIL(error, STEREO_ERROR_ARGUMENT,
+                    "min-depth is more than max-depth; exchange them, or check their units");
     if (params->window % 2 == 0)
         return FAIL(error, STEREO_ERROR_ARGUMENT, "window is %d; it must be odd, such as %d",
                     params->window, params->window + 1);
@@ -71,6 +86,11 @@ stereo_status params_check_open_range(const stereo_params *params, stereo_error 
     if (closed.disparities == STEREO_AUTO)
         closed.disparities = 1;
     return params_check(&closed, error);
+}
+
+int params_speckle_step(const stereo_params *params) {
+    const int margin = params->subpixel ? params->speckle_margin : 0;
+    return max_int(params->speckle_range * STEREO_FIXED_SCALE - margin, 0);
 }
 
 uint32_t params_max_sad(const stereo_params *params) {

@@ -17,6 +17,16 @@ static inline void params_store(stereo_params *params, const param_spec *spec, i
     memcpy((char *)params + spec->offset, &value, sizeof value);
 }
 
+static inline float params_load_length(const stereo_params *params, const param_spec *spec) {
+    float length;
+    memcpy(&length, (const char *)params + spec->offset, sizeof length);
+    return length;
+}
+
+static inline bool params_limit_depth(const stereo_params *params) {
+    return params->min_depth > 0 || params->max_depth > 0;
+}
+
 /* Keeps the method, which must be valid, and the range. */
 void params_apply_preset(stereo_params *params, stereo_preset preset);
 
@@ -28,6 +38,9 @@ stereo_status params_check(const stereo_params *params, stereo_error *error);
 
 /* The same, but the range may be STEREO_AUTO. */
 stereo_status params_check_open_range(const stereo_params *params, stereo_error *error);
+
+/* The largest step within one of the speckle filter's regions, in sixteenths of a pixel. */
+int params_speckle_step(const stereo_params *params);
 
 /* The highest cost that a SAD window can have. */
 uint32_t params_max_sad(const stereo_params *params);

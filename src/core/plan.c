@@ -1,8 +1,11 @@
 #include "core/plan.h"
 
+#include <math.h>
+
 #include "core/census.h"
 #include "core/dense.h"
 #include "core/history.h"
+#include "core/params.h"
 
 enum {
     FILTER_WEIGHT = 1,
@@ -25,7 +28,7 @@ plan plan_make(view_shape views, const stereo_config *config, const stereo_param
     const unsigned best = PLANE_MEASURED | PLANE_COST;
     unsigned results = PLANE_MEASURED;
 
-    if (config->rig)
+    if (config->rig && !views.are_plain)
         add(self, STAGE_RECTIFY, PLANE_VIEWS, PLANE_VIEWS, WHOLE_FRAME);
     if (params->align_rows)
         add(self, STAGE_ALIGN, PLANE_VIEWS, PLANE_RIGHT, WHOLE_FRAME);
@@ -38,6 +41,8 @@ plan plan_make(view_shape views, const stereo_config *config, const stereo_param
     }
     if (params->lr_tolerance >= 0)
         add(self, STAGE_LR_CHECK, best, PLANE_MEASURED, 0);
+    if (params->min_texture || params->range_check || config->mask)
+        add(self, STAGE_SCREEN, PLANE_LEFT | results, results, 0);
     /* A region that goes on for speckle_size more rows is no speckle, whatever lies beyond. */
     if (params->speckle_size)
         add(self, STAGE_SPECKLE, PLANE_MEASURED, PLANE_MEASURED, params->speckle_size);
@@ -58,7 +63,9 @@ plan plan_make(view_shape views, const stereo_config *config, const stereo_param
     }
     if (params->min_confidence)
         add(self, STAGE_MIN_CONFIDENCE, results, results, 0);
-    if (views.has_border)
+    if (config->mask && (params->fill || params->temporal))
+        add(self, STAGE_EXCLUDE, results, results, 0);
+    if (views.has_border || (config->rig && params_limit_depth(params)))
         add(self, STAGE_MASK, results, results, 0);
     add(self, STAGE_OUTPUT, results, PLANE_OUTPUT, 0);
     return made;
@@ -68,6 +75,28 @@ const char *stage_name(stage_kind kind) {
 #define STAGE_TEXT(name) #name,
     static const char *const names[] = {EACH_STAGE(STAGE_TEXT)};
     return names[kind];
+}
+
+static const disparity_limits NO_LIMITS = {INT16_MIN, INT16_MAX};
+
+/* In sixteenths, and within the range of a map's values. */
+static double disparity_at(view_shape views, double depth) {
+    const double disparity = views.depth_scale / depth - views.disparity_offset;
+    return fmin(fmax(disparity * STEREO_FIXED_SCALE, INT16_MIN), INT16_MAX);
+}
+
+disparity_limits limits_of_depth(view_shape views, const stereo_params *params) {
+    const double slack = 1 + 1e-6; /* keeps a pixel at the limit, which a float only comes near */
+    disparity_limits limits = NO_LIMITS;
+    if (params->max_depth > 0)
+        limits.lowest = (int)ceil(disparity_at(views, params->max_depth * slack));
+    if (params->min_depth > 0)
+        limits.highest = (int)floor(disparity_at(views, params->min_depth / slack));
+    return limits;
+}
+
+disparity_limits plan_limits_of(const plan *self, const stage *mask) {
+    return mask[1].kind == STAGE_OUTPUT ? limits_of_depth(self->views, &self->params) : NO_LIMITS;
 }
 
 unsigned plan_planes(const plan *self) {

@@ -15,6 +15,7 @@
     STAGE(CENSUS)                                                                                  \
     STAGE(SGM)                                                                                     \
     STAGE(LR_CHECK)                                                                                \
+    STAGE(SCREEN)                                                                                  \
     STAGE(SPECKLE)                                                                                 \
     STAGE(TEMPORAL)                                                                                \
     STAGE(MASK)                                                                                    \
@@ -22,6 +23,7 @@
     STAGE(MEDIAN)                                                                                  \
     STAGE(CONFIDENCE)                                                                              \
     STAGE(MIN_CONFIDENCE)                                                                          \
+    STAGE(EXCLUDE)                                                                                 \
     STAGE(OUTPUT)
 
 #define STAGE_ENUMERATOR(name) STAGE_##name,
@@ -61,7 +63,14 @@ typedef struct view_shape {
     extent size;
     bool has_border; /* some pixels lie outside the raw images */
     bool transposed;
+    bool are_plain;                       /* a rig's images need no rectifying */
+    double depth_scale, disparity_offset; /* a rig's depth = scale / (disparity + offset) */
 } view_shape;
+
+/* In sixteenths, and inclusive. */
+typedef struct disparity_limits {
+    int lowest, highest;
+} disparity_limits;
 
 typedef struct plan {
     view_shape views;
@@ -76,6 +85,12 @@ typedef struct plan {
 plan plan_make(view_shape views, const stereo_config *config, const stereo_params *params);
 
 const char *stage_name(stage_kind kind);
+
+/* The disparities within the parameters' depth limits. */
+disparity_limits limits_of_depth(view_shape views, const stereo_params *params);
+
+/* Those that a MASK stage keeps: only the one at the end applies the depth limits. */
+disparity_limits plan_limits_of(const plan *self, const stage *mask);
 
 /* The planes that some stage writes. */
 unsigned plan_planes(const plan *self);

@@ -126,13 +126,18 @@ typedef struct cpu_kernels {
     /* `keys` has room for two rows. */
     void (*lr_check_row)(int width, int tolerance, int16_t *disparity, const uint32_t *cost,
                          uint32_t *keys);
+    /* All of the screen but the mask. */
+    void (*screen_row)(const stereo_params *params, const uint8_t *row, int width, int16_t *map);
+    /* The mask's bytes lie `step` apart. `confidence` may be NULL. */
+    void (*drop_masked)(const uint8_t *mask, size_t step, int width, int16_t *map,
+                        uint8_t *confidence);
     /* Numbers row y's runs from `first`, and returns the next free number. */
     int32_t (*find_runs)(const speckle_runs *runs, int y, int32_t first);
     /* Unites the regions of row y with those of the row above. */
     void (*join_runs)(const speckle_runs *runs, int y);
     void (*erase_speckles)(const speckle_runs *runs, int y, int max_size);
-    /* `map` is row y alone. */
-    void (*temporal_row)(const history *kept, grey_image left, int y, int16_t *map);
+    /* `map` is row y alone. `room` holds a row of bytes, and TEMPORAL_RADIUS more at each end. */
+    void (*temporal_row)(const history *kept, grey_image left, int y, int16_t *map, uint8_t *room);
     void (*median_row)(extent size, grey_image left, dense_maps maps, int spacing, int y,
                        int16_t *out);
     void (*confidence_row)(extent size, dense_maps maps, int y, uint8_t *out);

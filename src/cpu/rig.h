@@ -11,10 +11,16 @@ void rectify_rows(const cpu_kernels *kernels, const mesh *view, raw_image raw, s
 /* One whole view of a grey image, on the calling thread. */
 void rectify_view(const mesh *view, raw_image raw, uint8_t *out, size_t stride);
 
+typedef struct rig_mask {
+    const stereo_rig *rig;
+    const stereo_params *params;
+    disparity_limits limits;
+    stereo_output format;
+} rig_mask;
+
 /* Masks row y of the views' map, whose disparities lie in the parameters' range, and of its
  * confidence, which may be NULL. */
-void mask_row(const stereo_rig *rig, const stereo_params *params, int y, stereo_output format,
-              void *row, uint8_t *confidence);
+void mask_row(const rig_mask *self, int y, void *row, uint8_t *confidence);
 
 /* Makes these rows of a packed map, and of its confidence if the frame has one, columns of the
  * frame's. */

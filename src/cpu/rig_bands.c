@@ -4,12 +4,13 @@
 
 #include "core/error.h"
 #include "core/memory_plan.h"
+#include "core/screen.h"
 #include "cpu/rig.h"
 
 typedef struct rig_slot {
     uint8_t *views[2];
-    int16_t *map; /* these two only for a vertical rig; otherwise the frame's own serve */
-    uint8_t *confidence;
+    int16_t *map; /* these three only for a vertical rig; otherwise the frame's own serve */
+    uint8_t *confidence, *mask;
     stereo_frame given, inner; /* of the frame in flight */
 } rig_slot;
 
@@ -34,14 +35,25 @@ static void rectify_slice(void *context, span cell_rows, int worker) {
                      self->current->views[i], self->views.size.width);
 }
 
+static void transpose_mask_slice(void *context, span rows, int worker) {
+    (void)worker;
+    const rig_bands *self = context;
+    const int width = self->views.size.width;
+    for (int y = rows.begin; y < rows.end; y++)
+        for (int x = 0; x < width; x++)
+            self->current->mask[(size_t)y * width + x] =
+                !is_masked(self->views, &self->current->given, x, y);
+}
+
 static void finish_slice(void *context, span rows, int worker) {
     (void)worker;
     const rig_bands *self = context;
     const rig_slot *slot = self->current;
     const stereo_frame *inner = &slot->inner;
+    const rig_mask mask = {self->rig, &self->params, limits_of_depth(self->views, &self->params),
+                           self->inner_format};
     for (int y = rows.begin; y < rows.end; y++)
-        mask_row(self->rig, &self->params, y, self->inner_format,
-                 (char *)inner->disparity + y * inner->disparity_stride,
+        mask_row(&mask, y, (char *)inner->disparity + y * inner->disparity_stride,
                  inner->confidence ? inner->confidence + y * inner->confidence_stride : NULL);
     if (self->views.transposed)
         write_transposed(slot->map, slot->confidence, self->views.size.width, rows, self->format,
@@ -70,6 +82,11 @@ static stereo_status submit(backend *base, int index, const stereo_frame *frame,
         slot->inner.disparity_stride = width * sizeof *slot->map;
         slot->inner.confidence = slot->confidence;
         slot->inner.confidence_stride = width;
+    }
+    if (self->views.transposed && frame->mask) {
+        slot->inner.mask = slot->mask;
+        slot->inner.mask_stride = width;
+        run_slices(self, index, self->views.size.height, transpose_mask_slice);
     }
     run_slices(self, index, divide_up(self->views.size.height, MESH_CELL), rectify_slice);
     return self->inner->submit(self->inner, index, &slot->inner, error);
@@ -109,6 +126,8 @@ static void take_slots(rig_bands *self, const stereo_config *config) {
             slot->map = arena_take(&self->memory, pixels, sizeof *slot->map);
         if (self->views.transposed && config->confidence)
             slot->confidence = arena_take(&self->memory, pixels, 1);
+        if (self->views.transposed && config->mask)
+            slot->mask = arena_take(&self->memory, pixels, 1);
     }
 }
 

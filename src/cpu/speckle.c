@@ -1,5 +1,6 @@
 /* The speckle filter: slices find their regions side by side, one thread joins them at the seams,
  * and the slices erase the small ones. */
+#include "core/params.h"
 #include "cpu/pipeline.h"
 
 static void prepare(cpu_pipeline *self) {
@@ -7,7 +8,7 @@ static void prepare(cpu_pipeline *self) {
     *(speckle_runs *)cpu_state(self) =
         (speckle_runs){.width = self->size.width,
                        .row_words = row_words,
-                       .range = self->params->speckle_range * STEREO_FIXED_SCALE,
+                       .range = params_speckle_step(self->params),
                        .map = self->measured.disparity,
                        .starts = arena_take(&self->memory, height, row_words * sizeof(uint64_t)),
                        .first_run = arena_take(&self->memory, height, sizeof(int32_t)),

@@ -48,9 +48,14 @@ static inline view_shape shape_of_views(const stereo_config *config) {
     if (!config->rig)
         return (view_shape){.size = {config->width, config->height}};
     const mesh *views = config->rig->views;
+    const stereo_rig_info *info = &config->rig->info;
     return (view_shape){.size = {views[0].width, views[0].height},
                         .has_border = !views[0].is_whole || !views[1].is_whole,
-                        .transposed = config->rig->info.vertical};
+                        .transposed = info->vertical,
+                        .are_plain = rig_is_plain(config->rig),
+                        .depth_scale =
+                            (info->vertical ? info->focal_y : info->focal_x) * info->baseline,
+                        .disparity_offset = info->disparity_offset};
 }
 
 /* One channel of an image, with the bytes from row to row and from pixel to pixel. */

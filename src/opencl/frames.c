@@ -57,14 +57,14 @@ static void run_pipeline(frames *self, gpu_frame on) {
 
 static const size_t corner[3] = {0, 0, 0};
 
-static void upload(frames *self, gpu_image to, const void *from, size_t stride) {
-    const size_t region[] = {to.stride, self->image_rows, 1};
+static void upload(frames *self, gpu_image to, const void *from, size_t stride, int rows) {
+    const size_t region[] = {to.stride, rows, 1};
     if (self->gpu->status)
         return;
     gpu_check(self->gpu, "uploading an image",
               stride == to.stride
-                  ? clEnqueueWriteBuffer(self->uploads, to.buffer, CL_FALSE, 0,
-                                         stride * self->image_rows, from, 0, NULL, NULL)
+                  ? clEnqueueWriteBuffer(self->uploads, to.buffer, CL_FALSE, 0, stride * rows, from,
+                                         0, NULL, NULL)
                   : clEnqueueWriteBufferRect(self->uploads, to.buffer, CL_FALSE, corner, corner,
                                              region, to.stride, 0, stride, 0, from, 0, NULL, NULL));
 }
@@ -108,10 +108,15 @@ static void release_event(cl_event event) {
 
 static void match_copies(frames *self, frame_slot *slot, const stereo_frame *frame) {
     gpu *target = self->gpu;
-    upload(self, slot->copies.left, frame->left, frame->left_stride);
-    upload(self, slot->copies.right, frame->right, frame->right_stride);
+    upload(self, slot->copies.left, frame->left, frame->left_stride, self->image_rows);
+    upload(self, slot->copies.right, frame->right, frame->right_stride, self->image_rows);
+    gpu_frame copies = slot->copies;
+    if (frame->mask)
+        upload(self, copies.mask, frame->mask, frame->mask_stride, self->map_rows);
+    else
+        copies.mask.buffer = NULL;
     cl_event uploaded = target->awaited = hand_over(target, self->uploads, target->queue);
-    run_pipeline(self, slot->copies);
+    run_pipeline(self, copies);
     target->awaited = NULL;
     cl_event matched = hand_over(target, target->queue, self->downloads);
     if (frame->confidence)
@@ -134,15 +139,18 @@ static bool match_in_place(frames *self, frame_slot *slot, const stereo_frame *f
         lendable(self, frame->left, frame->left_stride, self->image_rows),
         lendable(self, frame->right, frame->right_stride, self->image_rows),
         lendable(self, frame->disparity, frame->disparity_stride, self->map_rows),
-        lendable(self, frame->confidence, frame->confidence_stride, self->map_rows)};
+        lendable(self, frame->confidence, frame->confidence_stride, self->map_rows),
+        lendable(self, frame->mask, frame->mask_stride, self->map_rows)};
     if (!own.left.buffer || !own.right.buffer || !own.map.buffer ||
-        (frame->confidence && !own.confidence.buffer))
+        (frame->confidence && !own.confidence.buffer) || (frame->mask && !own.mask.buffer))
         return false;
     gpu_lend(self->gpu, own.left.buffer);
     gpu_lend(self->gpu, own.right.buffer);
     gpu_lend(self->gpu, own.map.buffer);
     if (frame->confidence)
         gpu_lend(self->gpu, own.confidence.buffer);
+    if (frame->mask)
+        gpu_lend(self->gpu, own.mask.buffer);
     run_pipeline(self, own);
     gpu_reclaim(self->gpu);
     slot->done = mark(self->gpu, self->gpu->queue);
@@ -185,7 +193,8 @@ stereo_status frames_enqueue(backend *base, const stereo_opencl_frame *frame, st
     run_pipeline(self, (gpu_frame){{frame->left, frame->left_stride},
                                    {frame->right, frame->right_stride},
                                    {frame->disparity, frame->disparity_stride},
-                                   {frame->confidence, frame->confidence_stride}});
+                                   {frame->confidence, frame->confidence_stride},
+                                   {frame->mask, frame->mask_stride}});
     if (!self->gpu->status)
         gpu_history_advance(&self->pipeline.history);
     return gpu_report(self->gpu, error);
@@ -248,6 +257,8 @@ static bool build(frames *self, gpu *target, const variant *kernels, const stere
             packed_image(self, map.width * output_sample_bytes(config->output), map.height);
         if (config->confidence)
             copies->confidence = packed_image(self, map.width, map.height);
+        if (config->mask)
+            copies->mask = packed_image(self, map.width, map.height);
     }
     const plan stages = plan_make(shape_of_views(config), config, params);
     return pipeline_build(&self->pipeline, target, kernels, &stages);

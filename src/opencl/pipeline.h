@@ -19,6 +19,7 @@ typedef struct gpu_image {
 typedef struct gpu_frame {
     gpu_image left, right;
     gpu_image map, confidence; /* the second has no buffer unless the config asks for it */
+    gpu_image mask;            /* without a buffer if the frame has none */
 } gpu_frame;
 
 /* Where the planes are, as a frame passes from stage to stage. */

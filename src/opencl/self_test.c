@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/params.h"
 #include "geometry/rig.h"
 #include "opencl/frames.h"
 #include "reference/backend.h"
@@ -12,7 +13,8 @@ enum {
     WIDTH = 44,
     HEIGHT = 34,
     PIXELS = WIDTH * HEIGHT,
-    SURFACE_ROWS = 10
+    SURFACE_ROWS = 10,
+    LARGEST_SPECKLE = 100 /* or no surface would be left */
 };
 
 typedef struct results {
@@ -37,6 +39,15 @@ typedef enum range_end {
 static stereo_params with_end_in_view(stereo_params params, range_end end) {
     params.min_disparity =
         end == FIRST_DISPARITY ? params.min_disparity % 8 : 3 - params.disparities;
+    return params;
+}
+
+/* Loosens the thresholds that would leave nothing to compare. */
+static stereo_params loosened(stereo_params params) {
+    params.speckle_size = min_int(params.speckle_size, LARGEST_SPECKLE);
+    params.min_depth = params_limit_depth(&params) ? 1 : 0; /* beyond the test's disparities */
+    params.max_depth = 0;
+    params.range_check = 0;
     return params;
 }
 
@@ -91,6 +102,8 @@ static stereo_status match_and_destroy(backend *candidate, const test_case *self
                                 .right_stride = WIDTH,
                                 .confidence = config->confidence ? out->confidence : NULL,
                                 .confidence_stride = WIDTH,
+                                .mask = config->mask ? self->right : NULL, /* for its few zeros */
+                                .mask_stride = WIDTH,
                                 .disparity = out->map,
                                 .disparity_stride = WIDTH * output_sample_bytes(config->output)};
     stereo_status status = STEREO_OK;
@@ -106,9 +119,10 @@ static stereo_status test_one_end(gpu *target, const variant *kernels, const ste
                            .height = min_int(config->height, HEIGHT),
                            .output = config->output,
                            .confidence = config->confidence,
+                           .mask = config->mask,
                            .queue_depth = 1,
                            .memory_limit = config->memory_limit};
-    const stereo_params near = with_end_in_view(*params, end);
+    const stereo_params near = with_end_in_view(loosened(*params), end);
     const int frames = params->temporal ? 2 : 1; /* only a second frame has a history */
     test_case *self = calloc(1, sizeof *self);
     if (!self)

@@ -1,8 +1,9 @@
-/* The speckle filter. Valid pixels that share a side and differ by at most speckle_range pixels
+/* The speckle filter. Valid pixels that share a side and differ by at most params_speckle_step
  * belong to one region. Regions of at most speckle_size pixels become invalid. */
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/params.h"
 #include "reference/reference.h"
 
 typedef struct speckle {
@@ -24,7 +25,7 @@ static size_t list_region(extent size, int range, const int16_t *map, uint32_t s
                 continue;
             const uint32_t neighbour = (uint32_t)y * size.width + x;
             if (seen[neighbour] || map[neighbour] == STEREO_FIXED_INVALID ||
-                abs(map[neighbour] - map[region[i]]) > range * STEREO_FIXED_SCALE)
+                abs(map[neighbour] - map[region[i]]) > range)
                 continue;
             seen[neighbour] = 1;
             region[count++] = neighbour;
@@ -46,7 +47,7 @@ static void run(reference *self, void *state) {
         if (seen[seed] || map[seed] == STEREO_FIXED_INVALID)
             continue;
         const size_t count =
-            list_region(self->size, self->params->speckle_range, map, seed, seen, region);
+            list_region(self->size, params_speckle_step(self->params), map, seed, seen, region);
         if (count <= (size_t)self->params->speckle_size)
             for (size_t i = 0; i < count; i++)
                 map[region[i]] = STEREO_FIXED_INVALID;

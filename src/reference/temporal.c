@@ -13,9 +13,9 @@ static bool tap_has_changed(const reference *self, int x, int y) {
 }
 
 static bool has_changed(const reference *self, int x, int y) {
-    bool changed = tap_has_changed(self, x, y);
-    for (int j = -TEMPORAL_RADIUS; j <= TEMPORAL_RADIUS; j += 2 * TEMPORAL_RADIUS)
-        for (int i = -TEMPORAL_RADIUS; i <= TEMPORAL_RADIUS; i += 2 * TEMPORAL_RADIUS)
+    bool changed = false;
+    for (int j = -TEMPORAL_RADIUS; j <= TEMPORAL_RADIUS; j += TEMPORAL_SPACING)
+        for (int i = -TEMPORAL_RADIUS; i <= TEMPORAL_RADIUS; i += TEMPORAL_SPACING)
             changed |= tap_has_changed(self, x + i, y + j);
     return changed;
 }

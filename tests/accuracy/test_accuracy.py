@@ -54,14 +54,26 @@ class Accuracy(unittest.TestCase):
         pair = scoring.Pair(SAMPLE / "left.png", SAMPLE / "right.png", truth, stated_range(SAMPLE))
         self.check([pair], scoring.over_one_pixel, [(2, 97), (1.2, 100), (1, 98), (0.8, 100)])
 
-    def test_middlebury(self):
+    def scenes(self, name, disparities=0):
+        """In Middlebury's layout."""
         pairs = []
-        for calibration in sorted(self.real_data("middlebury2014").glob("*/calib.txt")):
+        for calibration in sorted(self.real_data(name).glob("*/calib.txt")):
             scene = calibration.parent
             truth = scoring.read_pfm(scene / "disp0GT.pfm")
             truth = scoring.visible_only(truth, scene / "mask0nocc.png")
             views = scene / "im0.png", scene / "im1.png"
-            pairs.append(scoring.Pair(*views, truth, stated_range(scene)))
+            pairs.append(scoring.Pair(*views, truth, disparities or stated_range(scene)))
+        return pairs
+
+    def test_noisy_cameras(self):
+        pairs = self.scenes("eth3d", 64)
+        for method, most_bad in ("sad", 28), ("sgm", 23):
+            score = scoring.mean_score(pairs, scoring.over_one_pixel, "--method", method)
+            print(method, f"standard bad {score.bad:.2f} valid {score.valid:.2f}")
+            self.assertLessEqual(score.bad, most_bad)
+
+    def test_middlebury(self):
+        pairs = self.scenes("middlebury2014")
         self.check(pairs, scoring.over_one_pixel, [(22, 72), (17, 100), (15, 82), (12, 100)])
 
     def test_kitti(self):

@@ -188,11 +188,17 @@ static void results_must_not_overlap_the_images(void **state) {
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         uint8_t *start = (uint8_t *)memory;
-        const stereo_frame frame = {sizeof frame,  start,
-                                    start + WIDTH, STRIDE,
-                                    STRIDE,        start + cases[i].map,
-                                    STRIDE,        start + cases[i].confidence,
-                                    STRIDE};
+        const stereo_frame frame = {sizeof frame,
+                                    start,
+                                    start + WIDTH,
+                                    STRIDE,
+                                    STRIDE,
+                                    start + cases[i].map,
+                                    STRIDE,
+                                    start + cases[i].confidence,
+                                    STRIDE,
+                                    NULL,
+                                    0};
         assert_int_equal(stereo_match(matcher, &frame, NULL), cases[i].status);
     }
     stereo_matcher_destroy(matcher);

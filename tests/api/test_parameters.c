@@ -47,6 +47,10 @@ static void a_wrong_setting_is_named_and_changes_nothing(void **state) {
         {"window", "", "not ''"},
         {"disparities", "99999999999999999999", "or auto"},
         {"fill", "1", "fill takes on|off"},
+        {"min-depth", "0,5", "min-depth takes a length"},
+        {"max-depth", "-1", "not '-1'"},
+        {"max-depth", "nan", "not 'nan'"},
+        {"max-depth", "mm", "not 'mm'"},
         {"windows", "9", "no parameter 'windows'"},
     };
     const stereo_params before = preset_params(STEREO_METHOD_SAD, STEREO_PRESET_RAW, 8);
@@ -74,6 +78,22 @@ static void single_parameters_override_the_preset_in_any_order(void **state) {
     assert_non_null(strstr(error.message, "automatic"));
 }
 
+static void lengths_take_units(void **state) {
+    (void)state;
+    const char *const texts[] = {"0.508", "50.8cm", "508 mm", "20in", "5.08e-1m"};
+    stereo_params params = {.size = sizeof params};
+    stereo_error error;
+    for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
+        double value = 0;
+        EXPECT_OK(PARSE(&params, &error, {"max-depth", texts[i]}, {"min-depth", "off"}), error);
+        EXPECT_OK(stereo_params_get(&params, "max-depth", &value, &error), error);
+        assert_true(value == 0.508f && params.min_depth == 0);
+    }
+    assert_int_equal(PARSE(&params, &error, {"min-depth", "30"}, {"max-depth", "2"}),
+                     STEREO_ERROR_ARGUMENT);
+    assert_non_null(strstr(error.message, "min-depth is more than max-depth"));
+}
+
 static void p1_follows_p2_unless_it_is_set(void **state) {
     (void)state;
     stereo_params params = {.size = sizeof params};
@@ -89,7 +109,9 @@ static void an_older_struct_refuses_what_it_cannot_hold(void **state) {
     stereo_params params = {.size = offsetof(stereo_params, fill)};
     assert_int_equal(stereo_params_set(&params, "window", "5", NULL), STEREO_OK);
     assert_int_equal(stereo_params_set(&params, "fill", "on", NULL), STEREO_ERROR_ARGUMENT);
-    assert_int_equal(params.fill, 0);
+    assert_int_equal(stereo_params_set(&params, "preset", "dense", NULL), STEREO_OK);
+    assert_int_equal(params.align_rows, 1);
+    assert_int_equal(params.fill + params.min_texture, 0);
 }
 
 int main(void) {
@@ -98,6 +120,7 @@ int main(void) {
         cmocka_unit_test(values_go_in_and_come_out),
         cmocka_unit_test(a_wrong_setting_is_named_and_changes_nothing),
         cmocka_unit_test(single_parameters_override_the_preset_in_any_order),
+        cmocka_unit_test(lengths_take_units),
         cmocka_unit_test(p1_follows_p2_unless_it_is_set),
         cmocka_unit_test(an_older_struct_refuses_what_it_cannot_hold),
     };

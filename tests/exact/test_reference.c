@@ -150,7 +150,9 @@ static void remove_speckles(int16_t *map, int width, int pixels, const stereo_pa
             const int a = link / 2, b = link % 2 ? a + width : a + 1;
             if (b >= pixels || (link % 2 == 0 && b % width == 0) || label[a] == label[b] ||
                 map[a] == STEREO_FIXED_INVALID || map[b] == STEREO_FIXED_INVALID ||
-                abs(map[a] - map[b]) > 16 * params->speckle_range)
+                abs(map[a] - map[b]) >
+                    max_int(16 * params->speckle_range - params->subpixel * params->speckle_margin,
+                            0))
                 continue;
             label[a] = label[b] = min_int(label[a], label[b]);
             changed = true;
@@ -187,7 +189,9 @@ static void equals_brute_force(void **state) {
         if (i % 8)
             params.window = params.window / 8 * 2 + 1;
         params.speckle_size %= 40;
-        params.align_rows = params.fill = 0; /* tests/dense has their rules */
+        /* tests/dense, tests/screen and tests/temporal have the rules of these. */
+        params.align_rows = params.fill = params.min_confidence = 0;
+        params.min_texture = params.range_check = params.temporal = 0;
         params.method = i % 3 ? STEREO_METHOD_SAD : STEREO_METHOD_SGM;
         vary_penalties(&random, &params);
         const int width = rng_between(&random, 1, MAX_WIDTH);
@@ -208,6 +212,10 @@ static void penalties_fall_with_the_intensity_step(void **state) {
     const penalty_table table = penalties_for(&params);
     const penalty found[] = {table.at_step[0], table.at_step[8], table.at_step[255]};
     assert_memory_equal(found, ((penalty[]){{20, 90}, {17, 45}, {3, 20}}), sizeof found);
+    const penalty_table steep =
+        penalties_for(&(stereo_params){.p1 = 20, .p2 = 28, .adaptive_p1 = 1});
+    const penalty adapted[] = {steep.at_step[0], steep.at_step[6], steep.at_step[255]};
+    assert_memory_equal(adapted, ((penalty[]){{28, 28}, {15, 20}, {1, 20}}), sizeof adapted);
 }
 
 static void strips_change_nothing(void **state) {

@@ -14,7 +14,7 @@ from pathlib import Path
 from command_test import SAMPLE, CommandTest, main, read_image, real_data
 
 CHECKSUMS = Path(__file__).with_name("checksums.json")
-SETTINGS = list(itertools.product(("sad", "sgm"), ("raw", "standard", "dense")))
+SETTINGS = list(itertools.product(("sad", "sgm"), ("raw", "standard", "safe", "dense")))
 SAMPLE_PAIR = (SAMPLE / "left.png", SAMPLE / "right.png")
 
 

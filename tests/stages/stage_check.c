@@ -104,7 +104,9 @@ static stereo_frame frame_for(test_pair pair, const stereo_config *config) {
                           .disparity_stride = stride,
                           .confidence =
                               config->confidence ? allocate(confidence_stride * pair.height) : NULL,
-                          .confidence_stride = confidence_stride};
+                          .confidence_stride = confidence_stride,
+                          .mask = make_mask(config, pair),
+                          .mask_stride = MASK_STRIDE(pair.width)};
 }
 
 stage_check stage_check_open(test_pair pair, stereo_config config, const stereo_params *params) {
@@ -135,6 +137,7 @@ void stage_check_close(stage_check *self) {
         free(self->expected[i / PLANE_COUNT][i % PLANE_COUNT]);
     free(self->frame.disparity);
     free(self->frame.confidence);
+    free((void *)self->frame.mask);
 }
 
 static bool plane_is_exact(const stage_check *self, stage_runner runner, int index, int plane) {

@@ -46,7 +46,8 @@ static void begin(void *runner, const stereo_frame *frame) {
         upload(self, frame->left, frame->left_stride, width),
         upload(self, frame->right, frame->right_stride, width),
         upload(self, frame->disparity, frame->disparity_stride, frame->disparity_stride),
-        upload(self, frame->confidence, frame->confidence_stride, frame->confidence_stride)});
+        upload(self, frame->confidence, frame->confidence_stride, frame->confidence_stride),
+        upload(self, frame->mask, frame->mask_stride, width)});
 }
 
 static int run(void *runner, int first) {
@@ -127,8 +128,10 @@ static void check_pair(opencl_runner *self, rng *random, const stereo_params *pa
     const int width = rng_between(random, 1, 150), height = rng_between(random, 1, 70);
     const test_pair pair = make_pair(random, width, height, SCENERY_MISALIGNED, params);
     stereo_rig *rig = round % 2 ? random_rig(random, width, height) : NULL;
-    const stereo_config config = {
-        .rig = rig, .output = rng_between(random, 0, 1), .confidence = round % 3 != 2};
+    const stereo_config config = {.rig = rig,
+                                  .output = rng_between(random, 0, 1),
+                                  .confidence = round % 3 != 2,
+                                  .mask = round % 7 < 3};
     stage_check check = stage_check_open(pair, config, params);
     int matching = 0;
     while (!(check.plan.stages[matching].writes & PLANE_COST))
@@ -157,8 +160,10 @@ static void each_stage_equals_the_reference(void **state) {
         params.fill = round % 4 < 2;
         params.min_confidence = round % 5 < 2 ? rng_between(&random, 1, 255) : 0;
         params.temporal = round % 5 == 1;
-        if (round == 5) /* so that the speckle filter has an entry of its own */
+        if (round == 5 || round == 7) /* so that the later filters have entries of their own */
             params.lr_tolerance = -1;
+        if (round == 5)
+            params.min_texture = params.range_check = 0;
         check_pair(&self, &random, &params, round);
     }
     gpu_close(&self.gpu);

@@ -26,10 +26,11 @@ static void stages_come_in_order(void **state) {
     expect_stages(plan_of(STEREO_METHOD_SAD, STEREO_PRESET_RAW, plain, false),
                   "PREFILTER SAD OUTPUT");
     expect_stages(plan_of(STEREO_METHOD_SGM, STEREO_PRESET_STANDARD, plain, false),
-                  "CENSUS SGM LR_CHECK SPECKLE OUTPUT");
-    expect_stages(plan_of(STEREO_METHOD_SGM, STEREO_PRESET_DENSE, everything, true),
-                  "RECTIFY ALIGN CENSUS SGM LR_CHECK SPECKLE MASK FILL MEDIAN CONFIDENCE MASK "
-                  "OUTPUT");
+                  "CENSUS SGM LR_CHECK SCREEN SPECKLE OUTPUT");
+    expect_stages(
+        plan_of(STEREO_METHOD_SGM, STEREO_PRESET_DENSE, everything, true),
+        "RECTIFY ALIGN CENSUS SGM LR_CHECK SCREEN SPECKLE MASK FILL MEDIAN CONFIDENCE MASK "
+        "OUTPUT");
 }
 
 static void halos_add_up_along_the_planes(void **state) {

@@ -100,6 +100,18 @@ void free_pair(test_pair pair) {
     free(pair.right);
 }
 
+uint8_t *make_mask(const stereo_config *config, test_pair pair) {
+    const size_t stride = MASK_STRIDE(pair.width);
+    uint8_t *mask = config->mask ? malloc(stride * (pair.height - 1) + pair.width) : NULL;
+    rng random = rng_for(pair.width);
+    for (int y = 0; mask && y < pair.height; y++)
+        for (int x = 0; x < pair.width; x++) {
+            const bool in_block = 3 * x / pair.width == 1 && 4 * y / pair.height == 2;
+            mask[y * stride + x] = (uint8_t)(in_block ? 0 : rng_between(&random, 0, 30));
+        }
+    return mask;
+}
+
 stereo_params preset_params(stereo_method method, stereo_preset preset, int disparities) {
     stereo_params params = {.size = sizeof params};
     if (stereo_params_preset(&params, method, preset, NULL))
@@ -120,6 +132,8 @@ stereo_params random_params(rng *random, int max_disparities) {
     params.align_rows = rng_between(random, 0, 3) == 0;
     params.fill = rng_between(random, 0, 3) == 0;
     params.min_confidence = rng_between(random, 0, 4) ? 0 : rng_between(random, 1, 255);
+    params.min_texture = rng_between(random, 0, 1);
+    params.adaptive_p1 = rng_between(random, 0, 1);
     params.temporal = rng_between(random, 0, 3) == 0;
     vary_thresholds(random, &params);
     return params;
@@ -136,6 +150,10 @@ void vary_thresholds(rng *random, stereo_params *params) {
         params->lr_tolerance = rng_between(random, 0, 3);
     if (params->speckle_size)
         params->speckle_size = rng_between(random, 1, 1 << rng_between(random, 1, 12));
+    if (params->min_texture)
+        params->min_texture = rng_between(random, 1, rng_between(random, 0, 1) ? 4 : 255);
+    params->range_check = rng_between(random, 0, 3) == 0;
+    params->speckle_margin = rng_between(random, 0, STEREO_FIXED_SCALE - 1);
     params->speckle_range = rng_between(random, 0, 1 << rng_between(random, 0, 4));
 }
 
@@ -143,7 +161,10 @@ const char *describe_params(const stereo_params *params) {
     static char text[1024];
     int used = 0;
     for (const param_spec *spec = PARAM_TABLE; spec->name; spec++)
-        if (spec->type != STEREO_PARAM_PRESET)
+        if (spec->type == STEREO_PARAM_LENGTH)
+            used += snprintf(text + used, sizeof text - used, ", %s %g", spec->name,
+                             params_load_length(params, spec));
+        else if (spec->type != STEREO_PARAM_PRESET)
             used += snprintf(text + used, sizeof text - used, "%s%s %d", used ? ", " : "",
                              spec->name, params_load(params, spec));
     return text;

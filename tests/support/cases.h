@@ -38,6 +38,11 @@ test_pair make_pair(rng *random, int width, int height, scenery kind, const ster
 
 void free_pair(test_pair pair);
 
+/* For a config that asks for a mask, and otherwise NULL: a block and scattered pixels of 0, in rows
+ * of MASK_STRIDE(width) bytes. To be freed. */
+uint8_t *make_mask(const stereo_config *config, test_pair pair);
+#define MASK_STRIDE(width) ((size_t)(width) + 2)
+
 stereo_params preset_params(stereo_method method, stereo_preset preset, int disparities);
 
 /* Any window and count up to `max_disparities`, with each stage on or off. */

@@ -55,7 +55,10 @@ int16_t *match_pair(stereo_config config, const stereo_params *params, test_pair
 
     stereo_matcher *matcher = create_matcher(config, params, pair);
     stereo_error error;
+    uint8_t *mask = make_mask(&config, pair);
     stereo_frame frame = {.size = sizeof frame,
+                          .mask = mask,
+                          .mask_stride = MASK_STRIDE(pair.width),
                           .disparity = out,
                           .disparity_stride = stride,
                           .confidence = config.confidence ? confidence : NULL,
@@ -80,6 +83,7 @@ int16_t *match_pair(stereo_config config, const stereo_params *params, test_pair
             map[(pair.height + y) * pair.width + x] = confidence[y * confidence_stride + x];
         expect_dirt(confidence + y * confidence_stride, pair.width, confidence_stride);
     }
+    free(mask);
     free(confidence);
     free(out);
     return map;
@@ -96,6 +100,7 @@ void expect_same_map(const int16_t *actual, const int16_t *expected, const stere
 void expect_reference(stereo_config config, const stereo_params *params, test_pair pair) {
     int16_t *expected = match_pair((stereo_config){.backend = STEREO_BACKEND_REFERENCE,
                                                    .confidence = config.confidence,
+                                                   .mask = config.mask,
                                                    .rig = config.rig},
                                    params, pair);
     int16_t *actual = match_pair(config, params, pair);
@@ -120,6 +125,7 @@ void expect_reference_on_random_pair(rng *random, stereo_config config, const st
     const scenery kind = rng_between(random, 0, 1) * rng_between(random, 1, SCENERY_COUNT - 1);
     config.output = rng_between(random, STEREO_OUTPUT_FLOAT, STEREO_OUTPUT_FIXED16);
     config.confidence |= rng_between(random, 0, 3) == 0;
+    config.mask |= width % 4 == 0;
     const test_pair pair = make_pair(random, width, height, kind, params);
     expect_reference(config, params, pair);
     free_pair(pair);

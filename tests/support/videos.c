@@ -9,7 +9,7 @@ static void disturb(rng *random, uint8_t *image, size_t stride, int width, int h
     const int left = rng_between(random, 0, width), top = rng_between(random, 0, height);
     for (int y = 0; y < height; y++)
         for (int x = 0; x < width; x++) {
-            const int noise = abs(x - left) < width / 5 && abs(y - top) < height / 5 ? 255 : 7;
+            const int noise = abs(x - left) < width / 5 && abs(y - top) < height / 5 ? 255 : 9;
             uint8_t *pixel = &image[y * stride + x];
             *pixel = (uint8_t)clamp_int(*pixel + rng_between(random, -noise, noise), 0, 255);
         }

@@ -27,7 +27,7 @@ static stereo_matcher_info info_for(stereo_config config, const stereo_params *p
 
 static stereo_config in_bands(stereo_config config, const stereo_params *params, test_pair pair) {
     const stereo_matcher_info whole = info_for(config, params, pair);
-    config.memory_limit = (whole.host_bytes + whole.device_bytes) * 9 / 10;
+    config.memory_limit = (whole.host_bytes + whole.device_bytes) * 19 / 20;
     assert_true(info_for(config, params, pair).bands > 1);
     return config;
 }

@@ -3,7 +3,7 @@
 #include "support/compare.h"
 
 enum {
-    SIDE = 16,
+    SIDE = 17,
     MIDDLE = 8 * SIDE + 8,
     HOLE = STEREO_FIXED_INVALID
 };
@@ -58,15 +58,15 @@ static void only_measurements_within_a_pixel_are_averaged(void **state) {
 
 static void a_change_nearby_lets_the_new_frame_win(void **state) {
     scene *self = *state;
-    const int taps[] = {0, -4 * SIDE - 4, -4 * SIDE + 4, 4 * SIDE - 4, 4 * SIDE + 4};
+    const int taps[] = {0, -8 * SIDE - 8, -4 * SIDE + 8, 4 * SIDE - 4, 8 * SIDE};
     for (size_t i = 0; i < COUNT_OF(taps); i++) {
         uint8_t *tap = &self->image[MIDDLE + taps[i]];
         assert_int_equal(filtered(self, 80), 80);
-        *tap += 12;
+        *tap += 16;
         assert_int_equal(filtered(self, HOLE), 80);
-        *tap += 13;
+        *tap += 17;
         assert_int_equal(filtered(self, 84), 84);
-        *tap -= 13;
+        *tap -= 17;
         assert_int_equal(filtered(self, HOLE), HOLE);
     }
 }

@@ -55,6 +55,15 @@ class Stream(CommandTest):
         self.stereo("--backend", "cpu", "--side-by-side", *options, pair, "map.png")
         return read_image(self.folder / "map.png")
 
+    def test_temporal_frames_pass_verification(self):
+        still = side_by_side(9)
+        glitch = np.hstack([still[:, :WIDTH], still[::-1, WIDTH:]])
+        glitch[:, WIDTH + 30 :] = still[:, WIDTH + 30 :]
+        video = header() + frame(still) + frame(glitch)
+        output, _ = self.stream(video, *RANGE, "--temporal=on", "--verify")
+        self.assertFalse(self.alone(glitch, *RANGE)[:15, 20:30].any())
+        self.assertTrue(maps_in(output)[1, :15, 20:30].all())
+
     def test_between_two_ffmpegs_each_frame_is_the_single_pairs(self):
         source = np.array([side_by_side(shift) for shift in (3, 9, 14)]).tobytes()
         raw = f"-f rawvideo -pix_fmt gray -s {2 * WIDTH}x{HEIGHT} -r 30000/1001 -i -"

@@ -173,6 +173,15 @@ static stereo_status decide_frame(stereo_processor *self, bool diagnoses, job *w
     return diagnoses ? diagnose_in_video(self, work, error) : STEREO_OK;
 }
 
+static stereo_status decide_mask(const stereo_processor *self, const stereo_image *mask,
+                                 extent size, decisions *decided, job *work, stereo_error *error) {
+    const mask_path path = {size, work->input.resizing, work->config.rig, self->video.buffer_owner};
+    const stereo_status status =
+        mask ? mask_prepare(&work->mask, mask, path, &work->frame, error) : STEREO_OK;
+    work->config.mask = decided->masks |= work->frame.mask != NULL;
+    return status;
+}
+
 stereo_status decide_pair(stereo_processor *self, const stereo_pair *given, decisions *decided,
                           job *work, stereo_error *error) {
     stereo_pair pair;
@@ -187,7 +196,7 @@ stereo_status decide_pair(stereo_processor *self, const stereo_pair *given, deci
         return out_of_memory(error);
     const extent size = {views[0].width, views[0].height};
     status = decide_view(self, pair.calibration, size, work, error);
-    if (status)
+    if (status || (status = decide_mask(self, pair.mask, size, decided, work, error)))
         return status;
     decided->width = size.width;
     decided->height = size.height;

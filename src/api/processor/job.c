@@ -141,6 +141,7 @@ stereo_status job_make_result(job *self, unsigned outputs, stereo_error *error) 
 
 void job_destroy(job *self) {
     input_free(&self->input);
+    mask_buffers_free(&self->mask);
     buffer_free(&self->disparity);
     buffer_free(&self->confidence);
     buffer_free(&self->expected);

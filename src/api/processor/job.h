@@ -3,6 +3,7 @@
 #define STEREO_API_PROCESSOR_JOB_H
 
 #include "api/processor/input.h"
+#include "api/processor/mask.h"
 #include "api/processor/matcher_cache.h"
 #include "api/processor/warnings.h"
 
@@ -23,6 +24,7 @@ typedef struct job {
     bool in_use;
 
     input_pair input;
+    mask_buffers mask;
     stereo_config config; /* the matcher's */
     stereo_params params;
     stereo_frame frame;

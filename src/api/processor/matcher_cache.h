@@ -10,6 +10,7 @@
 typedef struct matcher_key {
     int width, height, min_disparity, disparities;
     const stereo_rig *rig;
+    int mask;
 } matcher_key;
 
 typedef struct cached_matcher {
@@ -26,7 +27,7 @@ typedef struct matcher_cache {
 } matcher_cache;
 
 /* Finds or makes a matcher, which may cost others their place, so they must be idle. Between calls,
- * only the size, the range and the rig may differ. */
+ * only what is in the key may differ. */
 stereo_status matcher_cache_fetch(matcher_cache *self, const stereo_config *config,
                                   const stereo_params *params, cached_matcher **found,
                                   stereo_error *error);

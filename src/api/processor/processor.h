@@ -13,6 +13,7 @@
  * cache's. */
 typedef struct decisions {
     int width, height; /* 0 until a pair has been accepted */
+    bool masks;        /* from the first mask on, so that a video keeps to one matcher */
     sample_mapping samples;
     stereo_params params; /* the range is STEREO_AUTO until then */
 } decisions;

@@ -59,7 +59,7 @@ static bool add_file(batch_links *links, const char *path, int pair) {
 
 static bool add_files(batch_links *links, const options *given, const job_files *folders,
                       const pair_list *list) {
-    bool added = true;
+    bool added = !given->mask || add_file(links, given->mask, INPUT);
     for (int i = 0; added && i < MAX_CALIBRATION_FILES && given->calib[i]; i++)
         added = add_file(links, given->calib[i], INPUT);
     for (int i = 0; added && i < list->file_count; i++)

@@ -44,6 +44,7 @@ exit_status run_job(session *shared, const job_files *files, bool diagnose, job_
     if (status != EXIT_DONE)
         return status;
     pair->skip_diagnosis = !diagnose;
+    pair->mask = shared->mask;
     status = match_and_save(shared, files, pair, start_ms, record);
     stereo_pair_free(pair);
     return status;

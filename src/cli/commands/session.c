@@ -22,11 +22,15 @@ exit_status session_open(session *self, const options *given, const stereo_param
                                              .tune = tunes,
                                              .option_prefix = "--"};
     stereo_error error;
-    return exit_for(stereo_processor_create(params, &wanted, &self->processor, &error), &error);
+    stereo_status status = stereo_processor_create(params, &wanted, &self->processor, &error);
+    if (status == STEREO_OK && given->mask)
+        status = stereo_image_load(given->mask, &WARNINGS, &self->mask, &error);
+    return exit_for(status, &error);
 }
 
 void session_close(session *self) {
     stereo_processor_destroy(self->processor);
+    stereo_image_free(self->mask);
     while (self->calibrations) {
         calibration_entry *first = self->calibrations;
         self->calibrations = first->next;

@@ -11,6 +11,7 @@
 typedef struct session {
     const options *given;
     stereo_processor *processor;
+    stereo_image *mask; /* for every pair; NULL without one */
     pthread_mutex_t lock;
     struct calibration_entry *calibrations; /* one for each image size so far */
     _Atomic int fatal;                      /* no other pair would fare better */

@@ -117,6 +117,7 @@ static void set_slot(stream *self, int slot, void *left, void *right) {
                       .left = &self->views[slot][0],
                       .right = &self->views[slot][1],
                       .calibration = self->calibration ? &self->calibration->values : NULL,
+                      .mask = self->session.mask,
                       .skip_diagnosis = !given_or(self->given->diagnose, true)};
 }
 

@@ -18,7 +18,8 @@ job_files job_files_named(const options *given, const char *const *operands) {
 }
 
 exit_status check_outputs(const options *given, const job_files *files) {
-    const char *const inputs[] = {files->left, files->right, given->calib[0], given->calib[1]};
+    const char *const inputs[] = {files->left, files->right, given->calib[0], given->calib[1],
+                                  given->mask};
     stereo_error error;
     stereo_status status = stereo_check_names(files->outputs, OUTPUT_COUNT, inputs,
                                               sizeof inputs / sizeof *inputs, &error);

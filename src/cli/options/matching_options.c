@@ -13,6 +13,11 @@ exit_status check_matching_options(const options *given, stereo_params *params) 
     exit_status status = check_calibration_options(given);
     if (status == EXIT_DONE)
         status = settings_parse(&given->settings, params);
+    if (status == EXIT_DONE && !has_calibration(given) &&
+        (params->min_depth > 0 || params->max_depth > 0))
+        return STOP(EXIT_USAGE,
+                    "--min-depth and --max-depth need the rig's geometry; give --calib, "
+                    "or --focal and --baseline");
     return status;
 }
 

@@ -21,6 +21,8 @@ static const stereo_keyword ON_OR_OFF[] = {{"on", 1}, {"off", 0}, {0}};
 static const option_spec OWN_OPTIONS[] = {
     {"side-by-side", "", FIELD(OPTION_FLAG, GROUP_ONE_PAIR | GROUP_STREAM, side_by_side),
      .help = "one image holds both views, the left one first", .heading = "Input"},
+    {"mask", "FILE", FIELD(OPTION_TEXT, GROUP_ONE_PAIR | GROUP_STREAM | GROUP_EVAL, mask),
+     .help = "match only where not 0; eval: score only where 255"},
     {"input-bits", "N", MATCHING(input_bits),
      .help = "the bits in use of 16-bit samples; default: guessed", .lowest = 8, .highest = 16},
 
@@ -96,10 +98,8 @@ static const option_spec OWN_OPTIONS[] = {
     {"tune", "", FIELD(OPTION_FLAG, GROUP_BENCH, tune),
      .help = "also vary work-groups, and save the fastest for auto"},
 
-    {"mask", "FILE", FIELD(OPTION_TEXT, GROUP_EVAL, mask),
-     .help = "score only where this image is 255", .heading = "Scoring"},
     {"all-pixels", "", FIELD(OPTION_FLAG, GROUP_EVAL, all_pixels),
-     .help = "in a benchmark's folder, score occluded pixels too"},
+     .help = "in a benchmark's folder, score occluded pixels too", .heading = "Scoring"},
     {"error-picture", "FILE", FIELD(OPTION_TEXT, GROUP_EVAL, error_picture),
      .help = "the errors in colour with a legend, .png or .jpg"},
     {"truth-scale", "N", FIELD(OPTION_INTEGER, GROUP_EVAL, truth_scale),

@@ -97,6 +97,9 @@ static void json_parameter(json_object *object, const stereo_param_info *info,
     case STEREO_PARAM_RECTANGLE:
         json_string(object, key, value != 0 ? rectangle_text(record->params.crop).text : NULL);
         break;
+    case STEREO_PARAM_LENGTH:
+        json_number(object, key, value);
+        break;
     case STEREO_PARAM_INTEGER:
         json_integer(object, key, (int64_t)value);
         break;

@@ -8,6 +8,7 @@
 #include "cpu/kernels/prefilter.h"
 #include "cpu/kernels/rectify.h"
 #include "cpu/kernels/sad.h"
+#include "cpu/kernels/screen.h"
 #include "cpu/kernels/sgm.h"
 #include "cpu/kernels/speckle.h"
 #include "cpu/kernels/temporal.h"
@@ -28,6 +29,8 @@ const cpu_kernels KERNEL_TABLE = {
     .aggregate_columns = aggregate_columns,
     .finish_row = finish_row,
     .lr_check_row = lr_check_row,
+    .screen_row = screen_row,
+    .drop_masked = drop_masked,
     .find_runs = find_runs,
     .join_runs = join_runs,
     .erase_speckles = erase_speckles,

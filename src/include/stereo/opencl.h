@@ -34,6 +34,8 @@ typedef struct stereo_opencl_frame {
     size_t disparity_stride;
     cl_mem confidence; /* NULL unless the config asks for it */
     size_t confidence_stride;
+    cl_mem mask; /* may be NULL */
+    size_t mask_stride;
 } stereo_opencl_frame;
 
 /* Enqueues the matching of one frame and returns without waiting. Later commands in the queue

@@ -33,11 +33,12 @@ STEREO_API stereo_status stereo_params_parse(stereo_params *params, const stereo
                                              int count, stereo_error *error);
 
 typedef enum stereo_param_type {
-    STEREO_PARAM_INTEGER = 0,  /* from `lowest` to `highest`, or one of the keywords */
-    STEREO_PARAM_SWITCH = 1,   /* "on" is 1 and "off" is 0 */
-    STEREO_PARAM_CHOICE = 2,   /* one of the keywords */
-    STEREO_PARAM_PRESET = 3,   /* a choice that sets other parameters; the first is the default */
-    STEREO_PARAM_RECTANGLE = 4 /* "WxH+X+Y", or "off" */
+    STEREO_PARAM_INTEGER = 0,   /* from `lowest` to `highest`, or one of the keywords */
+    STEREO_PARAM_SWITCH = 1,    /* "on" is 1 and "off" is 0 */
+    STEREO_PARAM_CHOICE = 2,    /* one of the keywords */
+    STEREO_PARAM_PRESET = 3,    /* a choice that sets other parameters; the first is the default */
+    STEREO_PARAM_RECTANGLE = 4, /* "WxH+X+Y", or "off" */
+    STEREO_PARAM_LENGTH = 5 /* such as "0.5", or in m, cm, mm or in, which give metres; or "off" */
 } stereo_param_type;
 
 typedef struct stereo_keyword {

@@ -25,8 +25,8 @@ enum {
 typedef struct stereo_processor_options {
     uint32_t size;
     /* Where the work runs, the map's format, and the callbacks; NULL for the defaults. Its width,
-     * height, confidence and rig are not used. With its input_bits, exactly the top 8 of that many
-     * bits are matched; with 0, the samples decide. */
+     * height, confidence, mask and rig are not used. With its input_bits, exactly the top 8 of that
+     * many bits are matched; with 0, the samples decide. */
     const stereo_config *config;
     unsigned outputs; /* STEREO_WANT_... */
     /* 1: the pairs are a video. They share one size. The bit depth, the camera order and an
@@ -55,6 +55,9 @@ typedef struct stereo_pair {
     /* 1: save the time of looking for the usual reasons for a poor map. In a video, that time is
      * small. */
     int skip_diagnosis;
+    /* NULL, or of the images' size and in any format. Where it is black, the map is invalid. It
+     * lies on the image that the map belongs to: the left, unless a rig says otherwise. */
+    const stereo_image *mask;
 } stereo_pair;
 
 /* Something that the user should hear about. */

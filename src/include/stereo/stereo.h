@@ -75,7 +75,8 @@ typedef enum stereo_method {
 typedef enum stereo_preset {
     STEREO_PRESET_STANDARD = 0, /* sub-pixel, with doubtful pixels invalid */
     STEREO_PRESET_RAW = 1,      /* the bare best match */
-    STEREO_PRESET_DENSE = 2     /* the most accurate map, without holes */
+    STEREO_PRESET_DENSE = 2,    /* the most accurate map, without holes */
+    STEREO_PRESET_SAFE = 3      /* for obstacle avoidance: only matches that are beyond doubt */
 } stereo_preset;
 
 /* As min_disparity or disparities: a processor estimates it from the images. With a number of
@@ -121,6 +122,12 @@ typedef struct stereo_params {
     stereo_rectangle crop; /* of the rectified view at full size */
     int downscale;         /* average blocks of this many pixels a side; 0: off */
     stereo_unknown unknown_depth; /* in a processor's depth and points */
+    int min_texture;    /* drop pixels whose row varies by fewer grey levels around them; 0: off */
+    int range_check;    /* 1: drop matches at the last disparity, since they may lie beyond it */
+    int speckle_margin; /* with subpixel, sixteenths of a pixel taken off speckle_range, to 15 */
+    int adaptive_p1;    /* SGM, 1: p1 rises where the left image is flat, and falls fast at edges */
+    /* Pixels at other depths become invalid. In the unit of the rig, which these need; 0: off. */
+    float min_depth, max_depth;
 } stereo_params;
 
 /* Fills everything after params->size with a preset, searching disparities 0 to 63. */
@@ -179,6 +186,7 @@ typedef struct stereo_config {
      * may pass without a call. Returning other than 0 cancels the frame. */
     int (*progress)(void *user, double done);
     void *user; /* for both callbacks */
+    int mask;   /* 1: frames may have a mask */
 } stereo_config;
 
 /* The cores in the calling thread's affinity mask, capped by a container's CPU quota. */
@@ -194,6 +202,10 @@ typedef struct stereo_frame {
     size_t disparity_stride;
     uint8_t *confidence; /* NULL unless the config asks for it */
     size_t confidence_stride;
+    /* NULL, or with config.mask a byte for each pixel of the map. Where it is 0 the pixel is
+     * invalid, and takes no part in the speckle filter or in filling. */
+    const uint8_t *mask;
+    size_t mask_stride;
 } stereo_frame;
 
 /* How a map differs from the reference's. */

@@ -1,6 +1,8 @@
-/* The left-right check and the speckle filter, as one entry. The check rides on the first kernel
- * that loads the map, and `apply_filters` of output.cl ends both. */
+/* The left-right check, the screen and the speckle filter, as one entry. The first two ride on the
+ * first kernel that loads the map, and `apply_filters` of output.cl ends all three. */
+#include "core/params.h"
 #include "opencl/stages/designs.h"
+#include "opencl/stages/screen.h"
 
 extern const char cl_source_speckle_tiled[], cl_source_speckle_vector[];
 
@@ -12,8 +14,9 @@ enum {
 
 static speckle_tile tile_in_local_memory(const stereo_device_info *limits) {
     int width = 32, height = 32;
-    while (width * height / STRIP > limits->max_work_group ||
-           (uint64_t)width * height * LOCAL_BYTES_PER_PIXEL > limits->local_memory) {
+    while (width > TEXTURE_GROUP &&
+           (width * height / STRIP > limits->max_work_group ||
+            (uint64_t)width * height * LOCAL_BYTES_PER_PIXEL > limits->local_memory)) {
         if (height > STRIP && height >= width)
             height /= 2;
         else
@@ -35,6 +38,7 @@ const speckle_design SPECKLE_VECTOR = {cl_source_speckle_vector, "speckle_vector
 
 typedef struct filters_state {
     int lr_tolerance, speckle_size; /* off for a stage that is not in this step */
+    bool screens;
     speckle_tile tile;
     size_t across, down; /* tiles */
     kernel tiles, borders, sizes, apply;
@@ -59,23 +63,26 @@ static void build_speckle_kernels(pipeline *self, filters_state *own) {
 
 static void build(pipeline *self, void *state) {
     filters_state *own = state;
-    const bool checks = pipeline_stage(self)->kind == STAGE_LR_CHECK;
-    own->lr_tolerance = checks ? self->params->lr_tolerance : -1;
-    if (!checks || pipeline_fuse(self, STAGE_SPECKLE))
+    const stage_kind first = pipeline_stage(self)->kind;
+    own->lr_tolerance = first == STAGE_LR_CHECK ? self->params->lr_tolerance : -1;
+    own->screens = first == STAGE_SCREEN || pipeline_fuse(self, STAGE_SCREEN);
+    if (first == STAGE_SPECKLE || pipeline_fuse(self, STAGE_SPECKLE))
         build_speckle_kernels(self, own);
     own->apply = gpu_kernel(self->gpu, self->filters, "apply_filters", 128);
     own->target = pipeline_map_target(self, true);
 }
 
-static void find_regions(const pipeline *self, const filters_state *own, cl_mem map) {
+static void find_regions(const pipeline *self, const filters_state *own, cl_mem map,
+                         gpu_screen by) {
     const speckle_tile tile = own->tile;
     const extent size = self->size;
-    const int range = self->params->speckle_range * STEREO_FIXED_SCALE;
+    const int range = params_speckle_step(self->params);
     const grid tiles = {own->across * tile.items, own->down, 1};
     GPU_LAUNCH(self->gpu, own->tiles, tiles, MEM_ARG(map), MEM_ARG(self->right_best),
                INT_ARG(self->pitch), INT_ARG(size.width), INT_ARG(size.height),
                INT_ARG(own->lr_tolerance), INT_ARG(range), INT_ARG(own->speckle_size),
-               MEM_ARG(own->labels), MEM_ARG(own->node_parent), MEM_ARG(own->node_size));
+               MEM_ARG(own->labels), MEM_ARG(own->node_parent), MEM_ARG(own->node_size),
+               SCREEN_ARGS(by));
     const grid border_pixels = {own->across * (tile.width + tile.height), own->down, 1};
     GPU_LAUNCH(self->gpu, own->borders, border_pixels, MEM_ARG(map), MEM_ARG(own->labels),
                INT_ARG(self->pitch), INT_ARG(size.width), INT_ARG(size.height), INT_ARG(range),
@@ -88,8 +95,10 @@ static void find_regions(const pipeline *self, const filters_state *own, cl_mem 
 static void enqueue(const pipeline *self, const void *state, gpu_planes *planes) {
     const filters_state *own = state;
     cl_mem map = planes->map.buffer;
+    const gpu_screen by =
+        own->screens ? screen_of(self, planes) : (gpu_screen){.highest = INT16_MAX};
     if (own->speckle_size)
-        find_regions(self, own, map);
+        find_regions(self, own, map, by);
     const gpu_image out = set_measured(planes, own->target);
     const grid items = {self->size.width, divide_up(self->size.height, OUTPUT_ROWS), 1};
     GPU_LAUNCH(self->gpu, own->apply, items, MEM_ARG(map), INT_ARG(self->pitch),
@@ -97,8 +106,10 @@ static void enqueue(const pipeline *self, const void *state, gpu_planes *planes)
                INT_ARG(own->speckle_size ? -1 : own->lr_tolerance), MEM_ARG(own->labels),
                MEM_ARG(own->node_parent), MEM_ARG(own->node_size), INT_ARG(own->speckle_size),
                IMAGE_ARGS(out),
-               INT_ARG(is_the_frames(own->target) && self->plan.format == STEREO_OUTPUT_FLOAT));
+               INT_ARG(is_the_frames(own->target) && self->plan.format == STEREO_OUTPUT_FLOAT),
+               INT_ARG(own->screens && !own->speckle_size), SCREEN_ARGS(by));
 }
 
 const gpu_stage GPU_LR_CHECK = {sizeof(filters_state), build, .enqueue = enqueue};
+const gpu_stage GPU_SCREEN = {sizeof(filters_state), build, .enqueue = enqueue};
 const gpu_stage GPU_SPECKLE = {sizeof(filters_state), build, .enqueue = enqueue};

@@ -12,7 +12,8 @@ void gradients_enqueue(const pipeline *self, const gpu_planes *planes);
 
 /* pipeline_map_target, but with the pipeline's pitch if filters follow. */
 static inline gpu_image selection_target(pipeline *self) {
-    if (!pipeline_next_is(self, STAGE_LR_CHECK) && !pipeline_next_is(self, STAGE_SPECKLE))
+    if (!pipeline_next_is(self, STAGE_LR_CHECK) && !pipeline_next_is(self, STAGE_SCREEN) &&
+        !pipeline_next_is(self, STAGE_SPECKLE))
         return pipeline_map_target(self, false);
     const size_t stride = self->pitch * sizeof(cl_short);
     return (gpu_image){gpu_buffer(self->gpu, (uint64_t)stride * self->size.height), stride};

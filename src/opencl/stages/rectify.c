@@ -52,12 +52,14 @@ const gpu_stage GPU_RECTIFY = {sizeof(rectify_state), build_rectify, .enqueue = 
 typedef struct mask_state {
     kernel mask;
     cl_mem inside[2];
+    disparity_limits limits;
     bool delivers;
 } mask_state;
 
 static void build_mask(pipeline *self, void *state) {
     mask_state *own = state;
     own->mask = kernel_named(self, "mask", 128);
+    own->limits = plan_limits_of(&self->plan, pipeline_stage(self));
     own->delivers = pipeline_fuse(self, STAGE_OUTPUT);
     for (int i = 0; i < 2; i++) {
         const mesh *view = &self->plan.rig->views[i];
@@ -71,6 +73,7 @@ static void enqueue_mask(const pipeline *self, const void *state, gpu_planes *pl
     const grid items = {self->size.width, divide_up(self->size.height, BLOCK), 1};
     GPU_LAUNCH(self->gpu, own->mask, items, MEM_ARG(planes->map.buffer), INT_ARG(self->size.width),
                INT_ARG(self->size.height), MEM_ARG(own->inside[0]), MEM_ARG(own->inside[1]),
+               INT_ARG(own->limits.lowest), INT_ARG(own->limits.highest),
                IN_PLACE_OR_DELIVERY_ARGS(self, planes, own->delivers));
 }
 

@@ -5,7 +5,7 @@
 extern const char cl_source_temporal[];
 
 enum {
-    TEMPORAL_ROWS = 4
+    TEMPORAL_ROWS = 8
 };
 
 typedef struct temporal_state {
@@ -15,11 +15,12 @@ typedef struct temporal_state {
 
 static void build(pipeline *self, void *state) {
     temporal_state *own = state;
-    cl_program program = gpu_program(self->gpu, (const char *[]){cl_source_temporal, NULL},
-                                     "-DTEMPORAL_ROWS=%d -DTEMPORAL_RADIUS=%d -DTEMPORAL_NOISE=%d "
-                                     "-DTEMPORAL_LIFE=%d -DTEMPORAL_AGREEMENT=%d",
-                                     TEMPORAL_ROWS, TEMPORAL_RADIUS, TEMPORAL_NOISE, TEMPORAL_LIFE,
-                                     TEMPORAL_AGREEMENT);
+    cl_program program =
+        gpu_program(self->gpu, (const char *[]){cl_source_temporal, NULL},
+                    "-DTEMPORAL_ROWS=%d -DTEMPORAL_RADIUS=%d -DTEMPORAL_NOISE=%d "
+                    "-DTEMPORAL_LIFE=%d -DTEMPORAL_AGREEMENT=%d -DTEMPORAL_SPACING=%d",
+                    TEMPORAL_ROWS, TEMPORAL_RADIUS, TEMPORAL_NOISE, TEMPORAL_LIFE,
+                    TEMPORAL_AGREEMENT, TEMPORAL_SPACING);
     own->temporal = gpu_kernel(self->gpu, program, "temporal", 128);
     own->delivers = pipeline_fuse(self, STAGE_OUTPUT);
     const uint64_t bytes = history_bytes(self->size.width, self->size.height);
@@ -31,7 +32,8 @@ static void build(pipeline *self, void *state) {
 static void enqueue(const pipeline *self, const void *state, gpu_planes *planes) {
     const temporal_state *own = state;
     const gpu_history *kept = &self->history;
-    const grid items = {self->size.width, divide_up(self->size.height, TEMPORAL_ROWS), 1};
+    const int blocks = divide_up(self->size.height, TEMPORAL_ROWS * TEMPORAL_SPACING);
+    const grid items = {self->size.width, (size_t)blocks * TEMPORAL_SPACING, 1};
     GPU_LAUNCH(self->gpu, own->temporal, items, MEM_ARG(planes->map.buffer),
                INT_ARG(self->size.width), INT_ARG(self->size.height), IMAGE_ARGS(planes->left),
                MEM_ARG(kept->earlier), INT_ARG(kept->is_empty), MEM_ARG(kept->later),

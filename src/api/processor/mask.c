@@ -1,0 +1,89 @@
+#include "api/processor/mask.h"
+
+#include "api/processor/pixels.h"
+#include "core/error.h"
+#include "geometry/rig.h"
+
+static bool is_set(const stereo_image *image, const void *row, int index) {
+    if (image->sample == STEREO_SAMPLE_UINT8)
+        return ((const uint8_t *)row)[index];
+    if (image->sample == STEREO_SAMPLE_UINT16)
+        return ((const uint16_t *)row)[index];
+    const float value = ((const float *)row)[index];
+    return value > 0 || value < 0; /* so that NaN masks too */
+}
+
+/* 255 where a pixel is not black, and 0 elsewhere. */
+static void binarise_row(const stereo_image *image, int y, uint8_t *restrict out) {
+    const uint8_t *row = image_row(image, y);
+    const int width = image->width, channels = image_channels(image);
+    if (image->sample == STEREO_SAMPLE_UINT8 && channels == 1) {
+        for (int x = 0; x < width; x++)
+            out[x] = row[x] ? UINT8_MAX : 0;
+        return;
+    }
+    for (int x = 0; x < width; x++) {
+        out[x] = 0;
+        for (int channel = 0; channel < min_int(channels, 3); channel++)
+            out[x] |= is_set(image, row, x * channels + channel) ? UINT8_MAX : 0;
+    }
+}
+
+/* Resampling leaves 255 only where all that it drew on was 255. `out` may be the image's memory. */
+static void keep_whole_pixels(const stereo_image *image, uint8_t *out) {
+    const int width = image->width;
+    for (int y = 0; y < image->height; y++, out += width) {
+        const uint8_t *row = image_row(image, y);
+        for (int x = 0; x < width; x++)
+            out[x] = row[x] == UINT8_MAX;
+    }
+}
+
+static stereo_status accept_mask(const stereo_image *given, extent size, stereo_image *mask,
+                                 stereo_error *error) {
+    const stereo_status status = accept_image("mask", given, mask, error);
+    if (status || (mask->width == size.width && mask->height == size.height))
+        return status;
+    return FAIL(error, STEREO_ERROR_PAIR,
+                "the mask is %dx%d and the left image is %dx%d; give a mask of that size",
+                mask->width, mask->height, size.width, size.height);
+}
+
+stereo_status mask_prepare(mask_buffers *self, const stereo_image *given, mask_path path,
+                           stereo_frame *frame, stereo_error *error) {
+    stereo_image mask;
+    stereo_status status = accept_mask(given, path.input_size, &mask, error);
+    if (status)
+        return status;
+    uint8_t *binary = buffer_reserve(&self->binary, image_area(&mask), 1, NULL);
+    if (!binary)
+        return out_of_memory(error);
+    for (int y = 0; y < mask.height; y++)
+        binarise_row(&mask, y, binary + (size_t)y * mask.width);
+    mask = packed_image(&mask, STEREO_LAYOUT_GREY, STEREO_SAMPLE_UINT8, binary);
+    if (!resize_image(path.resizing, &mask, &self->shrunken, NULL))
+        return out_of_memory(error);
+
+    const stereo_image raw = mask;
+    if (path.rig) {
+        mask.width = path.rig->info.width;
+        mask.height = path.rig->info.height;
+    }
+    uint8_t *on_map = buffer_reserve(&self->on_map, image_area(&mask), 1, path.owner);
+    if (!on_map)
+        return out_of_memory(error);
+    if (path.rig) {
+        mask = packed_image(&mask, STEREO_LAYOUT_GREY, STEREO_SAMPLE_UINT8, on_map);
+        status = stereo_rectify(path.rig, path.rig->info.camera, 1, raw.pixels, raw.stride, on_map,
+                                0, error);
+    }
+    keep_whole_pixels(&mask, on_map);
+    frame->mask = on_map;
+    return status;
+}
+
+void mask_buffers_free(mask_buffers *self) {
+    buffer_free(&self->binary);
+    buffer_free(&self->shrunken);
+    buffer_free(&self->on_map);
+}

@@ -1,0 +1,3 @@
+stereo_add_c_test(screen_back_ends test_support)
+stereo_add_python_test(screen_command)
+stereo_add_python_test(robot_figures)
