@@ -30,7 +30,8 @@ static void take_gradients(grey_image strip, int count, uint8_t *restrict out) {
         }
 }
 
-void read_gradients(const sparse_views *self, view_side source, int x, int y, int count, uint8_t *out) {
+void read_gradients(const sparse_views *self, view_side source, int x, int y, int count,
+                    uint8_t *out) {
     enum {
         STEP = MAX_WINDOW_COLUMNS - 16 /* whole vectors, and room for the outer columns */
     };
@@ -43,13 +44,17 @@ void read_gradients(const sparse_views *self, view_side source, int x, int y, in
     }
 }
 
+static bool is_usable(const sparse_views *self, view_side source, int x, int y) {
+    const raw_image mask = self->mask;
+    return (!self->meshes || is_inside(self->meshes[source].inside[y], x)) &&
+           (source != LEFT_VIEW || !mask.pixels || mask.pixels[y * mask.stride + x * mask.step]);
+}
+
 bool strip_is_inside(const sparse_views *self, view_side source, int x, int y, int count) {
     if (!rectangle_fits((stereo_rectangle){count + 2, STRIP_ROWS, x - 1, y}, self->size))
         return false;
-    for (int row = y; self->meshes && row < y + STRIP_ROWS; row += STRIP_ROWS - 1) {
-        const row_runs runs = self->meshes[source].inside[row];
-        if (!is_inside(runs, x - 1) || !is_inside(runs, x + count))
+    for (int row = y; row < y + STRIP_ROWS; row += STRIP_ROWS - 1)
+        if (!is_usable(self, source, x - 1, row) || !is_usable(self, source, x + count, row))
             return false;
-    }
     return true;
 }

@@ -16,6 +16,7 @@ enum {
 typedef struct sparse_views {
     extent size;
     raw_image raw[2];
+    raw_image mask;     /* of the left view; its pixels may be NULL */
     const mesh *meshes; /* of both views; NULL if the raw images are the views */
     void (*rectify_cell)(const mesh *view, raw_image raw, int left, int top, uint8_t *out,
                          size_t stride);
@@ -32,9 +33,11 @@ grey_image read_window(const sparse_views *self, view_side source, stereo_rectan
 
 /* The horizontal gradients of `count` columns from x, in the strip whose first row is y. They go
  * column by column, so that a patch is one run of bytes. Needs one more column on each side. */
-void read_gradients(const sparse_views *self, view_side source, int x, int y, int count, uint8_t *out);
+void read_gradients(const sparse_views *self, view_side source, int x, int y, int count,
+                    uint8_t *out);
 
-/* Whether such columns, and one more on each side, all come from inside the raw image. */
+/* Whether such columns, and one more on each side, all come from inside the raw image, and their
+ * corners are not masked. */
 bool strip_is_inside(const sparse_views *self, view_side source, int x, int y, int count);
 
 #endif

@@ -68,7 +68,7 @@ static void a_covered_lens_gives_nothing_in_any_preset(void **state) {
     (void)state;
     rng random = {1};
     render_wall(&wall, DISPARITY, 0);
-    for (stereo_preset preset = 0; preset <= STEREO_PRESET_DENSE; preset++) {
+    for (stereo_preset preset = 0; preset <= STEREO_PRESET_SAFE; preset++) {
         stereo_processor *processor = create_processor(
             preset, 32,
             (stereo_processor_options){.video = 1, .verify = 1, .outputs = STEREO_WANT_CONFIDENCE});
@@ -138,6 +138,23 @@ static void a_near_box_is_found_within_two_frames_wherever_it_is(void **state) {
         render_box(&other, disparity, left, rng_between(&random, 0, HEIGHT - BOX_SIDE));
         expect_within(2, processor, &other, STEREO_FINDING_NEARER_THAN_RANGE);
         expect_within(2, processor, &wall, STEREO_FINDING_NONE);
+    }
+    stereo_processor_destroy(processor);
+}
+
+static void what_the_mask_hides_raises_no_alarm(void **state) {
+    (void)state;
+    static uint8_t mask[HEIGHT][WIDTH];
+    memset(mask, 1, sizeof mask / 2);
+    const stereo_image upper_half = image_of(mask, STEREO_LAYOUT_GREY, STEREO_SAMPLE_UINT8);
+    stereo_processor *processor = usual_processor((stereo_processor_options){.video = 1});
+    test_input input;
+    grey_pair(&input, &other)->mask = &upper_half;
+    for (int frame = 0; frame < 4; frame++) {
+        const int hidden = frame < 3;
+        render_box(&other, 40, 150, hidden ? HEIGHT - BOX_SIDE : 10);
+        expect_state(process(processor, &input.pair),
+                     hidden ? STEREO_FINDING_NONE : STEREO_FINDING_NEARER_THAN_RANGE, !hidden);
     }
     stereo_processor_destroy(processor);
 }
@@ -237,6 +254,7 @@ int main(void) {
         cmocka_unit_test(a_texture_as_faint_as_noise_is_not_blindness),
         cmocka_unit_test(a_blind_frame_ends_the_history),
         cmocka_unit_test(a_near_box_is_found_within_two_frames_wherever_it_is),
+        cmocka_unit_test(what_the_mask_hides_raises_no_alarm),
         cmocka_unit_test(faults_that_begin_later_are_named_and_end),
         cmocka_unit_test(an_estimated_range_opens_late_and_widens_in_the_queue),
         cmocka_unit_test(a_wider_matcher_replaces_the_old_one),

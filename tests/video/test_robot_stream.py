@@ -181,7 +181,9 @@ class RealVideo(StreamTest):
         self.stereo("--backend=cpu", *self.rig, *self.pairs[0], *outputs)
         room = np.hstack([read_image(self.folder / name) for name in ("0.png", "1.png")])
         for x, y in ((120, 10), (330, 215), (660, 390)):
-            self.stream(y4m([room] + [with_box(room, 101, x, y)] * 3), "--disparities=96")
+            video = y4m([room] + [with_box(room, 101, x, y)] * 3)
+            output = self.stream(video, "--disparities=96", "--method=sgm", "--preset=safe")
+            self.assertFalse(unpack(output)[1][1:, y + 8 : y + 72, x + 8 : x + 72].any())
             first, _, *later = self.status("finding")
             self.assertEqual([first, *later], ["none"] + ["nearer than range"] * 2)
 

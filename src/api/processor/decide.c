@@ -1,5 +1,7 @@
 /* The decisions about a pair, in the order in which they depend on each other: the samples, the
  * view and its camera order, the range, and then the diagnosis. */
+#include <math.h>
+
 #include "api/arguments.h"
 #include "api/inspect.h"
 #include "api/processor/pixels.h"
@@ -68,6 +70,11 @@ static stereo_status diagnose(const stereo_params *asked, job *work, stereo_erro
         diagnose_frame(&work->config, &work->frame, asked->align_rows, &work->diagnosis, error);
     if (work->diagnosis.finding == STEREO_FINDING_SWAPPED && expects_negative(asked, work))
         work->diagnosis.finding = STEREO_FINDING_NONE;
+    /* The nearest corners may lie on what the mask hides, such as the robot itself. */
+    if (work->frame.mask)
+        work->diagnosis.nearest =
+            fminf(work->diagnosis.nearest,
+                  (float)(work->params.min_disparity + work->params.disparities - 1));
     work->result.diagnosis = &work->diagnosis;
     return status;
 }

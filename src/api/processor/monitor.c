@@ -18,15 +18,20 @@ enum {
 };
 
 static sparse_views views_of(const stereo_config *config, const stereo_frame *frame) {
-    const stereo_rig *rig = config->rig;
-    if (!rig || rig_is_plain(rig))
-        return (sparse_views){
-            .size = {config->width, config->height},
-            .raw = {{frame->left, frame->left_stride, 1}, {frame->right, frame->right_stride, 1}}};
-    return (sparse_views){.size = shape_of_views(config).size,
-                          .raw = {raw_image_of(rig, frame, 0), raw_image_of(rig, frame, 1)},
-                          .meshes = rig->views,
-                          .rectify_cell = cpu_kernels_at(0)->rectify_cell};
+    const view_shape shape = shape_of_views(config);
+    sparse_views views = {
+        .size = shape.size,
+        .raw = {{frame->left, frame->left_stride, 1}, {frame->right, frame->right_stride, 1}},
+        /* It is packed, and upright like the map. */
+        .mask = shape.transposed ? (raw_image){frame->mask, 1, shape.size.height}
+                                 : (raw_image){frame->mask, shape.size.width, 1}};
+    if (config->rig && !rig_is_plain(config->rig)) {
+        for (int i = 0; i < 2; i++)
+            views.raw[i] = raw_image_of(config->rig, frame, i);
+        views.meshes = config->rig->views;
+        views.rectify_cell = cpu_kernels_at(0)->rectify_cell;
+    }
+    return views;
 }
 
 /* A faint, fine texture looks like noise, but both cameras see the same one. Noise that they share

@@ -10,7 +10,8 @@ static exit_status check_side_file(const options *given, const char *option, con
     if (path && strcmp(path, "-") == 0)
         return STOP(EXIT_USAGE,
                     "standard output carries the video; give --%s a file or a named pipe", option);
-    const char *const taken[] = {given->calib[0], given->calib[1], "/dev/stdin", other};
+    const char *const taken[] = {given->calib[0], given->calib[1], given->mask, "/dev/stdin",
+                                 other};
     for (size_t i = 0; path && i < sizeof taken / sizeof *taken; i++)
         if (taken[i] && stereo_same_file(path, taken[i]))
             return STOP(EXIT_USAGE, "--%s %s would replace %s; give another name", option, path,
