@@ -4,7 +4,8 @@ set -euo pipefail
 
 declare -A packages=(
     [build]="gcc libc6-dev make cmake pkg-config opencl-c-headers
-             libpng-dev zlib1g-dev libjpeg-dev libtiff-dev libstb-dev libyaml-dev"
+             libpng-dev zlib1g-dev libjpeg-dev libtiff-dev libstb-dev libyaml-dev
+             libexpat1-dev libzip-dev"
     # PoCL runs OpenCL on the CPU. A GPU also needs its maker's driver.
     [run]="ocl-icd-libopencl1 pocl-opencl-icd"
     [test]="libcmocka-dev ocl-icd-opencl-dev python3 python3-numpy python3-opencv python3-meshio

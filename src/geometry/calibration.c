@@ -60,8 +60,20 @@ static stereo_status check_camera_matrix(const char *name, int camera, const dou
 }
 
 static stereo_status check_lens(const stereo_calibration *given, int camera, stereo_error *error) {
-    if (given->lens[camera] != STEREO_LENS_PINHOLE && given->lens[camera] != STEREO_LENS_FISHEYE)
-        return REFUSE(error, "there is no lens model %d", (int)given->lens[camera]);
+    const stereo_lens model = given->lens[camera];
+    const double *k = given->distortion[camera];
+    if ((unsigned)model > STEREO_LENS_EXTENDED_UNIFIED)
+        return REFUSE(error, "there is no lens model %d", (int)model);
+    if (model == STEREO_LENS_DOUBLE_SPHERE && (k[0] <= -1 || k[1] < 0 || k[1] > 1))
+        return REFUSE(error,
+                      "a double-sphere lens needs xi over -1 and alpha from 0 to 1, not %g and %g; "
+                      "calibrate again",
+                      k[0], k[1]);
+    if (model == STEREO_LENS_EXTENDED_UNIFIED && (k[0] < 0 || k[0] > 1 || k[1] <= 0))
+        return REFUSE(error,
+                      "an extended unified lens needs alpha from 0 to 1 and beta over 0, not %g "
+                      "and %g; calibrate again",
+                      k[0], k[1]);
     if (!all_within(given->distortion[camera], 12, LARGEST_VALUE))
         return REFUSE(error, "a distortion coefficient is not finite; calibrate again");
     return check_camera_matrix("matrix", camera, given->matrix[camera], 3, error);
@@ -84,9 +96,10 @@ static void choose_rotations(stereo_calibration *rig, vector3 along, bool vertic
  * point's place in the image. */
 static void choose_projections(stereo_calibration *rig) {
     double *shared = rig->projection[0];
-    const double *first = rig->matrix[0], *second = rig->matrix[1];
-    shared[P_FX] = (first[K_FX] + second[K_FX]) / 2;
-    shared[P_FY] = (first[K_FY] + second[K_FY]) / 2;
+    for (int camera = 0; camera < 2; camera++) {
+        shared[P_FX] += rig->matrix[camera][K_FX] * lens_magnification(rig, camera) / 2;
+        shared[P_FY] += rig->matrix[camera][K_FY] * lens_magnification(rig, camera) / 2;
+    }
     shared[P_ONE] = 1;
     for (int camera = 0; camera < 2; camera++) {
         const vector3 axis = rotated(rig->rectification[camera], (vector3){0, 0, 1});
@@ -137,8 +150,9 @@ static stereo_status describe_pair(const stereo_calibration *rig, stereo_rig_inf
     info->vertical = fabs(y) > fabs(x);
     const double baseline = info->vertical ? y : x;
     if (baseline == 0)
-        return REFUSE(error, "the baseline in the projection matrices is 0; calibrate the cameras "
-                             "as a pair, not one by one");
+        return REFUSE(error,
+                      "the baseline in the projection matrices is 0; calibrate the cameras "
+                      "as a pair, not one by one, or give the baseline if they are rectified");
     const int along = info->vertical ? P_CY : P_CX, across = info->vertical ? P_CX : P_CY;
     const double mismatches[] = {first[P_FX] - second[P_FX], first[P_FY] - second[P_FY],
                                  first[across] - second[across]};
@@ -179,6 +193,10 @@ stereo_status complete_calibration(stereo_calibration *rig, stereo_rig_info *inf
                           "values",
                           camera ? "second" : "first");
     }
+    /* Simulators leave the baseline out. */
+    double *first = rig->projection[0], *second = rig->projection[1];
+    if (first[P_TX] == second[P_TX] && first[P_TY] == second[P_TY])
+        second[P_TX] -= rig->baseline * second[P_FX];
     return describe_pair(rig, info, error);
 }
 

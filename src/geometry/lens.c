@@ -10,6 +10,17 @@ static double radial_factor(const double *k, double r2) {
            (1 + r2 * (k[5] + r2 * (k[6] + r2 * k[7])));
 }
 
+/* Usenko, Demmel and Cremers, "The Double Sphere Camera Model", which has both of these. */
+static double double_sphere_radius(double xi, double alpha, double angle) {
+    const double aside = sin(angle), ahead = xi + cos(angle);
+    return aside / (alpha * hypot(aside, ahead) + (1 - alpha) * ahead);
+}
+
+static double extended_unified_radius(double alpha, double beta, double angle) {
+    const double aside = sin(angle), ahead = cos(angle);
+    return aside / (alpha * sqrt(beta * aside * aside + ahead * ahead) + (1 - alpha) * ahead);
+}
+
 /* The distance from the principal point, in focal lengths, of a ray at this angle. */
 static double image_radius(const lens *self, double angle) {
     const double *k = self->distortion;
@@ -17,6 +28,10 @@ static double image_radius(const lens *self, double angle) {
         const double radius = tan(angle);
         return radius * radial_factor(k, radius * radius);
     }
+    if (self->model == STEREO_LENS_DOUBLE_SPHERE)
+        return double_sphere_radius(k[0], k[1], angle);
+    if (self->model == STEREO_LENS_EXTENDED_UNIFIED)
+        return extended_unified_radius(k[0], k[1], angle);
     const double a2 = angle * angle;
     return angle * (1 + a2 * (k[0] + a2 * (k[1] + a2 * (k[2] + a2 * k[3]))));
 }
@@ -46,6 +61,12 @@ lens lens_of(const stereo_calibration *calibration, int camera) {
     self.widest_angle = find_widest_angle(&self);
     self.cos_widest_angle = cos(self.widest_angle);
     return self;
+}
+
+double lens_magnification(const stereo_calibration *calibration, int camera) {
+    return calibration->lens[camera] == STEREO_LENS_DOUBLE_SPHERE
+               ? 1 / (1 + calibration->distortion[camera][0])
+               : 1;
 }
 
 vector3 ray_through(const stereo_calibration *calibration, int camera, image_point pixel) {

@@ -23,6 +23,9 @@ typedef struct image_point {
 /* Points into the calibration. */
 lens lens_of(const stereo_calibration *calibration, int camera);
 
+/* The focal length at the principal point, over the one in the camera matrix. */
+double lens_magnification(const stereo_calibration *calibration, int camera);
+
 /* The ray through a pixel of a complete calibration's rectified view, in the raw camera's frame. */
 vector3 ray_through(const stereo_calibration *calibration, int camera, image_point pixel);
 

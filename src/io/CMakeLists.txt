@@ -1,4 +1,5 @@
-pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET GLOBAL libpng zlib libjpeg libtiff-4 stb yaml-0.1)
+pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET GLOBAL
+  libpng zlib libjpeg libtiff-4 stb yaml-0.1 expat libzip)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(stereo_io STATIC ${sources})

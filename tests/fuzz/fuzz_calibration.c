@@ -1,5 +1,5 @@
-/* The input is a calibration file for 64x48 images, or two with a form feed between them. What is
- * read goes on into a rig, and the rig to work. */
+/* The input is a calibration file for 64x48 images, or two texts with a form feed between them.
+ * What is read goes on into a rig, and the rig to work. */
 #include <math.h>
 #include <string.h>
 
@@ -23,7 +23,7 @@ static void use_rig(const stereo_rig *rig) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    const uint8_t *cut = memchr(data, '\f', size);
+    const uint8_t *cut = memchr(data, '\0', size) ? NULL : memchr(data, '\f', size);
     const size_t first_size = cut ? (size_t)(cut - data) : size;
     const char *const paths[] = {fuzz_path(data, first_size),
                                  cut ? fuzz_path(cut + 1, size - first_size - 1) : NULL};
@@ -36,6 +36,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     stereo_error error = {""};
     stereo_rig *rig = NULL;
     if (!stereo_calibration_load(&request, NULL, &calibration, NULL, &error) &&
+        !stereo_calibration_resize(&calibration, WIDTH, HEIGHT, &error) &&
         !stereo_rig_create(&calibration, &rig, &error))
         use_rig(rig);
     else

@@ -234,7 +234,7 @@ class Files(CommandTest):
             (["--cloud=c.ply", "--focal=400"], ["--baseline"]),
             (["--focal=400", "--calib=a"], ["leave it or --focal out"]),
             (["--fisheye"], ["--calib"]),
-            (["--calib=a", "--calib=b", "--calib=c"], ["at most twice"]),
+            (["--calib=a"] * 65, ["at most 64 times"]),
             (["--focal=400", "--baseline=0,12"], ["'0,12'", "0.12"]),
             (["--focal=400", "--baseline=-1"], ["above 0"]),
             (["--focal=4mm", "--baseline=1"], ["'4mm'"]),

@@ -60,7 +60,7 @@ static bool add_file(batch_links *links, const char *path, int pair) {
 static bool add_files(batch_links *links, const options *given, const job_files *folders,
                       const pair_list *list) {
     bool added = !given->mask || add_file(links, given->mask, INPUT);
-    for (int i = 0; added && i < MAX_CALIBRATION_FILES && given->calib[i]; i++)
+    for (int i = 0; added && i < text_count(given->calib); i++)
         added = add_file(links, given->calib[i], INPUT);
     for (int i = 0; added && i < list->file_count; i++)
         added = add_file(links, list->files[i].path, INPUT);
@@ -92,10 +92,10 @@ static int compare_files(const void *first, const void *second) {
 exit_status batch_links_find(batch_links *links, const options *given, const job_files *folders,
                              const pair_list *list) {
     const size_t count = (size_t)list->count;
-    *links = (batch_links){
-        .files = calloc(MAX_CALIBRATION_FILES + (size_t)list->file_count + OUTPUT_COUNT * count,
-                        sizeof *links->files),
-        .clashes = calloc(count, sizeof(batch_file *))};
+    *links =
+        (batch_links){.files = calloc(MAX_TEXTS + (size_t)list->file_count + OUTPUT_COUNT * count,
+                                      sizeof *links->files),
+                      .clashes = calloc(count, sizeof(batch_file *))};
     if (!links->files || !links->clashes || !add_files(links, given, folders, list))
         return STOP(EXIT_FAILED, NO_MEMORY_FOR_LIST);
     qsort(links->files, links->file_count, sizeof *links->files, compare_files);

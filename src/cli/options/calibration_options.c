@@ -36,7 +36,7 @@ static stereo_status from_files(const options *given, int width, int height,
                                 loaded_calibration *loaded) {
     const stereo_calibration_request request = {.size = sizeof request,
                                                 .paths = given->calib,
-                                                .path_count = given->calib[1] ? 2 : 1,
+                                                .path_count = text_count(given->calib),
                                                 .width = width,
                                                 .height = height,
                                                 .metres_per_unit = given->calib_unit,

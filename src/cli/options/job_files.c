@@ -18,11 +18,12 @@ job_files job_files_named(const options *given, const char *const *operands) {
 }
 
 exit_status check_outputs(const options *given, const job_files *files) {
-    const char *const inputs[] = {files->left, files->right, given->calib[0], given->calib[1],
-                                  given->mask};
+    const char *const inputs[] = {files->left, files->right, given->mask};
     stereo_error error;
     stereo_status status = stereo_check_names(files->outputs, OUTPUT_COUNT, inputs,
                                               sizeof inputs / sizeof *inputs, &error);
+    if (status == STEREO_OK)
+        status = stereo_check_names(files->outputs, OUTPUT_COUNT, given->calib, MAX_TEXTS, &error);
     if (status == STEREO_OK)
         status = stereo_check_writable(files->outputs, OUTPUT_COUNT, &error);
     return exit_for(status, &error);

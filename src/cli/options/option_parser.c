@@ -120,9 +120,18 @@ static exit_status store_text(const option_spec *spec, const char *text, const c
     return *text && strncmp(text, "--", 2) != 0 ? EXIT_DONE : missing_value(spec);
 }
 
-static exit_status append_text(const option_spec *spec, const char *text, const char *texts[2]) {
-    return texts[1] ? STOP(EXIT_USAGE, "--%s may be given at most twice", spec->name)
-                    : store_text(spec, text, &texts[texts[0] != NULL]);
+int text_count(const text_list texts) {
+    int count = 0;
+    while (count < MAX_TEXTS && texts[count])
+        count++;
+    return count;
+}
+
+static exit_status append_text(const option_spec *spec, const char *text, text_list texts) {
+    const int count = text_count(texts);
+    if (count == MAX_TEXTS)
+        return STOP(EXIT_USAGE, "--%s may be given at most %d times", spec->name, MAX_TEXTS);
+    return store_text(spec, text, &texts[count]);
 }
 
 static exit_status store_value(const option_spec *spec, const char *text, void *field) {

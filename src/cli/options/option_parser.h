@@ -14,6 +14,7 @@
 
 #define MAX_OPTIONS (MAX_PARAMETERS + 64)
 #define MAX_OPERANDS 8
+#define MAX_TEXTS 64
 
 /* Each kind names the type of its field. */
 typedef enum option_kind {
@@ -21,7 +22,7 @@ typedef enum option_kind {
     OPTION_PARAMETER, /* setting_list, which all the parameters share */
     OPTION_INTEGER,   /* int: one of the keywords, or a number in the range if there is one */
     OPTION_TEXT,      /* const char * */
-    OPTION_TEXTS,     /* const char *[2]: may be given twice */
+    OPTION_TEXTS,     /* text_list: may be given several times */
     OPTION_NUMBER,    /* double, above 0 */
     OPTION_LENGTH,    /* double, in metres; written as in 0.12, 120mm or mm */
     OPTION_BYTES,     /* uint64_t, written as in 64M */
@@ -32,6 +33,10 @@ typedef enum option_kind {
 typedef struct extent {
     int width, height;
 } extent;
+
+typedef const char *text_list[MAX_TEXTS]; /* the unused ones are NULL */
+
+int text_count(const text_list texts);
 
 typedef struct shard {
     int index, count;

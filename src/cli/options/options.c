@@ -27,11 +27,11 @@ static const option_spec OWN_OPTIONS[] = {
      .help = "the bits in use of 16-bit samples; default: guessed", .lowest = 8, .highest = 16},
 
     {"calib", "FILE", CAMERAS(OPTION_TEXTS, calib),
-     .help = "the rig's calibration; twice if it is in two files", .heading = "Cameras"},
+     .help = "the rig's calibration; once for each of its files", .heading = "Cameras"},
     {"calib-unit", "LENGTH", CAMERAS(OPTION_LENGTH, calib_unit),
      .help = "what 1 is in those files, as in mm or 25mm"},
     {"calib-camera", "N", CAMERAS(OPTION_INTEGER, calib_camera),
-     .help = "use cameras N and N+1 of a KITTI or Kalibr file", .highest = 98},
+     .help = "use cameras N and N+1 of a file that has more", .highest = 98},
     {"fisheye", "", CAMERAS(OPTION_FLAG, fisheye),
      .help = "for fisheye files that name no lens model"},
     {"focal", "PIXELS", CAMERAS(OPTION_NUMBER, focal),

@@ -25,8 +25,6 @@ typedef enum stream_content {
     CONTENT_DEPTH
 } stream_content;
 
-#define MAX_CALIBRATION_FILES 2
-
 /* An int is UNSET, and anything else zero, unless its option was given. */
 typedef struct options {
     setting_list settings;
@@ -35,7 +33,7 @@ typedef struct options {
     const char *device, *variant;
     uint64_t memory_limit;
 
-    const char *calib[MAX_CALIBRATION_FILES];
+    text_list calib;
     double calib_unit, focal, baseline;
     int calib_camera;
     bool fisheye;

@@ -12,8 +12,10 @@ extern "C" {
 #endif
 
 typedef enum stereo_lens {
-    STEREO_LENS_PINHOLE = 0, /* distortion: k1 k2 p1 p2 k3 k4 k5 k6 s1 s2 s3 s4 */
-    STEREO_LENS_FISHEYE = 1  /* equidistant; distortion: k1 k2 k3 k4 */
+    STEREO_LENS_PINHOLE = 0,         /* distortion: k1 k2 p1 p2 k3 k4 k5 k6 s1 s2 s3 s4 */
+    STEREO_LENS_FISHEYE = 1,         /* equidistant; distortion: k1 k2 k3 k4 */
+    STEREO_LENS_DOUBLE_SPHERE = 2,   /* distortion: xi alpha */
+    STEREO_LENS_EXTENDED_UNIFIED = 3 /* distortion: alpha beta */
 } stereo_lens;
 
 /* Index 0 is the camera that takes a frame's `left` image, wherever it is mounted. Fill in:
@@ -32,7 +34,9 @@ typedef struct stereo_calibration {
     /* 1: the images may come in this order or the reverse, and a processor finds out which. It does
      * so anyway if camera 0 is not the one on the left. */
     int either_order;
-    double baseline; /* if not 0, lengths are scaled so that the baseline is this */
+    /* If not 0, lengths are scaled so that the baseline is this. If the projections have none,
+     * camera 1 is this far to the right. */
+    double baseline;
 } stereo_calibration;
 
 /* Fills everything after calibration->size for rectified cameras that look through the middle of

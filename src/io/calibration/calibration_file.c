@@ -4,7 +4,8 @@
 #include <stdlib.h>
 
 #include "io/arguments.h"
-#include "io/calibration/dialects.h"
+#include "io/calibration/containers/containers.h"
+#include "io/calibration/dialects/dialects.h"
 #include "io/log.h"
 
 #define MAX_OFF_CENTRE 0.15 /* of the image's side, for a principal point without a warning */
@@ -13,47 +14,24 @@ enum {
     MAX_CAMERA_NUMBER = 999
 };
 
-/* The dialect that all of the files share, or NULL after a failure. */
-static const dialect *common_dialect(field_reader reader) {
-    stereo_error *error = reader.outcome->error;
-    const dialect *first = NULL;
-    for (int i = 0; i < reader.file_count; i++) {
-        const dialect *kind = dialect_of(in_file(reader, i));
-        if (!kind)
-            return FAIL(error, NULL,
-                        "%s has none of the keys of a calibration; give a file from OpenCV, ROS, "
-                        "Kalibr, EuRoC, Middlebury or KITTI",
-                        reader.files[i].path);
-        first = first ? first : kind;
-        if (kind->read != first->read)
-            return FAIL(error, NULL,
-                        "%s and %s are in different formats; give the files of one calibration",
-                        reader.files[0].path, reader.files[i].path);
-    }
-    if (first && first->file_per_camera && reader.file_count != 2)
-        return FAIL(error, NULL, "%s describes one camera; %s", reader.files[0].path,
-                    reader.file_count < 2 ? "give the other camera's file with a second --calib"
-                                          : "give the files of two cameras, and no more");
-    return first;
-}
-
-static stereo_status interpret(const stereo_calibration_request *request, const field_list *files,
+static stereo_status interpret(const stereo_calibration_request *request, field_list *files,
                                calibration_file *result, stereo_error *error) {
-    read_outcome outcome = {.error = error};
-    const field_reader reader = {files, request->path_count, "*", &outcome};
-    const dialect *kind = common_dialect(reader);
+    const dialect *kind = recognise_dialect(files, request->path_count, error);
     if (!kind)
         return STEREO_ERROR_READ;
-    const double unit =
-        request->metres_per_unit > 0 ? request->metres_per_unit : kind->metres_per_unit;
-    *result = (calibration_file){
-        .values = {.size = sizeof result->values,
-                   .width = request->width,
-                   .height = request->height},
-        .info = {.format = kind->name, .first_camera = -1, .has_unit = unit > 0}};
-    kind->read(reader, request, result);
+    *result = (calibration_file){.values = {.size = sizeof result->values,
+                                            .width = request->width,
+                                            .height = request->height},
+                                 .info = {.format = kind->name, .first_camera = -1},
+                                 .metres_per_unit = kind->metres_per_unit};
+    read_outcome outcome = {.error = error};
+    kind->read((field_reader){files, request->path_count, "*", NO_ELEMENT, &outcome}, request,
+               result);
     if (outcome.failed)
         return STEREO_ERROR_READ;
+    const double unit =
+        request->metres_per_unit > 0 ? request->metres_per_unit : result->metres_per_unit;
+    result->info.has_unit = unit > 0;
     if (result->info.has_unit)
         stereo_calibration_scale(&result->values, unit);
     return STEREO_OK;

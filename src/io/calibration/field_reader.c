@@ -33,7 +33,8 @@ static const field *find_key(field_reader reader, const char *key) {
     const field *found = NULL;
     for (const field_list *file = reader.files; file < reader.files + reader.file_count; file++) {
         for (const field *item = file->items; item < file->items + file->count; item++) {
-            if (!names_match(item->name, key))
+            if ((reader.element != NO_ELEMENT && item->element != reader.element) ||
+                !names_match(item->key, key))
                 continue;
             if (found && !same_values(found, item))
                 reject_field(reader, item, "appears a second time, with another value; keep one");
@@ -78,7 +79,7 @@ static double declared_count(field_reader reader, const field *matrix) {
     double count = 1;
     for (const char *side = ".rows .cols"; *side; side = next_word(side)) {
         char key[2 * MAX_FIELD_NAME];
-        snprintf(key, sizeof key, "%s%.*s", matrix->name, word_length(side), side);
+        snprintf(key, sizeof key, "%s%.*s", matrix->key, word_length(side), side);
         const field *length = find_key(reader, key);
         if (!length || length->count != 1)
             return matrix->count;
@@ -87,11 +88,18 @@ static double declared_count(field_reader reader, const field *matrix) {
     return count;
 }
 
-const field *require_numbers(field_reader reader, const char *names) {
+const field *require_field(field_reader reader, const char *names) {
     const field *found = find_field(reader, names);
     if (!found)
         report_missing(reader, names);
-    else if (*found->word)
+    return reader.outcome->failed ? NULL : found;
+}
+
+const field *require_numbers(field_reader reader, const char *names) {
+    const field *found = require_field(reader, names);
+    if (!found)
+        return NULL;
+    if (*found->word)
         reject_field(reader, found, "holds '%s', where plain numbers such as -0.25 belong",
                      found->word);
     else if (declared_count(reader, found) != found->count)
@@ -110,6 +118,34 @@ void read_numbers(field_reader reader, const char *names, int count, double *val
                      found->count > count ? "; look for decimal commas" : "");
 }
 
+double read_number(field_reader reader, const char *names) {
+    double number = 0;
+    read_numbers(reader, names, 1, &number);
+    return number;
+}
+
+double read_number_or(field_reader reader, const char *names, double fallback) {
+    return find_field(reader, names) ? read_number(reader, names) : fallback;
+}
+
+void read_each(field_reader reader, const char *keys, int required, double *values) {
+    for (int i = 0; *keys; keys = next_word(keys), i++) {
+        char key[MAX_FIELD_NAME];
+        compose("*", keys, key);
+        values[i] = i < required ? read_number(reader, key) : read_number_or(reader, key, 0);
+    }
+}
+
+bool word_is_one_of(const field *item, const char *words) {
+    for (; *words; words = next_word(words)) {
+        char word[MAX_FIELD_NAME];
+        compose("*", words, word);
+        if (names_match(item->word, word))
+            return true;
+    }
+    return false;
+}
+
 void reject_field(field_reader reader, const field *item, const char *format, ...) {
     if (reader.outcome->failed)
         return;
@@ -119,6 +155,8 @@ void reject_field(field_reader reader, const field *item, const char *format, ..
     vsnprintf(problem, sizeof problem, format, arguments);
     va_end(arguments);
     reader.outcome->failed = true;
-    describe_failure(reader.outcome->error, "%s, line %d: %s %s", item->path, item->line,
-                     item->name, problem);
+    char place[24] = "";
+    if (item->line)
+        snprintf(place, sizeof place, ", line %d", item->line);
+    describe_failure(reader.outcome->error, "%s%s: %s %s", item->path, place, item->name, problem);
 }

@@ -16,6 +16,7 @@ typedef struct field_reader {
     const field_list *files;
     int file_count;
     const char *forms;
+    int element; /* looks only in this mapping of a list, unless it is NO_ELEMENT */
     read_outcome *outcome;
 } field_reader;
 
@@ -25,17 +26,39 @@ static inline field_reader with_forms(field_reader reader, const char *forms) {
 }
 
 static inline field_reader in_file(field_reader reader, int file) {
-    return (field_reader){reader.files + file, 1, reader.forms, reader.outcome};
+    reader.files += file;
+    reader.file_count = 1;
+    return reader;
+}
+
+static inline field_reader in_element(field_reader reader, int element) {
+    reader.element = element;
+    return reader;
 }
 
 /* NULL if absent. A key that appears twice with different values is a failure. */
 const field *find_field(field_reader reader, const char *names);
+
+/* NULL after a failure. */
+const field *require_field(field_reader reader, const char *names);
 
 /* A field of nothing but numbers, or NULL after a failure. */
 const field *require_numbers(field_reader reader, const char *names);
 
 /* Leaves `values` alone on failure. */
 void read_numbers(field_reader reader, const char *names, int count, double *values);
+
+/* 0 after a failure. */
+double read_number(field_reader reader, const char *names);
+
+double read_number_or(field_reader reader, const char *names, double fallback);
+
+/* Reads one number for each of the keys, which are separated by spaces. Those after the first
+ * `required` are 0 if absent. */
+void read_each(field_reader reader, const char *keys, int required, double *values);
+
+/* Whether the field's word is among these, which are separated by spaces. */
+bool word_is_one_of(const field *item, const char *words);
 
 /* Fails with the file, line and name of a field that the reader found, and then this text. */
 void reject_field(field_reader reader, const field *item, const char *format, ...)
