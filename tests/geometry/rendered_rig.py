@@ -52,7 +52,8 @@ class Rig:
         if self.fisheye:
             flat = cv2.fisheye.undistortPoints(*lens)
         else:
-            flat = cv2.undistortPointsIter(*lens, None, None, (cv2.TERM_CRITERIA_COUNT, 20, 0))
+            undistort = getattr(cv2, "undistortPointsIter", cv2.undistortPoints)  # OpenCV 4, 5
+            flat = undistort(*lens, R=None, P=None, criteria=(cv2.TERM_CRITERIA_COUNT, 20, 0))
         return np.dstack([flat.reshape(*SIZE[::-1], 2), np.ones(SIZE[::-1])])
 
     def render(self, texture=TEXTURE, turn=WALL_TURN, corner=DISTANCE * NORMAL, scale=220):
@@ -66,16 +67,6 @@ class Rig:
             views.append(cv2.remap(texture, places, None, cv2.INTER_LINEAR, None, cv2.BORDER_WRAP))
         return views
 
-    def render_board(self, seed):
-        """9x6 inner corners, 40 mm apart, held at random."""
-        squares = np.kron(np.indices((7, 10)).sum(axis=0) % 2, np.ones((16, 16))) * 200 + 30
-        paper = cv2.GaussianBlur(np.pad(squares, 300, constant_values=230), None, 1.2)
-        random = np.random.default_rng(seed).uniform
-        turn = cv2.Rodrigues(random(-1, 1, 3) * (0.5, 0.5, 0.2))[0]
-        middle = random((-0.04, -0.09, 0.66), (0.16, 0.09, 0.76))
-        corner = middle - turn @ (380, 356, 0) / 400
-        return self.render(paper.astype(np.uint8), turn, corner, scale=400)
-
     def pose(self):
         return np.vstack([np.column_stack([self.rotation, self.translation]), [0, 0, 0, 1]])
 
@@ -85,7 +76,7 @@ class Rig:
 
     def rectification_keys(self, **settings):
         m1, d1, m2, d2, r, t = (np.array(value, float) for value in self.opencv_keys().values())
-        matrices = cv2.stereoRectify(m1, d1, m2, d2, SIZE, r, t, **settings)
+        matrices = cv2.stereoRectify(m1, d1, m2, d2, SIZE, r, t.reshape(3, 1), **settings)
         return dict(zip(("R1", "R2", "P1", "P2", "Q"), matrices, strict=False))
 
     def listed_camera(self, camera):

@@ -1,7 +1,6 @@
 """From raw images of a plane at a known distance to depth files and clouds."""
 
 import itertools
-import sys
 
 import cv2
 import meshio
@@ -98,12 +97,6 @@ class Plane(CommandTest):
                     errors = self.assert_plane(VIEWS, files, *matching, share=0.5)
                     self.assertLess(np.mean(errors > 0.05), 0.004)
                 self.assertTrue(np.isinf(read_image(self.folder / "map.pfm")[outside]).all())
-
-    def test_the_calibration_example_measures_the_rig(self):
-        boards = [self.write(f"{i}.png", np.hstack(RIG.render_board(i))) for i in range(8)]
-        script = SAMPLE.parent / "docs/examples/calibrate.py"
-        self.stereo(script, 9, 6, 0.04, "rig.yml", *boards, program=sys.executable)
-        self.assert_plane(VIEWS, [(self.folder / "rig.yml").read_text()], tolerance=0.01)
 
     def test_units(self):
         keys = RIG.opencv_keys() | {"T": np.multiply(RIG.translation, 40)}

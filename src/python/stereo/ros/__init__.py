@@ -1,0 +1,1 @@
+"""The ROS 2 node and the stereo-bag command. They have no interface for other programs."""
