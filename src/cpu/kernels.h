@@ -123,7 +123,7 @@ typedef struct cpu_kernels {
     void (*aggregate_columns)(const sgm_job *job, span columns, span strip);
     /* Adds the horizontal paths, and selects. `room` has sgm_row_room bytes. */
     void (*finish_row)(const sgm_job *job, int y, void *room);
-    /* `keys` has room for two rows. */
+    /* `keys` has room for three rows. */
     void (*lr_check_row)(int width, int tolerance, int16_t *disparity, const uint32_t *cost,
                          uint32_t *keys);
     /* All of the screen but the mask. */

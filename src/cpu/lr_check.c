@@ -2,7 +2,7 @@
 #include "cpu/pipeline.h"
 
 static void prepare(cpu_pipeline *self) {
-    *(scratch *)cpu_state(self) = cpu_take_scratch(self, 2 * sizeof(uint32_t) * self->size.width);
+    *(scratch *)cpu_state(self) = cpu_take_scratch(self, 3 * sizeof(uint32_t) * self->size.width);
 }
 
 static void check_slice(void *context, span rows, int worker) {

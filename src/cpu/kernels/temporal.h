@@ -1,5 +1,5 @@
-/* The temporal filter of one row, in loops that the compiler vectorises. The first two end the
- * lives of pixels whose surroundings have changed. */
+/* The temporal filter of one row. Two loops that the compiler vectorises end the lives of pixels
+ * whose surroundings have changed, and then the map is merged with what lives on. */
 #ifndef STEREO_CPU_KERNELS_TEMPORAL_H
 #define STEREO_CPU_KERNELS_TEMPORAL_H
 
@@ -48,19 +48,33 @@ INLINE void keep_steady_lives(int width, const uint8_t *changes, const uint8_t *
     }
 }
 
-INLINE void merge_with_earlier(int width, const int16_t *restrict earlier, uint8_t *restrict lives,
-                               int16_t *restrict map) {
-    for (int x = 0; x < width; x++) {
-        const int16_t measured = map[x], remembered = earlier[x], life = lives[x];
-        const int16_t high = (int16_t)(measured > remembered ? measured : remembered);
-        const int16_t low = (int16_t)(measured > remembered ? remembered : measured);
-        const bool agrees = (uint16_t)(high - low) <= TEMPORAL_AGREEMENT;
-        const int16_t mean = (int16_t)(measured + (int16_t)(remembered - measured) / 2);
-        const bool is_hole = measured == STEREO_FIXED_INVALID;
-        const int16_t merged = (int16_t)(is_hole ? remembered : agrees ? mean : measured);
-        map[x] = (int16_t)(life ? merged : measured);
-        lives[x] = (uint8_t)(is_hole ? life - (life > 0) : TEMPORAL_LIFE);
-    }
+/* LANES16 pixels, in place. Disparities are unsigned here, with invalid at 0. */
+INLINE void merge_vector(const int16_t *earlier, uint8_t *lives, int16_t *map) {
+    const u16v measured = flip_sign(load16(map)), remembered = flip_sign(load16(earlier));
+    const u16v life = load_widened(lives), none = {0};
+    const u16v above = max16(measured, remembered) - measured;
+    const u16v below = measured - min16(measured, remembered);
+    const u16v mean = if_at_most16(above | below, splat16(TEMPORAL_AGREEMENT),
+                                   measured + above / 2 - below / 2, measured);
+    const u16v merged = if_equal16(measured, none, remembered, mean);
+    store16((uint16_t *)map, flip_sign(if_equal16(life, none, measured, merged)));
+    const u16v left =
+        if_equal16(measured, none, max16(life, splat16(1)) - 1, splat16(TEMPORAL_LIFE));
+    const half_u8v bytes = __builtin_convertvector(left, half_u8v);
+    memcpy(lives, &bytes, sizeof bytes);
+}
+
+INLINE void merge_with_earlier(int width, const int16_t *earlier, uint8_t *lives, int16_t *map) {
+    int x = 0;
+    for (; x + LANES16 <= width; x += LANES16)
+        merge_vector(earlier + x, lives + x, map + x);
+    const size_t rest = width - x;
+    int16_t earlier_end[LANES16] = {0}, map_end[LANES16] = {0};
+    uint8_t lives_end[LANES16] = {0};
+    merge_vector(memcpy(earlier_end, earlier + x, rest * sizeof *earlier),
+                 memcpy(lives_end, lives + x, rest), memcpy(map_end, map + x, rest * sizeof *map));
+    memcpy(lives + x, lives_end, rest);
+    memcpy(map + x, map_end, rest * sizeof *map);
 }
 
 static void temporal_row(const history *kept, grey_image left, int y, int16_t *map, uint8_t *room) {
