@@ -94,6 +94,11 @@ class Mask(CommandTest):
         found = self.match(name, name, *options, "--mask", name)
         np.testing.assert_array_equal(np.isinf(found), expected)
 
+    def test_an_inverted_mask_is_named_as_the_cause_of_an_empty_map(self):
+        name = self.write("mask.png", 255 - self.mask)
+        done = self.stereo(*self.job, "out.pfm", "--backend=cpu", "--mask", name)
+        self.assertIn("check --mask", done.stderr)
+
     def test_a_wrong_mask_is_refused(self):
         name = self.write("mask.png", self.mask[:, 1:])
         self.assert_refused([*self.job, "out.pfm", "--mask", name], 1, "95x48", "96x48")
@@ -110,6 +115,10 @@ class DepthLimits(CommandTest):
             inside = (whole >= 20) & (whole <= 31.25)
             self.assertTrue((whole < 20).any() and inside.any() and (whole > 32).any())
             np.testing.assert_array_equal(found, np.where(inside, whole, np.inf))
+
+    def test_they_are_named_as_the_cause_of_an_empty_map(self):
+        job = (*SAMPLE_PAIR, "out.pfm", "--backend=cpu", "--focal=500", "--baseline=10cm")
+        self.assertIn("check --max-depth", self.stereo(*job, "--max-depth=5mm").stderr)
 
     def test_they_need_a_calibration(self):
         self.assert_refused([*SAMPLE_PAIR, "out.pfm", "--max-depth=5"], 2, "--calib")

@@ -28,6 +28,7 @@ static void add_warnings(stereo_processor *self, job *work) {
                               .rig = work->config.rig,
                               .diagnosis = work->result.diagnosis,
                               .counts = video ? count_frame(work) : work->counts,
+                              .has_mask = work->frame.mask != NULL,
                               .blind = work->notes.blind,
                               .outgrew_range = work->notes.outgrew_range,
                               .previous = self->video.finding};

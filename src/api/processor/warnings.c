@@ -140,6 +140,11 @@ typedef struct likely_cause {
 
 static likely_cause cause_of_few_measured(const pair_facts *facts) {
     const stereo_params *params = facts->searched;
+    if (facts->has_mask)
+        return (likely_cause){"only what is not black in the mask is matched; check ", "mask"};
+    if (params->min_depth > 0 || params->max_depth > 0)
+        return (likely_cause){"most of the scene may lie outside the depth limits; check ",
+                              params->max_depth > 0 ? "max-depth" : "min-depth"};
     if (params->min_confidence > STEREO_CONFIDENCE_MEASURED)
         return (likely_cause){"most measurements may fall short of the threshold; lower ",
                               "min-confidence"};
