@@ -12,13 +12,31 @@
 #include "io/output.h"
 #include "io/path.h"
 
-#define MAP_ENDINGS ".png .pfm .tif .tiff", ".png, .pfm or .tif"
+#define MAP_ENDINGS ".png .pfm .tif .tiff .npy", ".png, .pfm, .tif or .npy"
 #define DRAWING_ENDINGS ".png .jpg .jpeg", ".png or .jpg"
 
-static bool confidence_write(const output_file *file, const stereo_result *result) {
+static bool plane_write(const output_file *file, const stereo_result *result,
+                        const uint8_t *plane) {
     const stereo_image picture = {
-        .width = result->width, .height = result->height, .pixels = result->confidence};
+        .width = result->width, .height = result->height, .pixels = plane};
     return write_png_picture(file->stream, &picture);
+}
+
+static bool confidence_write(const output_file *file, const stereo_result *result) {
+    return plane_write(file, result, result->confidence);
+}
+
+static bool occlusion_write(const output_file *file, const stereo_result *result) {
+    return plane_write(file, result, result->occlusion);
+}
+
+static bool right_disparity_write(const output_file *file, const stereo_result *result) {
+    const stereo_result right = {.width = result->width,
+                                 .height = result->height,
+                                 .output = result->output,
+                                 .disparity = result->right_disparity,
+                                 .params = result->params};
+    return disparity_write(file, &right);
 }
 
 static bool left_view_write(const output_file *file, const stereo_result *result) {
@@ -44,10 +62,14 @@ static const struct file_kind {
     [STEREO_FILE_RECTIFIED_RIGHT] = {"rectified right image", ".png", ".png", right_view_write,
                                      NULL},
     [STEREO_FILE_ERROR_PICTURE] = {"error picture", DRAWING_ENDINGS, NULL, NULL},
+    [STEREO_FILE_RIGHT_DISPARITY] = {"right view's map", MAP_ENDINGS, right_disparity_write,
+                                     warn_of_disparity_png},
+    [STEREO_FILE_OCCLUSION] = {"occlusion mask", ".png", ".png", occlusion_write, NULL},
 };
 
 static bool is_map(stereo_file_kind kind) {
-    return kind == STEREO_FILE_DISPARITY || kind == STEREO_FILE_DEPTH;
+    return kind == STEREO_FILE_DISPARITY || kind == STEREO_FILE_DEPTH ||
+           kind == STEREO_FILE_RIGHT_DISPARITY;
 }
 
 /* Checks the last of the files. */
@@ -99,6 +121,9 @@ static const char *remedy_for_missing(const stereo_result *result, stereo_file_k
         return result->rectified[kind == STEREO_FILE_RECTIFIED_RIGHT]
                    ? NULL
                    : "process with STEREO_WANT_RECTIFIED";
+    case STEREO_FILE_RIGHT_DISPARITY:
+    case STEREO_FILE_OCCLUSION:
+        return result->occlusion ? NULL : "process with STEREO_WANT_RIGHT_VIEW";
     case STEREO_FILE_ERROR_PICTURE:
         return "stereo_score_map writes it";
     default:

@@ -123,7 +123,7 @@ class BadOutputs(BadInputTest):
         self.assert_refused([*self.pair, "maps.png"], 1, "maps.png", "Is a directory")
 
     def test_unknown_endings(self):
-        self.assert_refused([*self.pair, "out.jpg"], 2, "out.jpg", ".png, .pfm or .tif")
+        self.assert_refused([*self.pair, "out.jpg"], 2, "out.jpg", ".png, .pfm, .tif or .npy")
         self.assert_refused(
             [*self.pair, "out.png", "--preview", "a.pfm"], 2, "a.pfm", ".png or .jpg"
         )

@@ -196,7 +196,8 @@ stereo_status decide_pair(stereo_processor *self, const stereo_pair *given, deci
     stereo_status status = accept_struct("stereo_pair", given, &pair, sizeof pair, error);
     if (status || (status = accept_views(&pair, decided, views, error)))
         return status;
-    if (!pair.calibration && self->options.outputs & ~STEREO_WANT_CONFIDENCE)
+    if (!pair.calibration &&
+        self->options.outputs & ~(STEREO_WANT_CONFIDENCE | STEREO_WANT_RIGHT_VIEW))
         return FAIL(error, STEREO_ERROR_ARGUMENT,
                     "depth, points and rectified views need the pair's calibration; give it");
     if (!input_prepare(&work->input, views, &decided->samples, self->video.buffer_owner))

@@ -121,6 +121,8 @@ stereo_status job_make_result(job *self, unsigned outputs, stereo_error *error) 
     result->output = self->config.output;
     result->disparity = self->frame.disparity;
     result->confidence = outputs & STEREO_WANT_CONFIDENCE ? self->frame.confidence : NULL;
+    result->right_disparity = self->right.disparity.data;
+    result->occlusion = self->right.occlusion.data;
     result->params = &self->params;
     result->input_bits = applied->bits;
     result->input_low = applied->low;
@@ -141,6 +143,7 @@ stereo_status job_make_result(job *self, unsigned outputs, stereo_error *error) 
 
 void job_destroy(job *self) {
     input_free(&self->input);
+    right_view_free(&self->right);
     mask_buffers_free(&self->mask);
     buffer_free(&self->disparity);
     buffer_free(&self->confidence);

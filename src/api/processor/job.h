@@ -5,6 +5,7 @@
 #include "api/processor/input.h"
 #include "api/processor/mask.h"
 #include "api/processor/matcher_cache.h"
+#include "api/processor/right_view.h"
 #include "api/processor/warnings.h"
 
 /* What is known of a video's frame apart from its map. */
@@ -36,6 +37,7 @@ typedef struct job {
     stereo_difference difference;
     map_counts counts; /* zeroed unless they were counted */
     warning_list warnings;
+    right_view right;
     stereo_image rectified[2];
     reusable_buffer disparity, confidence, expected, depth, points, rectified_pixels[2];
 } job;

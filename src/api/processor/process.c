@@ -80,6 +80,9 @@ static stereo_status process_alone(stereo_processor *self, const stereo_pair *pa
         return status;
     pthread_mutex_lock(&self->matchers_lock);
     status = match_alone(&self->matchers, work, error);
+    if (!status && self->options.outputs & STEREO_WANT_RIGHT_VIEW)
+        status = right_view_match(&work->right, &self->matchers, &work->config, &work->params,
+                                  &work->frame, error);
     pthread_mutex_unlock(&self->matchers_lock);
     if (status)
         return status;

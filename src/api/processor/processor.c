@@ -8,7 +8,7 @@
 #include "core/params.h"
 
 enum {
-    ALL_OUTPUTS = 2 * STEREO_WANT_RECTIFIED - 1,
+    ALL_OUTPUTS = 2 * STEREO_WANT_RIGHT_VIEW - 1,
     MAX_PREFIX_BYTES = 16
 };
 
@@ -33,6 +33,9 @@ static stereo_status accept_options(const stereo_processor_options *given,
                     MAX_PREFIX_BYTES, error) ||
         (options->stated_bits && check_range("stated_bits", options->stated_bits, 8, 16, error)))
         return STEREO_ERROR_ARGUMENT;
+    if (options->video && options->outputs & STEREO_WANT_RIGHT_VIEW)
+        return FAIL(error, STEREO_ERROR_ARGUMENT,
+                    "the right view is made for separate pairs only; turn video off");
     return STEREO_OK;
 }
 

@@ -12,9 +12,12 @@
 #include "commands/pair_list.h"
 
 const char *output_ending(const options *given, stereo_file_kind kind) {
-    static const char *const map_endings[] = {
-        [FORMAT_PNG] = ".png", [FORMAT_PFM] = ".pfm", [FORMAT_TIFF] = ".tif"};
-    if (kind == STEREO_FILE_DISPARITY || kind == STEREO_FILE_DEPTH)
+    static const char *const map_endings[] = {[FORMAT_PNG] = ".png",
+                                              [FORMAT_PFM] = ".pfm",
+                                              [FORMAT_TIFF] = ".tif",
+                                              [FORMAT_NPY] = ".npy"};
+    if (kind == STEREO_FILE_DISPARITY || kind == STEREO_FILE_DEPTH ||
+        kind == STEREO_FILE_RIGHT_DISPARITY)
         return map_endings[given_or(given->format, FORMAT_PNG)];
     return kind == STEREO_FILE_CLOUD ? ".ply" : ".png";
 }

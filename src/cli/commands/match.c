@@ -59,6 +59,7 @@ const command MATCH_COMMAND = {
         "  .png  16-bit, disparity x 256, 0 for invalid (KITTI); dark in a viewer\n"
         "  .pfm  floats, +infinity for invalid (Middlebury)\n"
         "  .tif  the same floats, for image editors and GIS tools\n"
+        "  .npy  floats for NumPy, NaN for invalid\n"
         "\n"
         "Examples:\n"
         "  stereo left.png right.png out.png --preview colour.png\n"

@@ -10,6 +10,8 @@ job_files job_files_named(const options *given, const char *const *operands) {
         [STEREO_FILE_CLOUD] = given->cloud,
         [STEREO_FILE_RECTIFIED_LEFT] = given->rectified_left,
         [STEREO_FILE_RECTIFIED_RIGHT] = given->rectified_right,
+        [STEREO_FILE_RIGHT_DISPARITY] = given->right_disparity,
+        [STEREO_FILE_OCCLUSION] = given->occlusion,
     };
     job_files files = {.left = operands[0], .right = operands[inputs - 1]};
     for (stereo_file_kind kind = 0; kind < OUTPUT_COUNT; kind++)

@@ -6,7 +6,7 @@
 
 #include "options/options.h"
 
-#define OUTPUT_COUNT (STEREO_FILE_RECTIFIED_RIGHT + 1)
+#define OUTPUT_COUNT (STEREO_FILE_OCCLUSION + 1)
 
 typedef struct job_files {
     const char *left, *right;          /* the same file with --side-by-side */

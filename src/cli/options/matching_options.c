@@ -45,6 +45,7 @@ unsigned wanted_outputs(const options *given) {
     return (given->confidence ? STEREO_WANT_CONFIDENCE : 0) |
            (given->depth || given->output == CONTENT_DEPTH ? STEREO_WANT_DEPTH : 0) |
            (given->cloud ? STEREO_WANT_POINTS : 0) |
+           (given->right_disparity || given->occlusion ? STEREO_WANT_RIGHT_VIEW : 0) |
            (given->rectified_left || given->rectified_right ? STEREO_WANT_RECTIFIED : 0);
 }
 

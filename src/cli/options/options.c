@@ -8,7 +8,7 @@ const stereo_keyword BACKEND_NAMES[] = {{"auto", STEREO_BACKEND_AUTO},
                                         {"reference", STEREO_BACKEND_REFERENCE},
                                         {0}};
 static const stereo_keyword FORMAT_NAMES[] = {
-    {"png", FORMAT_PNG}, {"pfm", FORMAT_PFM}, {"tif", FORMAT_TIFF}, {0}};
+    {"png", FORMAT_PNG}, {"pfm", FORMAT_PFM}, {"tif", FORMAT_TIFF}, {"npy", FORMAT_NPY}, {0}};
 
 static const stereo_keyword CONTENT_NAMES[] = {
     {"disparity", CONTENT_DISPARITY}, {"depth", CONTENT_DEPTH}, {0}};
@@ -43,8 +43,12 @@ static const option_spec OWN_OPTIONS[] = {
      .help = "a colour picture with a legend, .png or .jpg", .heading = "Further outputs"},
     {"confidence", "FILE", FIELD(OPTION_TEXT, GROUP_ONE_PAIR | GROUP_STREAM, confidence),
      .help = "8-bit grey: 0 invalid, to 127 filled, 255 surest"},
+    {"right-disparity", "FILE", FIELD(OPTION_TEXT, GROUP_ONE_PAIR, right_disparity),
+     .help = "the right view's map, in any format of OUT"},
+    {"occlusion", "FILE", FIELD(OPTION_TEXT, GROUP_ONE_PAIR, occlusion),
+     .help = "8-bit .png: 255 in both views, 128 hidden, 0 unknown"},
     {"depth", "FILE", FIELD(OPTION_TEXT, GROUP_ONE_PAIR, depth),
-     .help = ".pfm or .tif in metres, or .png in millimetres"},
+     .help = ".pfm, .tif or .npy in metres, or .png in millimetres"},
     {"cloud", "FILE", FIELD(OPTION_TEXT, GROUP_ONE_PAIR, cloud),
      .help = "coloured points in metres, .ply"},
     {"rectified-left", "FILE", FIELD(OPTION_TEXT, GROUP_ONE_PAIR, rectified_left),
@@ -82,7 +86,7 @@ static const option_spec OWN_OPTIONS[] = {
     {"status", "FILE", FIELD(OPTION_TEXT, GROUP_STREAM, status),
      .help = "one JSON line a frame, with its finding"},
 
-    {"format", "png|pfm|tif", FIELD(OPTION_INTEGER, GROUP_BATCH, format),
+    {"format", "png|pfm|tif|npy", FIELD(OPTION_INTEGER, GROUP_BATCH, format),
      .help = "of a batch's disparity and depth files; default: png", .keywords = FORMAT_NAMES,
      .heading = "Batches"},
     {"resume", "", FIELD(OPTION_FLAG, GROUP_BATCH, resume),

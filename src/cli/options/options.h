@@ -17,7 +17,8 @@ enum {
 typedef enum map_format {
     FORMAT_PNG,
     FORMAT_PFM,
-    FORMAT_TIFF
+    FORMAT_TIFF,
+    FORMAT_NPY
 } map_format;
 
 typedef enum stream_content {
@@ -42,7 +43,7 @@ typedef struct options {
     bool side_by_side;
     int input_bits, diagnose;
     bool verify;
-    const char *preview, *confidence;
+    const char *preview, *confidence, *right_disparity, *occlusion;
     int output;
     bool live;
     const char *raw, *status;

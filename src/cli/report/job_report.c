@@ -34,6 +34,14 @@ static void print_output(const stereo_file *file, const job_record *record) {
         print_field("confidence", "%s (higher is surer; 0 is invalid, below %d filled)", file->path,
                     STEREO_CONFIDENCE_MEASURED);
         break;
+    case STEREO_FILE_RIGHT_DISPARITY:
+        print_field("right map", "%s (%s)", file->path,
+                    encoding_of(file->kind, file->path, &record->match.params).formula);
+        break;
+    case STEREO_FILE_OCCLUSION:
+        print_field("occlusion", "%s (%d is seen in both views, %d hidden, 0 unknown)", file->path,
+                    STEREO_VISIBLE, STEREO_OCCLUDED);
+        break;
     case STEREO_FILE_CLOUD:
         print_field("cloud", "%s (%zu points, in metres)", file->path, record->point_count);
         break;
@@ -68,6 +76,8 @@ static void json_files(json_object *object, const job_files *files, const job_re
     json_string(object, "output", outputs[STEREO_FILE_DISPARITY].path);
     json_string(object, "preview", outputs[STEREO_FILE_PREVIEW].path);
     json_string(object, "confidence", outputs[STEREO_FILE_CONFIDENCE].path);
+    json_string(object, "right_disparity", outputs[STEREO_FILE_RIGHT_DISPARITY].path);
+    json_string(object, "occlusion", outputs[STEREO_FILE_OCCLUSION].path);
     if (!record->match.calibration)
         return;
     json_string(object, "depth", outputs[STEREO_FILE_DEPTH].path);

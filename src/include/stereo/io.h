@@ -89,14 +89,16 @@ STEREO_API stereo_status stereo_calibration_load(const stereo_calibration_reques
 
 /* What a file holds. The ending of its name chooses among the formats. */
 typedef enum stereo_file_kind {
-    STEREO_FILE_DISPARITY = 0,       /* .png, .pfm or .tif */
-    STEREO_FILE_PREVIEW = 1,         /* .png or .jpg: colours, with a legend */
-    STEREO_FILE_CONFIDENCE = 2,      /* .png; needs STEREO_WANT_CONFIDENCE */
-    STEREO_FILE_DEPTH = 3,           /* .png, .pfm or .tif; needs STEREO_WANT_DEPTH or _POINTS */
-    STEREO_FILE_CLOUD = 4,           /* .ply; needs STEREO_WANT_POINTS */
+    STEREO_FILE_DISPARITY = 0,  /* .png, .pfm, .tif or .npy */
+    STEREO_FILE_PREVIEW = 1,    /* .png or .jpg: colours, with a legend */
+    STEREO_FILE_CONFIDENCE = 2, /* .png; needs STEREO_WANT_CONFIDENCE */
+    STEREO_FILE_DEPTH = 3,      /* .png, .pfm, .tif or .npy; needs STEREO_WANT_DEPTH or _POINTS */
+    STEREO_FILE_CLOUD = 4,      /* .ply; needs STEREO_WANT_POINTS */
     STEREO_FILE_RECTIFIED_LEFT = 5,  /* .png; needs STEREO_WANT_RECTIFIED, like the next */
     STEREO_FILE_RECTIFIED_RIGHT = 6, /* .png */
-    STEREO_FILE_ERROR_PICTURE = 7    /* .png or .jpg; stereo_score_map writes it */
+    STEREO_FILE_ERROR_PICTURE = 7,   /* .png or .jpg; stereo_score_map writes it */
+    STEREO_FILE_RIGHT_DISPARITY = 8, /* as disparity; needs STEREO_WANT_RIGHT_VIEW, like the next */
+    STEREO_FILE_OCCLUSION = 9        /* .png */
 } stereo_file_kind;
 
 /* In a list, a file whose path is NULL is skipped. */

@@ -13,13 +13,20 @@
 extern "C" {
 #endif
 
-/* What a result holds beside the map; combine them with |. The last three need a calibration. */
+/* What a result holds beside the map; combine them with |. Depth, points and rectified views need a
+ * calibration. */
 enum {
     STEREO_WANT_CONFIDENCE = 1 << 0,
     STEREO_WANT_DEPTH = 1 << 1,
     STEREO_WANT_POINTS = 1 << 2, /* with rectified[0], for their colours */
-    STEREO_WANT_RECTIFIED = 1 << 3
+    STEREO_WANT_RECTIFIED = 1 << 3,
+    STEREO_WANT_RIGHT_VIEW =
+        1 << 4 /* its map and the occlusions, by a second match; not in video */
 };
+
+/* In an occlusion mask, as in Middlebury's. 0 is unknown. */
+#define STEREO_OCCLUDED 128 /* the other camera cannot see this pixel */
+#define STEREO_VISIBLE 255  /* the maps of both views agree on it */
 
 /* Zero is the default of every field but `size`. */
 typedef struct stereo_processor_options {
@@ -93,6 +100,9 @@ typedef struct stereo_result {
 
     stereo_finding finding; /* the first warning's code, if there is one */
     int finding_changed;    /* 1: in a video, the frame before had another; so warn now */
+
+    const void *right_disparity; /* like `disparity`, with the same sign, for the other view */
+    const uint8_t *occlusion;    /* of the map's view */
 } stereo_result;
 
 /* Shares of a result's pixels, in percent. Without filling they are equal. With it, a video

@@ -17,6 +17,7 @@ struct raster {
 /* Rows hold floats. */
 bool write_pfm(FILE *file, const raster *rows);
 bool write_tiff(FILE *file, const raster *rows);
+bool write_npy(FILE *file, const raster *rows); /* with NaN for all that is not finite */
 
 typedef enum png_samples {
     SAMPLES_GREY8,

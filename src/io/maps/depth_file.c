@@ -51,7 +51,7 @@ bool depth_write(const output_file *file, const stereo_result *result) {
                          DEPTH_KEYWORD, png ? DEPTH_PNG_FORMULA : depth_formula(result->params)};
     if (png)
         return write_png(file->stream, &rows, SAMPLES_GREY16);
-    return (format == MAP_PFM ? write_pfm : write_tiff)(file->stream, &rows);
+    return write_floats(format, file->stream, &rows);
 }
 
 void warn_of_depth_png(const char *path, const stereo_result *result, const stereo_log *log) {

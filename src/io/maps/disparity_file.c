@@ -37,7 +37,7 @@ bool disparity_write(const output_file *file, const stereo_result *result) {
                          DISPARITY_KEYWORD, source.encoding.formula};
     if (png)
         return write_png(file->stream, &rows, SAMPLES_GREY16);
-    return (format == MAP_PFM ? write_pfm : write_tiff)(file->stream, &rows);
+    return write_floats(format, file->stream, &rows);
 }
 
 void warn_of_disparity_png(const char *path, const stereo_result *result, const stereo_log *log) {

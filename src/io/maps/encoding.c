@@ -10,7 +10,15 @@
 map_format map_format_of(const char *path) {
     if (path_has_ending(path, ".tif .tiff"))
         return MAP_TIFF;
+    if (path_has_ending(path, ".npy"))
+        return MAP_NPY;
     return path_has_ending(path, ".pfm") ? MAP_PFM : MAP_PNG;
+}
+
+bool write_floats(map_format format, FILE *file, const raster *rows) {
+    if (format == MAP_NPY)
+        return write_npy(file, rows);
+    return (format == MAP_PFM ? write_pfm : write_tiff)(file, rows);
 }
 
 stereo_encoding integer_encoding(int scale, int offset) {
@@ -41,6 +49,10 @@ stereo_encoding encoding_for_range(const stereo_params *params) {
 
 static stereo_encoding encoding_of_file(stereo_file_kind kind, const char *path,
                                         const stereo_params *params) {
+    if (path && map_format_of(path) == MAP_NPY)
+        return kind == STEREO_FILE_DEPTH
+                   ? (stereo_encoding){.scale = 1, .formula = DEPTH_NAN_FORMULA}
+                   : (stereo_encoding){.scale = 1, .formula = NPY_FORMULA};
     const bool floats = path && map_format_of(path) != MAP_PNG;
     if (kind == STEREO_FILE_DEPTH) {
         stereo_encoding depth = {.scale = floats ? 1 : 1000};

@@ -3,20 +3,26 @@
 #define STEREO_IO_MAPS_ENCODING_H
 
 #include "io/image/image_file.h"
+#include "io/image/raster.h"
 
 #define KITTI_SCALE 256
 #define FLOAT_FORMULA "disparity = value; +infinity is invalid"
+#define NPY_FORMULA "disparity = value; NaN is invalid"
 #define DEPTH_PNG_FORMULA "millimetres = value; value 0 is invalid"
 #define DEPTH_PNG_LIMIT 65.535 /* metres */
 
 typedef enum map_format {
     MAP_PNG,
     MAP_PFM,
-    MAP_TIFF
+    MAP_TIFF,
+    MAP_NPY
 } map_format;
 
 /* The format that the path's ending asks for; PNG by default. */
 map_format map_format_of(const char *path);
+
+/* For any format but PNG. Fails with errno set. */
+bool write_floats(map_format format, FILE *file, const raster *rows);
 
 static const stereo_encoding FLOAT_ENCODING = {sizeof(stereo_encoding), 1, 0, FLOAT_FORMULA};
 

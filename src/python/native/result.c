@@ -89,10 +89,12 @@ static PyObject *describe_camera(const stereo_rig *rig) {
 
 PyObject *copy_result(const stereo_result *result, unsigned outputs) {
     /* clang-format off */
-    return Py_BuildValue("{s(ii)sNsNsNsNs(NN)sNsNs(ii)sisiss}",
+    return Py_BuildValue("{s(ii)sNsNsNsNsNsNs(NN)sNsNs(ii)sisiss}",
         "shape", result->height, result->width,
         "disparity", copy_map(result, result->disparity, outputs),
         "confidence", copy_plane(result, result->confidence, 1),
+        "right_disparity", copy_map(result, result->right_disparity, outputs),
+        "occlusion", copy_plane(result, result->occlusion, 1),
         "depth", reproject(result, outputs & STEREO_WANT_DEPTH, 1),
         "points", reproject(result, outputs & STEREO_WANT_POINTS, 3),
         "rectified", copy_image(result->rectified[0]), copy_image(result->rectified[1]),

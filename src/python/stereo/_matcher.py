@@ -19,7 +19,15 @@ from ._result import BACKENDS, Result
 from ._rig import Rig
 
 # The values of STEREO_WANT_... and WANT_FIXED_POINT.
-_OUTPUTS = {"disparity": 0, "confidence": 1, "depth": 2, "points": 4, "rectified": 8}
+_OUTPUTS = {
+    "disparity": 0,
+    "confidence": 1,
+    "depth": 2,
+    "points": 4,
+    "rectified": 8,
+    "right_disparity": 16,
+    "occlusion": 16,
+}
 FIXED_POINT = 1 << 16
 _NEED_A_RIG = {"depth", "points", "rectified"}
 _WIDEST_USUAL_BASELINE = 2.0  # metres
@@ -77,8 +85,9 @@ class Matcher:
     `method="sgm"`, `preset="dense"`, `disparities=96`, `subpixel=False`, ...
 
     rig: the images are these cameras', and are rectified if they need it.
-    outputs: what a result holds beside the disparity: "confidence", "depth", "points" and
-        "rectified". By default the first, and with a rig the first three.
+    outputs: what a result holds beside the disparity: "confidence", "depth", "points",
+        "rectified", "right_disparity" and "occlusion". By default the first, and with a rig the
+        first three.
     colour: the order of the channels, "rgb" or "bgr".
     bayer: the images are mosaics, such as "rggb".
     input_bits: the bits in use of 16-bit samples. By default they are guessed.

@@ -15,6 +15,8 @@ class Processed(TypedDict):
     shape: _Two
     disparity: bytearray
     confidence: bytearray | None
+    right_disparity: bytearray | None
+    occlusion: bytearray | None
     depth: bytearray | None
     points: bytearray | None
     rectified: tuple[ImageOut | None, ImageOut | None]

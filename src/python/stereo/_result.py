@@ -68,9 +68,19 @@ class Result:
         return self._array("disparity", self._processed["disparity"], np.float32)
 
     @property
+    def right_disparity(self) -> NDArray[np.float32]:
+        """The same for the right view's pixels, with the same sign."""
+        return self._array("right_disparity", self._processed["right_disparity"], np.float32)
+
+    @property
     def confidence(self) -> NDArray[np.uint8]:
         """0 for an invalid pixel, up to 127 for a filled one, from 128 for a measured one."""
         return self._array("confidence", self._processed["confidence"], np.uint8)
+
+    @property
+    def occlusion(self) -> NDArray[np.uint8]:
+        """255 for a left pixel that both cameras see, 128 for a hidden one, 0 where unknown."""
+        return self._array("occlusion", self._processed["occlusion"], np.uint8)
 
     @property
     def depth(self) -> NDArray[np.float32]:
