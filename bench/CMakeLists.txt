@@ -13,3 +13,6 @@ target_link_libraries(stream_rate PRIVATE stereo_cli stereo_io OpenCL::OpenCL)
 
 add_executable(codecs_alone codecs_alone.c)
 target_link_libraries(codecs_alone PRIVATE stereo_cli)
+
+add_library(process_call MODULE process_call.c)
+target_link_libraries(process_call PRIVATE stereo_static)

@@ -39,8 +39,11 @@ class RightView(CommandTest):
 
     def test_a_vertical_rig(self):
         file = cv2.FileStorage(str(self.folder / "rig.yml"), cv2.FILE_STORAGE_WRITE)
-        for name, shift in ("P1", 0), ("P2", -10):
-            file.write(name, np.array([[100.0, 0, 40, 0], [0, 100, 80, shift], [0, 0, 1, 0]]))
+        for camera in "12":
+            file.write(f"K{camera}", np.array([[100, 0, 39.5], [0, 100, 79.5], [0, 0, 1]]))
+            file.write(f"D{camera}", np.zeros((1, 5)))
+        file.write("R", np.eye(3))
+        file.write("T", np.array([[0, -0.1, 0]]))
         file.release()
         pair = self.write_pair(*(view.T for view in scene()))
         right, occlusion = self.run_on(pair, "--disparities=24", "--calib=rig.yml")

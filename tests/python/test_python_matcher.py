@@ -89,6 +89,28 @@ class Maps(PackageTest):
         assert_array_equal(second.confidence == 0, np.isnan(second.disparity))
         self.assertEqual((second.searched, second.backend), (range(16), "cpu"))
 
+    def test_masks(self):
+        pair, mask = shifted_pair(5), np.ones((48, 96), bool)
+        mask[:20, 30:] = False
+        options = "--disparities=16", "--mask", self.write("mask.png", mask * np.uint8(255))
+        expected = with_nan(self.match(*self.write_pair(*pair), *options))
+        self.assertTrue(np.isnan(expected[~mask]).all())
+        assert_array_equal(stereo.match(*pair, mask=mask, **QUICK), expected)
+        assert_array_equal(stereo.Matcher(mask=mask, **QUICK)(*pair).disparity, expected)
+
+    def test_the_right_view(self):
+        result = stereo.Matcher(outputs=["right_disparity"], **QUICK)(*shifted_pair(5))
+        assert_allclose(result.right_disparity[24, 1:5], 5, atol=0.5)
+        assert_array_equal(result.occlusion[24, [2, 40]], [128, 255])
+
+    def test_a_video_warns_once_of_a_lasting_finding(self):
+        matcher, pair = stereo.Matcher(temporal=True, **QUICK), shifted_pair(5)
+        covered = np.zeros_like(pair[0])
+        with self.assertWarns(stereo.StereoWarning):
+            matcher(covered, covered)
+        self.assertEqual(matcher(covered, covered).findings[0].name, "blind")
+        self.assertEqual(matcher(*pair).findings, [])
+
     def test_scores_are_the_commands(self):
         truth, mask = SAMPLE / "truth.png", SAMPLE / "mask.png"
         estimate = self.match(LEFT, RIGHT)
@@ -120,6 +142,12 @@ class Rigs(PackageTest):
         columns = np.arange(96) - result.camera.centre_x
         assert_allclose(result.points[..., 0], columns * result.depth / 100, rtol=1e-5)
         assert_array_equal(result.points[..., 2], result.depth)
+
+    def test_depth_limits(self):
+        rig, pair = stereo.Rig.from_focal(100, 0.2), shifted_pair(5)  # at 4 m
+        for limit, share in (4.5, 1), ("350cm", 0):
+            matcher = stereo.Matcher(rig=rig, max_depth=limit, warn=False, **QUICK)
+            assert_allclose(np.isfinite(matcher(*pair).depth[:, 16:]).mean(), share, atol=0.01)
 
     def test_files_and_matrices_give_the_commands_depth(self):
         matrices, pair = self.write_rig(0.2), shifted_pair(5)

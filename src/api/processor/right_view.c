@@ -86,6 +86,7 @@ static stereo_status match_mirrored(right_view *self, matcher_cache *matchers, s
     config.width = size.width;
     config.height = size.height;
     config.rig = NULL;
+    params.min_depth = params.max_depth = 0; /* they need the rig */
     const stereo_frame frame = {.size = sizeof frame,
                                 .left = self->mirrored[1].data,
                                 .right = self->mirrored[0].data,

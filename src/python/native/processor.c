@@ -34,17 +34,18 @@ PyObject *native_create_processor(PyObject *Py_UNUSED(module), PyObject *argumen
 
 PyObject *native_process(PyObject *Py_UNUSED(module), PyObject *arguments) {
     PyObject *capsule, *notices;
-    stereo_image left, right;
+    stereo_image left, right, mask;
     stereo_calibration calibration;
     stereo_pair pair = {.size = sizeof pair, .left = &left, .right = &right};
     unsigned outputs;
-    if (!PyArg_ParseTuple(arguments, "OO&O&O&pIO", &capsule, parse_image, &left, parse_image,
-                          &right, parse_calibration, &calibration, &pair.skip_diagnosis, &outputs,
-                          &notices))
+    if (!PyArg_ParseTuple(arguments, "OO&O&O&O&pIO", &capsule, parse_image, &left, parse_image,
+                          &right, parse_image, &mask, parse_calibration, &calibration,
+                          &pair.skip_diagnosis, &outputs, &notices))
         return NULL;
     stereo_processor *processor = PyCapsule_GetPointer(capsule, CAPSULE_NAME);
     if (!processor)
         return NULL;
+    pair.mask = image_or_null(&mask);
     pair.calibration = calibration.size ? &calibration : NULL;
     const stereo_result *result;
     library_call call;

@@ -85,6 +85,7 @@ class Matcher:
     `method="sgm"`, `preset="dense"`, `disparities=96`, `subpixel=False`, ...
 
     rig: the images are these cameras', and are rectified if they need it.
+    mask: of the left image's size; where it is 0 or False, nothing is matched.
     outputs: what a result holds beside the disparity: "confidence", "depth", "points",
         "rectified", "right_disparity" and "occlusion". By default the first, and with a rig the
         first three.
@@ -110,6 +111,7 @@ class Matcher:
         self,
         *,
         rig: Rig | None = None,
+        mask: ArrayLike | None = None,
         outputs: Iterable[str] | None = None,
         colour: str = "rgb",
         bayer: str | None = None,
@@ -135,6 +137,7 @@ class Matcher:
         settings = to_settings(parameters)
         self._parameters = resolve(settings)
         self._rig = rig
+        self._mask = None if mask is None else Image("mask", mask).array.copy()
         self._outputs = _output_bits(outputs, rig)
         self._format = colour, bayer
         self._video = bool(self._parameters["temporal"] if video is None else video)
@@ -179,16 +182,20 @@ class Matcher:
         """The value of every parameter, with those that the preset gives."""
         return dict(self._parameters)
 
-    def __call__(self, left: ArrayLike, right: ArrayLike) -> Result:
+    def __call__(self, left: ArrayLike, right: ArrayLike, mask: ArrayLike | None = None) -> Result:
         """Matches a pair, without holding the GIL.
 
         The images are (height, width) or (height, width, 3 or 4), of uint8, uint16, or floats on
-        any scale.
+        any scale. A mask takes the place of the matcher's own.
         """
-        return Result(self._process(left, right, self._outputs))
+        return Result(self._process(left, right, mask, self._outputs))
 
-    def _process(self, left: ArrayLike, right: ArrayLike, outputs: int) -> _native.Processed:
+    def _process(
+        self, left: ArrayLike, right: ArrayLike, mask: ArrayLike | None, outputs: int
+    ) -> _native.Processed:
         views = Image("left", left, *self._format), Image("right", right, *self._format)
+        mask = self._mask if mask is None else mask
+        region = None if mask is None else Image("mask", mask)
         calibration = self._rig._calibration(views[0].description[1:3]) if self._rig else None
         processor = self._own_processor()
         notices: list[str] = []
@@ -198,6 +205,7 @@ class Matcher:
                 processor.handle,
                 views[0].description,
                 views[1].description,
+                region.description if region else None,
                 calibration.packed if calibration else None,
                 not diagnose,
                 outputs,
@@ -227,11 +235,13 @@ class Matcher:
 _latest: tuple[str, Matcher] | None = None
 
 
-def match(left: ArrayLike, right: ArrayLike, **keywords: Any) -> NDArray[np.float32]:
+def match(
+    left: ArrayLike, right: ArrayLike, *, mask: ArrayLike | None = None, **keywords: Any
+) -> NDArray[np.float32]:
     """The left view's disparity in pixels, NaN where unknown. Keywords are those of `Matcher`."""
     global _latest
     keywords = {"outputs": (), "video": False, "diagnose": True, "tune": False, **keywords}
     key, latest = repr(keywords), _latest
     if not latest or latest[0] != key:
         latest = _latest = key, Matcher(**keywords)
-    return latest[1](left, right).disparity
+    return latest[1](left, right, mask).disparity

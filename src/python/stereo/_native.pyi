@@ -49,6 +49,7 @@ def process(
     processor: Processor,
     left: ImageIn,
     right: ImageIn,
+    mask: ImageIn | None,
     calibration: bytes | None,
     skip_diagnosis: bool,
     outputs: int,

@@ -83,7 +83,7 @@ class StereoMatcher(ABC):
         if not self._matcher:
             keywords = {"colour": "bgr", "outputs": (), **self._parameters(), **self._keywords}
             self._matcher = Matcher(**keywords)
-        processed = self._matcher._process(left, right, FIXED_POINT)
+        processed = self._matcher._process(left, right, None, FIXED_POINT)
         fixed: NDArray[np.int16] = np.ndarray(processed["shape"], np.int16, processed["disparity"])
         if disparity is None or (disparity.shape, disparity.dtype) != (fixed.shape, fixed.dtype):
             disparity = fixed
