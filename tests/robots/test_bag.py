@@ -54,9 +54,11 @@ class Bags(CommandTest):
         return self.stereo(*program, *arguments, program=sys.executable, status=status)
 
     def test_an_mcap_file_gives_the_commands_depth(self):
-        ros_camera.run_command(self, "--method", "sgm")
+        mask = self.write("mask.png", np.triu(np.full_like(VIEWS[0], 255), -150))
+        options = ("--method", "sgm", "--mask", mask, "--max-depth", "2m")
+        ros_camera.run_command(self, *options)
         self.record("MCAP", recording(make2))
-        self.convert("MCAP/MCAP.mcap", "out", "--method", "sgm")
+        self.convert("MCAP/MCAP.mcap", "out", *options)
         files = sorted((self.folder / "out").iterdir())
         self.assertEqual([f.stem for f in files], ["000000_1000000000", "000001_2000000000"])
         for file in files:

@@ -34,6 +34,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--right", metavar="TOPIC", help="the right images")
     add("--images", choices=["raw", "rectified"], help="default: rectified if 'rect' is in TOPIC")
     add("--calib", action="append", default=[], metavar="FILE", help="instead of camera_info")
+    add("--mask", metavar="FILE", help="of the left image's size; 0 where nothing is matched")
     add("--tolerance", type=float, default=0, metavar="SECONDS", help="between a pair's stamps")
     matching = parser.add_argument_group("matching, as in the stereo command")
     for name, text in MATCHER_KEYWORDS.items():
@@ -64,7 +65,7 @@ def convert(bag: AnyReader, given: argparse.Namespace) -> None:
     calibration = " and ".join(given.calib) or f"camera_info, as {images} images"
     print(f"matching {topics[0]} and {topics[1]} with {calibration}")
     cloud = "points2" in (given.topic or ())
-    pipeline = Pipeline(given.keywords, images == "raw", given.calib)
+    pipeline = Pipeline(given.keywords, images == "raw", given.calib, given.mask)
     pairs = bag_reader.read_pairs(bag, topics, given.tolerance, pipeline.infos)
     frames = ((time, *pipeline.match(left, right, cloud)) for time, left, right in pairs)
     # The usual failures show in the first frame, and then leave no folder behind.

@@ -51,7 +51,8 @@ class StereoNode:
         fixed = parameters.declare_fixed(node)
         self._values = parameters.declare_live(node)
         files = [fixed["calib"]] if fixed["calib"] else []
-        self._pipeline = Pipeline(parameters.to_keywords(self._values), fixed["raw"], files)
+        keywords = parameters.to_keywords(self._values)
+        self._pipeline = Pipeline(keywords, fixed["raw"], files, fixed["mask"])
         node.add_on_set_parameters_callback(self._set_parameters)
         tolerance = fixed["approximate_sync_tolerance_seconds"] or USUAL_TOLERANCE
         self._synchroniser = Synchroniser(

@@ -15,6 +15,7 @@ UNSET = "default"
 FIXED = {
     "raw": (False, "take image_raw and rectify it, instead of image_rect"),
     "calib": ("", "a calibration file to use instead of camera_info"),
+    "mask": ("", "a picture of the left image's size; where it is 0, nothing is matched"),
     "approximate_sync": (False, "pair images whose stamps differ"),
     "approximate_sync_tolerance_seconds": (0.0, f"by at most this; 0: {USUAL_TOLERANCE}"),
     "queue_size": (5, "images of each camera that may wait for a partner"),

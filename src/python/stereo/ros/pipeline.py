@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from .. import PARAMETERS, Matcher, Result, Rig
+from .. import PARAMETERS, Matcher, Result, Rig, read_image
 from .inputs import CameraInfo, Message, View, to_rig
 
 SIDES = ("left", "right")
@@ -13,11 +13,13 @@ USUAL_DISPARITIES = 64
 FAILURES = (ValueError, TypeError, OSError, RuntimeError, MemoryError)
 # Those that users may set, with their descriptions.
 MATCHER_KEYWORDS = {name: parameter.help for name, parameter in PARAMETERS.items()} | {
+    "disparities": f"search M to M+N-1; default: {USUAL_DISPARITIES}",
     "input_bits": "the bits in use of 16-bit samples",
     "backend": "auto, opencl, cpu or reference",
     "device": "an OpenCL device from 'stereo devices'",
     "threads": "CPU threads",
 }
+del MATCHER_KEYWORDS["unknown_depth"]  # ROS's conventions settle it
 
 
 def check_keywords(values: Mapping[str, Any]) -> dict[str, Any]:
@@ -34,14 +36,17 @@ class Pipeline:
     Another thread may replace `keywords` or an entry of `infos` at any time.
     """
 
-    def __init__(self, keywords: Mapping[str, Any], raw: bool, files: list[str]) -> None:
-        """`files` hold a calibration that takes the place of `infos`; there may be none."""
+    def __init__(
+        self, keywords: Mapping[str, Any], raw: bool, files: list[str], mask: str | None = None
+    ) -> None:
+        """`files`, if any, hold a calibration that takes the place of `infos`. `mask` is a file."""
         if len(files) > 2:
             raise ValueError(f"calib takes one or two files, not {len(files)}")
         self.keywords = keywords
         self.infos: list[CameraInfo | None] = [None, None]
         self._raw = raw
         self._saved_rig = Rig.load(*files) if files else None
+        self._mask = read_image(mask) if mask else None
         self._matcher: Matcher | None = None
         self._made_for: object = None
 
@@ -69,7 +74,8 @@ class Pipeline:
         needed = keywords, infos, left.pixels.shape, left.pixels.dtype
         if not self._matcher or needed != self._made_for:
             self._matcher = None  # frees its memory first
-            self._matcher = Matcher(rig=self._rig(*infos), video=True, tune=True, **keywords)
+            rig = self._rig(*infos)
+            self._matcher = Matcher(rig=rig, mask=self._mask, video=True, tune=True, **keywords)
             self._made_for = needed
         result = self._matcher(left.pixels, right.pixels)
         return (left, right)[result.camera.index].header, result
