@@ -9,7 +9,7 @@
   <maintainer email="maintainers@stereo.example">The stereo project</maintainer>
   <license>NOASSERTION</license>
 
-  <buildtool_depend>ament_cmake</buildtool_depend>
+  <buildtool_depend>ament_cmake_core</buildtool_depend>
 
   <exec_depend>diagnostic_msgs</exec_depend>
   <exec_depend>launch</exec_depend>
