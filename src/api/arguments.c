@@ -71,7 +71,7 @@ stereo_status accept_matching(const stereo_config *given_config, const stereo_pa
         return STEREO_ERROR_ARGUMENT;
     if (!params_limit_depth(params))
         drop_plain_rig(config);
-    else if (!config->rig)
+    else if (!config->rig || !rig_has_cameras(config->rig))
         return FAIL(error, STEREO_ERROR_ARGUMENT,
                     "min-depth and max-depth need the cameras' geometry; give a calibration");
     return STEREO_OK;

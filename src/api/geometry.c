@@ -66,9 +66,20 @@ stereo_status stereo_rig_create(const stereo_calibration *given, stereo_rig **ri
 }
 
 void stereo_rig_destroy(stereo_rig *self) {
-    if (self)
-        arena_free(&self->memory);
+    if (!self || self->sharers-- > 0)
+        return;
+    arena_free(&self->memory);
     free(self);
+}
+
+const stereo_rig *rig_share(const stereo_rig *rig) {
+    if (rig)
+        ((stereo_rig *)rig)->sharers++;
+    return rig;
+}
+
+void rig_release(const stereo_rig *rig) {
+    stereo_rig_destroy((stereo_rig *)rig);
 }
 
 void stereo_rig_describe(const stereo_rig *self, stereo_rig_info *info) {

@@ -21,9 +21,8 @@ static stereo_status rectify_pair(const stereo_rig *rig, const stereo_frame *fra
     return STEREO_OK;
 }
 
-/* The pair as it is matched. Deep images are narrowed, and raw ones rectified, into `memory`. */
-static stereo_status accept_pair(const stereo_config *given_config, const stereo_frame *given_frame,
-                                 arena *memory, grey_pair *pair, stereo_error *error) {
+stereo_status matched_views(const stereo_config *given_config, const stereo_frame *given_frame,
+                            arena *memory, grey_pair *pair, stereo_error *error) {
     stereo_config config;
     stereo_frame frame;
     if (accept_config(given_config, &config, error) ||
@@ -50,7 +49,7 @@ stereo_status stereo_estimate_range(const stereo_config *config, const stereo_fr
     grey_pair pair;
     stereo_status status = accept_struct("stereo_params", params, &full, sizeof full, error);
     if (!status)
-        status = accept_pair(config, frame, &memory, &pair, error);
+        status = matched_views(config, frame, &memory, &pair, error);
     if (!status)
         status = estimate_range(&pair, &full.min_disparity, &full.disparities, error);
     if (!status)
@@ -66,7 +65,7 @@ stereo_status diagnose_frame(const stereo_config *config, const stereo_frame *fr
     grey_pair pair;
     stereo_status status = accept_struct("stereo_diagnosis", diagnosis, &full, sizeof full, error);
     if (!status)
-        status = accept_pair(config, frame, &memory, &pair, error);
+        status = matched_views(config, frame, &memory, &pair, error);
     if (!status)
         status = diagnose_pair(&pair, aligns_rows, &full, error);
     if (!status)

@@ -13,6 +13,8 @@ static const stereo_keyword OFF[] = {{"off", -1}, {0}};
 static const stereo_keyword OFF_AS_0[] = {{"off", 0}, {0}};
 static const stereo_keyword UNKNOWNS[] = {
     {"inf", STEREO_UNKNOWN_INFINITY}, {"nan", STEREO_UNKNOWN_NAN}, {0}};
+static const stereo_keyword RECTIFICATIONS[] = {
+    {"off", STEREO_RECTIFY_OFF}, {"auto", STEREO_RECTIFY_AUTO}, {0}};
 static const stereo_keyword FRAMINGS[] = {
     {"default", 0}, {"tight", STEREO_FRAMING_TIGHT}, {"whole", STEREO_FRAMING_WHOLE}, {0}};
 
@@ -34,6 +36,8 @@ const param_spec PARAM_TABLE[] = {
     {"min-disparity", "M", "may be negative; 0 when only N is given",
      INTEGER(min_disparity, -STEREO_DISPARITY_LIMIT, STEREO_DISPARITY_LIMIT), .keywords = AUTO,
      .outside_presets = 1},
+    {"rectify", "auto|off", "from the pair itself, or correct a calibration's drift",
+     STEREO_PARAM_CHOICE, FIELD(rectify), .keywords = RECTIFICATIONS, .outside_presets = 1},
     {"downscale", "N", "shrink the images by N; results are in those pixels",
      INTEGER(downscale, 1, STEREO_MAX_DOWNSCALE), .keywords = OFF_AS_0, .outside_presets = 1},
     {"crop", "WxH+X+Y", "match only this part of the full-size rectified view",

@@ -1,7 +1,6 @@
 #include "geometry/mesh.h"
 
 #include "core/integer.h"
-#include "geometry/lens.h"
 
 /* Corners further out than this are pulled in, so that sums of them fit 32 bits. */
 #define FARTHEST_PIXEL (2.0 * STEREO_MAX_SIDE)
@@ -26,17 +25,15 @@ static int32_t to_fixed(double coordinate) {
     return (int32_t)floor(coordinate * MESH_PIXEL + 0.5);
 }
 
-static void place_corners(mesh *self, const stereo_calibration *calibration, int camera,
-                          stereo_rectangle window, bool transposed, uint8_t *states) {
-    const lens model = lens_of(calibration, camera);
+static void place_corners(mesh *self, const mesh_mapping *mapping, stereo_rectangle window,
+                          bool transposed, uint8_t *states) {
     mesh_point *corner = self->corners;
     for (int row = 0; row < self->rows; row++) {
         for (int column = 0; column < self->columns; column++, corner++) {
             const int x = window.x + (transposed ? row : column) * MESH_CELL;
             const int y = window.y + (transposed ? column : row) * MESH_CELL;
-            const vector3 ray = ray_through(calibration, camera, (image_point){x, y});
             image_point pixel;
-            const bool seen = lens_project(&model, ray, &pixel);
+            const bool seen = mapping->locate(mapping->context, (image_point){x, y}, &pixel);
             *corner = (mesh_point){to_fixed(pixel.x), to_fixed(pixel.y)};
             *states++ = !seen                            ? CORNER_UNSEEN
                         : is_in_raw_image(self, *corner) ? CORNER_INSIDE
@@ -74,12 +71,12 @@ static row_runs find_runs(const mesh *self, const uint8_t *above, int y) {
     return runs;
 }
 
-bool mesh_build(mesh *self, const stereo_calibration *calibration, int camera,
-                stereo_rectangle window, bool transposed, arena *memory) {
+bool mesh_build_mapped(mesh *self, const mesh_mapping *mapping, stereo_rectangle window,
+                       bool transposed, arena *memory) {
     *self = (mesh){.width = transposed ? window.height : window.width,
                    .height = transposed ? window.width : window.height,
-                   .raw_width = calibration->width,
-                   .raw_height = calibration->height};
+                   .raw_width = mapping->raw_size.width,
+                   .raw_height = mapping->raw_size.height};
     self->columns = divide_up(self->width, MESH_CELL) + 1;
     self->rows = divide_up(self->height, MESH_CELL) + 1;
     const size_t corners = (size_t)self->columns * self->rows;
@@ -88,7 +85,7 @@ bool mesh_build(mesh *self, const stereo_calibration *calibration, int camera,
     uint8_t *states = arena_take(memory, corners, 1);
     if (!self->corners || !self->inside || !states)
         return false;
-    place_corners(self, calibration, camera, window, transposed, states);
+    place_corners(self, mapping, window, transposed, states);
     self->is_whole = self->is_empty = true;
     for (int y = 0; y < self->height; y++) {
         const row_runs runs = find_runs(self, states + (size_t)(y / MESH_CELL) * self->columns, y);
@@ -97,4 +94,24 @@ bool mesh_build(mesh *self, const stereo_calibration *calibration, int camera,
         self->is_empty &= runs.end == 0;
     }
     return true;
+}
+
+typedef struct calibrated_camera {
+    const stereo_calibration *calibration;
+    int index;
+    lens model;
+} calibrated_camera;
+
+static bool locate_through_lens(const void *context, image_point place, image_point *pixel) {
+    const calibrated_camera *camera = context;
+    return lens_project(&camera->model, ray_through(camera->calibration, camera->index, place),
+                        pixel);
+}
+
+bool mesh_build(mesh *self, const stereo_calibration *calibration, int camera,
+                stereo_rectangle window, bool transposed, arena *memory) {
+    const calibrated_camera source = {calibration, camera, lens_of(calibration, camera)};
+    const mesh_mapping mapping = {
+        {calibration->width, calibration->height}, locate_through_lens, &source};
+    return mesh_build_mapped(self, &mapping, window, transposed, memory);
 }

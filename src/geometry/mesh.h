@@ -9,6 +9,8 @@
 #include <stereo/geometry.h>
 
 #include "core/arena.h"
+#include "core/planes.h"
+#include "geometry/lens.h"
 
 enum {
     MESH_CELL = 8,
@@ -41,6 +43,17 @@ typedef struct mesh {
  * lack of memory. */
 bool mesh_build(mesh *self, const stereo_calibration *calibration, int camera,
                 stereo_rectangle window, bool transposed, arena *memory);
+
+/* Where each place of a rectified view lies in the raw image; false if the camera cannot see it. */
+typedef struct mesh_mapping {
+    extent raw_size;
+    bool (*locate)(const void *context, image_point place, image_point *pixel);
+    const void *context;
+} mesh_mapping;
+
+/* The same for any smooth mapping. */
+bool mesh_build_mapped(mesh *self, const mesh_mapping *mapping, stereo_rectangle window,
+                       bool transposed, arena *memory);
 
 static inline bool is_inside(row_runs runs, int x) {
     return (x >= runs.start && x < runs.end) || (x >= runs.second_start && x < runs.second_end);

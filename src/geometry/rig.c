@@ -40,6 +40,8 @@ stereo_status rig_build(stereo_rig *self, stereo_calibration *calibration, view_
     const stereo_rectangle window =
         rectangle_or_whole(choice.crop, (extent){calibration->width, calibration->height});
     crop_camera(info, window);
+    self->calibration = *calibration;
+    self->window = window;
     for (int view = 0; view < 2; view++) {
         mesh *grid = &self->views[view];
         if (!mesh_build(grid, calibration, view ^ info->camera, window, info->vertical,

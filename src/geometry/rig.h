@@ -13,7 +13,10 @@
 struct stereo_rig {
     stereo_rig_info info;
     mesh views[2];
+    stereo_calibration calibration; /* complete, and framed */
+    stereo_rectangle window;        /* of its rectified view */
     arena memory;
+    _Atomic int sharers; /* its owners beside the first */
 };
 
 /* Zeroed, the whole view that the calibration gives. */
@@ -25,6 +28,11 @@ typedef struct view_choice {
 /* Takes a calibration that has passed accept_struct. Free rig->memory whatever the result. */
 stereo_status rig_build(stereo_rig *self, stereo_calibration *calibration, view_choice choice,
                         stereo_error *error);
+
+/* A rig that was fitted to a pair without a calibration has none, and gives no depth. */
+static inline bool rig_has_cameras(const stereo_rig *self) {
+    return self->info.baseline != 0;
+}
 
 /* Whether a matcher can take the rig's images as they come. */
 static inline bool rig_is_plain(const stereo_rig *self) {

@@ -8,6 +8,7 @@
 #include "api/processor/processor.h"
 #include "core/integer.h"
 #include "core/notice.h"
+#include "core/rectangle.h"
 #include "geometry/rig.h"
 
 enum {
@@ -91,6 +92,16 @@ static void describe_frame(const stereo_config *shared, job *work) {
                                  .right_stride = right->stride};
 }
 
+static stereo_status fit_rig(stereo_processor *self, stereo_rectangle window, job *work,
+                             stereo_error *error) {
+    const rectify_request request = {&work->frame, window, self->options.video};
+    rectifier own = {0};
+    const stereo_status status = rectifier_fit(request.video ? &self->video.rectifier : &own,
+                                               &request, &work->config, &work->fitted, error);
+    rectifier_free(&own);
+    return status;
+}
+
 /* Makes the matcher's frame and rig. A rig crops the views as it rectifies them. */
 static stereo_status decide_view(stereo_processor *self, const stereo_calibration *calibration,
                                  extent size, job *work, stereo_error *error) {
@@ -99,14 +110,17 @@ static stereo_status decide_view(stereo_processor *self, const stereo_calibratio
         return STEREO_ERROR_PAIR;
     const rig_request request = {
         calibration, size, how.factor, {self->given.params.framing, how.window}};
-    if (calibration)
+    const bool fits_rig = self->given.params.rectify == STEREO_RECTIFY_AUTO;
+    if (calibration || fits_rig)
         how.window = (stereo_rectangle){size.width / how.factor, size.height / how.factor, 0, 0};
     if (!input_resize(&work->input, how, self->video.buffer_owner))
         return out_of_memory(error);
     describe_frame(&self->config, work);
-    return calibration ? rig_cache_choose(&self->rigs, &request, &work->frame, self->options.video,
-                                          &work->config, error)
-                       : STEREO_OK;
+    const stereo_status status = calibration
+                                     ? rig_cache_choose(&self->rigs, &request, &work->frame,
+                                                        self->options.video, &work->config, error)
+                                     : STEREO_OK;
+    return status || !fits_rig ? status : fit_rig(self, request.view.crop, work, error);
 }
 
 /* The most disparities that a range can grow to and keep its 16-bit encoding. That counts from 0,
@@ -196,8 +210,9 @@ stereo_status decide_pair(stereo_processor *self, const stereo_pair *given, deci
     stereo_status status = accept_struct("stereo_pair", given, &pair, sizeof pair, error);
     if (status || (status = accept_views(&pair, decided, views, error)))
         return status;
-    if (!pair.calibration &&
-        self->options.outputs & ~(STEREO_WANT_CONFIDENCE | STEREO_WANT_RIGHT_VIEW))
+    const unsigned uncalibrated_outputs = STEREO_WANT_CONFIDENCE | STEREO_WANT_RIGHT_VIEW |
+                                          (self->given.params.rectify ? STEREO_WANT_RECTIFIED : 0);
+    if (!pair.calibration && self->options.outputs & ~uncalibrated_outputs)
         return FAIL(error, STEREO_ERROR_ARGUMENT,
                     "depth, points and rectified views need the pair's calibration; give it");
     if (!input_prepare(&work->input, views, &decided->samples, self->video.buffer_owner))
@@ -206,6 +221,9 @@ stereo_status decide_pair(stereo_processor *self, const stereo_pair *given, deci
     status = decide_view(self, pair.calibration, size, work, error);
     if (status || (status = decide_mask(self, pair.mask, size, decided, work, error)))
         return status;
+    const stereo_rectangle matched = rectangle_or_whole(self->given.params.crop, size);
+    work->result.full_width = matched.width;
+    work->result.full_height = matched.height;
     decided->width = size.width;
     decided->height = size.height;
     if (self->options.video)

@@ -129,7 +129,7 @@ stereo_status job_make_result(job *self, unsigned outputs, stereo_error *error) 
     result->input_high = applied->low + applied->span - 1;
     result->grey[0] = &self->input.views[0].grey;
     result->grey[1] = &self->input.views[1].grey;
-    result->rig = self->config.rig;
+    result->rig = self->fitted.lacks_cameras ? NULL : self->config.rig;
     result->matcher = &self->matcher_info;
     stereo_status status = STEREO_OK;
     if (outputs & (STEREO_WANT_DEPTH | STEREO_WANT_POINTS))
@@ -145,6 +145,7 @@ void job_destroy(job *self) {
     input_free(&self->input);
     right_view_free(&self->right);
     mask_buffers_free(&self->mask);
+    fitted_rig_free(&self->fitted);
     buffer_free(&self->disparity);
     buffer_free(&self->confidence);
     buffer_free(&self->expected);

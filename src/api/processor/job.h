@@ -2,6 +2,7 @@
 #ifndef STEREO_API_PROCESSOR_JOB_H
 #define STEREO_API_PROCESSOR_JOB_H
 
+#include "api/processor/auto_rectify.h"
 #include "api/processor/input.h"
 #include "api/processor/mask.h"
 #include "api/processor/matcher_cache.h"
@@ -26,6 +27,7 @@ typedef struct job {
 
     input_pair input;
     mask_buffers mask;
+    fitted_rig fitted;
     stereo_config config; /* the matcher's */
     stereo_params params;
     stereo_frame frame;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "api/autotune.h"
+#include "api/geometry.h"
 #include "api/matcher.h"
 #include "core/error.h"
 #include "opencl/backend.h"
@@ -24,6 +25,7 @@ static void remove_entry(cached_matcher **link) {
     cached_matcher *entry = *link;
     *link = entry->next;
     (entry->lends_buffers ? matcher_retire : stereo_matcher_destroy)(entry->matcher);
+    rig_release(entry->key.rig);
     free(entry);
 }
 
@@ -96,6 +98,7 @@ stereo_status matcher_cache_fetch(matcher_cache *self, const stereo_config *conf
             free(entry);
             return status;
         }
+        rig_share(key.rig);
     }
     entry->next = self->first;
     *found = self->first = entry;

@@ -44,10 +44,12 @@ static void add_warnings(stereo_processor *self, job *work) {
 
 stereo_status complete_job(stereo_processor *self, job *work, matcher_cache *references,
                            stereo_error *error) {
+    stereo_status status = self->options.verify ? job_verify(work, references, error) : STEREO_OK;
+    if (status ||
+        (status = fitted_rig_unwarp(&work->fitted, work->config.output, &work->frame, error)))
+        return status;
     add_warnings(self, work);
-    const stereo_status status =
-        self->options.verify ? job_verify(work, references, error) : STEREO_OK;
-    return status ? status : job_make_result(work, self->options.outputs, error);
+    return job_make_result(work, self->options.outputs, error);
 }
 
 stereo_status deliver_job(job *work, stereo_status status, const stereo_result **result) {

@@ -111,6 +111,7 @@ void stereo_processor_destroy(stereo_processor *self) {
     matcher_cache_free(&self->video.references);
     stereo_matcher_destroy(self->video.buffer_owner);
     buffer_free(&self->video.monitor.memory);
+    rectifier_free(&self->video.rectifier);
     rig_cache_free(&self->rigs);
     while (self->jobs) {
         job *first = self->jobs;
@@ -130,6 +131,7 @@ stereo_status stereo_processor_reset(stereo_processor *self, stereo_error *error
         return FAIL(error, STEREO_ERROR_QUEUE,
                     "pairs are in flight; stereo_processor_wait for them first");
     self->video.decided = self->given;
+    rectifier_free(&self->video.rectifier);
     rig_cache_forget_order(&self->rigs);
     monitor_reset(&self->video.monitor);
     self->video.finding = STEREO_FINDING_NONE;

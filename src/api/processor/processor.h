@@ -21,6 +21,7 @@ typedef struct decisions {
 typedef struct video_state {
     decisions decided;
     monitor monitor;
+    rectifier rectifier;
     stereo_finding finding; /* of the latest result */
     bool is_continuous;     /* the latest matcher took the frame before */
     stereo_matcher

@@ -33,12 +33,18 @@ static void warn_of_rows(const pair_facts *facts, warning_list *list) {
         return;
     char remedy[160] = "check that the images are raw and in the calibration's order, or "
                        "calibrate again, as the calibration may have drifted";
-    if (!facts->rig || !facts->rig->info.warps)
+    const bool tried_auto = facts->searched->rectify == STEREO_RECTIFY_AUTO;
+    if (!facts->rig || !facts->rig->info.warps || !rig_has_cameras(facts->rig))
         snprintf(remedy, sizeof remedy, "give the rig's calibration%s%s%s%s",
-                 facts->rig ? " for raw images" : "", *prefix ? " with " : "", prefix,
-                 *prefix ? "calib" : "");
-    char alternative[64] = "";
-    if (alignable)
+                 facts->rig && rig_has_cameras(facts->rig) ? " for raw images" : "",
+                 *prefix ? " with " : "", prefix, *prefix ? "calib" : "");
+    char alternative[96] = "";
+    if (!tried_auto && alignable)
+        snprintf(alternative, sizeof alternative, ", or add %srectify auto or %salign-rows on",
+                 prefix, prefix);
+    else if (!tried_auto)
+        snprintf(alternative, sizeof alternative, ", or add %srectify auto", prefix);
+    else if (alignable)
         snprintf(alternative, sizeof alternative, ", or add %salign-rows on", prefix);
     warn(list, STEREO_FINDING_NOT_RECTIFIED,
          "the images do not look rectified: matching points lie " TENTHS " rows apart, so the map "

@@ -14,7 +14,7 @@ extern "C" {
 #endif
 
 /* What a result holds beside the map; combine them with |. Depth, points and rectified views need a
- * calibration. */
+ * calibration, though for the last STEREO_RECTIFY_AUTO will do. */
 enum {
     STEREO_WANT_CONFIDENCE = 1 << 0,
     STEREO_WANT_DEPTH = 1 << 1,
@@ -103,6 +103,8 @@ typedef struct stereo_result {
 
     const void *right_disparity; /* like `disparity`, with the same sign, for the other view */
     const uint8_t *occlusion;    /* of the map's view */
+
+    int full_width, full_height; /* before `downscale`: those of the images, or of the crop */
 } stereo_result;
 
 /* Shares of a result's pixels, in percent. Without filling they are equal. With it, a video

@@ -98,6 +98,13 @@ typedef struct stereo_rectangle {
 #define STEREO_FRAMING_TIGHT 1   /* the widest view without a black border */
 #define STEREO_FRAMING_WHOLE 100 /* the narrowest that holds all of both raw images */
 
+typedef enum stereo_rectification {
+    STEREO_RECTIFY_OFF = 0, /* as the calibration says; without one, the rows agree already */
+    /* From the pair itself. With a calibration, this corrects the drift of its rotation. Without
+     * one, results are in the left image's own pixels, and disparity has an unknown offset. */
+    STEREO_RECTIFY_AUTO = 1
+} stereo_rectification;
+
 /* stereo/parameters.h sets these by name. */
 typedef struct stereo_params {
     uint32_t size;
@@ -128,6 +135,7 @@ typedef struct stereo_params {
     int adaptive_p1;    /* SGM, 1: p1 rises where the left image is flat, and falls fast at edges */
     /* Pixels at other depths become invalid. In the unit of the rig, which these need; 0: off. */
     float min_depth, max_depth;
+    stereo_rectification rectify; /* by a processor; a matcher ignores it */
 } stereo_params;
 
 /* Fills everything after params->size with a preset, searching disparities 0 to 63. */
