@@ -3,6 +3,7 @@
 
 #include "core/integer.h"
 #include "io/arguments.h"
+#include "io/draw/depth_picture.h"
 #include "io/draw/preview.h"
 #include "io/image/image_file.h"
 #include "io/image/raster.h"
@@ -61,6 +62,7 @@ static const struct file_kind {
     [STEREO_FILE_RECTIFIED_LEFT] = {"rectified left image", ".png", ".png", left_view_write, NULL},
     [STEREO_FILE_RECTIFIED_RIGHT] = {"rectified right image", ".png", ".png", right_view_write,
                                      NULL},
+    [STEREO_FILE_DEPTH_PICTURE] = {"depth picture", ".png", ".png", depth_picture_write, NULL},
     [STEREO_FILE_ERROR_PICTURE] = {"error picture", DRAWING_ENDINGS, NULL, NULL},
     [STEREO_FILE_RIGHT_DISPARITY] = {"right view's map", MAP_ENDINGS, right_disparity_write,
                                      warn_of_disparity_png},

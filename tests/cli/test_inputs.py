@@ -129,8 +129,6 @@ class Storage(CommandTest):
             np.testing.assert_array_equal(found, self.map_of(*views))
         self.assert_refused(["--side-by-side", both, both], 2, "also an input")
         self.assert_refused(["--side-by-side", both, both, "out.png"], 2, "expected 2")
-        odd = self.write("odd.png", GREY[0][:, 1:])
-        self.assert_refused(["--side-by-side", odd, "out.png"], 1, "199", "odd number")
 
     def test_pipes(self):
         expected = self.map_of(*GREY)

@@ -2,6 +2,7 @@ stereo_add_c_test(rig test_support)
 stereo_add_c_test(rectify_cpu test_support)
 stereo_add_c_test(rectify_opencl test_support)
 
+stereo_add_python_test(auto_rectify)
 stereo_add_python_test(calibration_dialects)
 stereo_add_python_test(calibration_files)
 stereo_add_python_test(depth)

@@ -196,7 +196,7 @@ static exit_status run_batch(batch *self, const char *const *operands) {
 
 static exit_status run(const options *given, int operand_count, const char *const *operands) {
     const int inputs = input_count(given);
-    const bool is_benchmark = operand_count == 2 && !given->side_by_side;
+    const bool is_benchmark = operand_count == 2 && inputs == 2;
     if (operand_count != inputs + 1 && !is_benchmark)
         return STOP(EXIT_USAGE,
                     "expected %d folders but got %d; "

@@ -181,6 +181,8 @@ static exit_status run_bench(const options *given, int operand_count, const char
                     operand_count);
     if (operand_count && given->size.width)
         return STOP(EXIT_USAGE, "--size is for the synthetic pair; leave it or the files out");
+    if (rectifies_automatically(given))
+        return STOP(EXIT_USAGE, "bench times the matcher alone; leave --rectify auto out");
     if (given->tune && !cache_folder())
         return STOP(EXIT_FAILED, "--tune has nowhere to save; set HOME or XDG_CACHE_HOME");
     /* Naming a back end and a pair asks for what the main job would run, and nothing else. */

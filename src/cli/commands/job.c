@@ -5,9 +5,10 @@
 static exit_status load_pair(const options *given, const job_files *files, stereo_pair **pair) {
     stereo_error error;
     const stereo_status status =
-        given->side_by_side ? stereo_pair_load_packed(files->left, STEREO_PACKING_SIDE_BY_SIDE,
-                                                      &WARNINGS, pair, &error)
-                            : stereo_pair_load(files->left, files->right, &WARNINGS, pair, &error);
+        input_count(given) == 1
+            ? stereo_pair_load_packed(files->left, packing_of(given, files->left), &WARNINGS, pair,
+                                      &error)
+            : stereo_pair_load(files->left, files->right, &WARNINGS, pair, &error);
     return exit_for(status, &error);
 }
 

@@ -31,14 +31,16 @@ static exit_status match_pair(const options *given, const stereo_params *params,
     return status;
 }
 
-static exit_status run(const options *given, int operand_count, const char *const *operands) {
+static exit_status match_files(const options *given, int operand_count,
+                               const char *const *operands) {
     const int inputs = input_count(given);
     if (operand_count != inputs + 1)
-        return STOP(EXIT_USAGE,
-                    "expected %d file names but got %d; "
-                    "usage: stereo [options] LEFT RIGHT OUT, or --side-by-side PAIR OUT; "
-                    "stereo --help has examples",
-                    inputs + 1, operand_count);
+        return STOP(
+            EXIT_USAGE,
+            "expected %d file names but got %d; "
+            "usage: stereo [options] LEFT RIGHT OUT, or --side-by-side PAIR OUT, or PHOTO.mpo OUT; "
+            "stereo --help has examples",
+            inputs + 1, operand_count);
     signal(SIGPIPE, SIG_IGN); /* which would leave temporary files behind */
     const job_files files = job_files_named(given, operands);
     stereo_params params;
@@ -49,6 +51,13 @@ static exit_status run(const options *given, int operand_count, const char *cons
         return status;
     warn_of_ignored_settings(&given->settings, &params);
     return match_pair(given, &params, &files);
+}
+
+/* An MPO file needs no option to say that it holds both views. */
+static exit_status run(const options *given, int operand_count, const char *const *operands) {
+    options chosen = *given;
+    chosen.side_by_side |= operand_count == 2 && is_mpo_name(operands[0]);
+    return match_files(&chosen, operand_count, operands);
 }
 
 const command MATCH_COMMAND = {
@@ -67,6 +76,7 @@ const command MATCH_COMMAND = {
         "  stereo left.png right.png out.pfm --min-disparity -16 --disparities 80\n"
         "  stereo left.png right.png out.png --calib rig.yaml --cloud cloud.ply\n"
         "  stereo --side-by-side pair.jpg out.png\n"
+        "  stereo photo.mpo out.pfm --rectify auto --depth-picture depth.png\n"
         "  stereo left.png right.png out.png --backend opencl --verify\n"
         "\n"
         "Exit status: 0 done, 1 failed, 2 wrong usage, 3 --verify found a difference.\n",

@@ -7,10 +7,14 @@ exit_status check_calibration_options(const options *given) {
         return STOP(EXIT_USAGE, "--focal and --baseline go together; give both, or --calib");
     if (given->calib_unit && given->baseline)
         return STOP(EXIT_USAGE, "--baseline settles the unit; leave it or --calib-unit out");
-    if (!given->calib[0] && (given->calib_unit || given->fisheye || given->calib_camera != UNSET ||
-                             given->rectified_left || given->rectified_right))
-        return STOP(EXIT_USAGE, "--calib-unit, --calib-camera, --fisheye and --rectified-left or "
-                                "-right need a calibration; give it with --calib");
+    if (!given->calib[0] && (given->calib_unit || given->fisheye || given->calib_camera != UNSET))
+        return STOP(
+            EXIT_USAGE,
+            "--calib-unit, --calib-camera and --fisheye need a calibration; give it with --calib");
+    if (!given->calib[0] && !rectifies_automatically(given) &&
+        (given->rectified_left || given->rectified_right))
+        return STOP(EXIT_USAGE, "--rectified-left and -right need a calibration; give it with "
+                                "--calib, or add --rectify auto");
     if (!given->calib[0] && settings_get(&given->settings, "framing"))
         return STOP(EXIT_USAGE, "--framing is for raw images; give their calibration with --calib");
     if (!has_calibration(given) && (given->depth || given->cloud || given->output == CONTENT_DEPTH))

@@ -1,5 +1,21 @@
 #include "options/job_files.h"
 
+#include <string.h>
+#include <strings.h>
+
+bool is_mpo_name(const char *path) {
+    const char *ending = strrchr(path, '.');
+    return ending && strcasecmp(ending, ".mpo") == 0;
+}
+
+stereo_packing packing_of(const options *given, const char *path) {
+    if (is_mpo_name(path))
+        return STEREO_PACKING_MPO;
+    if (given->over_under)
+        return STEREO_PACKING_OVER_UNDER;
+    return given->cross_eyed ? STEREO_PACKING_CROSS_EYED : STEREO_PACKING_SIDE_BY_SIDE;
+}
+
 job_files job_files_named(const options *given, const char *const *operands) {
     const int inputs = input_count(given);
     const char *const paths[OUTPUT_COUNT] = {
@@ -7,6 +23,7 @@ job_files job_files_named(const options *given, const char *const *operands) {
         [STEREO_FILE_PREVIEW] = given->preview,
         [STEREO_FILE_CONFIDENCE] = given->confidence,
         [STEREO_FILE_DEPTH] = given->depth,
+        [STEREO_FILE_DEPTH_PICTURE] = given->depth_picture,
         [STEREO_FILE_CLOUD] = given->cloud,
         [STEREO_FILE_RECTIFIED_LEFT] = given->rectified_left,
         [STEREO_FILE_RECTIFIED_RIGHT] = given->rectified_right,

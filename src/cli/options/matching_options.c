@@ -10,6 +10,8 @@ exit_status check_matching_options(const options *given, stereo_params *params) 
         (given->backend == STEREO_BACKEND_CPU || given->backend == STEREO_BACKEND_REFERENCE))
         return STOP(EXIT_USAGE, "--device names an OpenCL device; leave it or --backend %s out",
                     keyword_for(BACKEND_NAMES, given->backend));
+    if (given->cross_eyed && given->over_under)
+        return STOP(EXIT_USAGE, "--cross-eyed and --over-under are two layouts; leave one out");
     exit_status status = check_calibration_options(given);
     if (status == EXIT_DONE)
         status = settings_parse(&given->settings, params);

@@ -23,6 +23,10 @@ static const option_spec OWN_OPTIONS[] = {
      .help = "one image holds both views, the left one first", .heading = "Input"},
     {"mask", "FILE", FIELD(OPTION_TEXT, GROUP_ONE_PAIR | GROUP_STREAM | GROUP_EVAL, mask),
      .help = "match only where not 0; eval: score only where 255"},
+    {"cross-eyed", "", FIELD(OPTION_FLAG, GROUP_ONE_PAIR, cross_eyed),
+     .help = "the same, with the right one first"},
+    {"over-under", "", FIELD(OPTION_FLAG, GROUP_ONE_PAIR, over_under),
+     .help = "the same, with the left one on top"},
     {"input-bits", "N", MATCHING(input_bits),
      .help = "the bits in use of 16-bit samples; default: guessed", .lowest = 8, .highest = 16},
 
@@ -41,6 +45,8 @@ static const option_spec OWN_OPTIONS[] = {
 
     {"preview", "FILE", FIELD(OPTION_TEXT, GROUP_ONE_PAIR | GROUP_STREAM, preview),
      .help = "a colour picture with a legend, .png or .jpg", .heading = "Further outputs"},
+    {"depth-picture", "FILE", FIELD(OPTION_TEXT, GROUP_ONE_PAIR, depth_picture),
+     .help = "for 3D photos: a grey .png of full size, near white"},
     {"confidence", "FILE", FIELD(OPTION_TEXT, GROUP_ONE_PAIR | GROUP_STREAM, confidence),
      .help = "8-bit grey: 0 invalid, to 127 filled, 255 surest"},
     {"right-disparity", "FILE", FIELD(OPTION_TEXT, GROUP_ONE_PAIR, right_disparity),
@@ -148,4 +154,9 @@ const option_spec *option_table(void) {
 bool range_is_estimated(const options *given) {
     const char *disparities = settings_get(&given->settings, "disparities");
     return !disparities || strcmp(disparities, "auto") == 0;
+}
+
+bool rectifies_automatically(const options *given) {
+    const char *rectify = settings_get(&given->settings, "rectify");
+    return rectify && strcmp(rectify, "auto") == 0;
 }

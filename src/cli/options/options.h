@@ -40,10 +40,10 @@ typedef struct options {
     bool fisheye;
     const char *depth, *cloud, *rectified_left, *rectified_right;
 
-    bool side_by_side;
+    bool side_by_side, cross_eyed, over_under;
     int input_bits, diagnose;
     bool verify;
-    const char *preview, *confidence, *right_disparity, *occlusion;
+    const char *preview, *depth_picture, *confidence, *right_disparity, *occlusion;
     int output;
     bool live;
     const char *raw, *status;
@@ -67,6 +67,7 @@ extern const stereo_keyword BACKEND_NAMES[];
 const option_spec *option_table(void);
 
 bool range_is_estimated(const options *given);
+bool rectifies_automatically(const options *given);
 
 static inline int given_or(int value, int fallback) {
     return value == UNSET ? fallback : value;

@@ -30,6 +30,9 @@ static void print_output(const stereo_file *file, const job_record *record) {
     case STEREO_FILE_PREVIEW:
         print_field("preview", "%s", file->path);
         break;
+    case STEREO_FILE_DEPTH_PICTURE:
+        print_field("picture", "%s (near is white)", file->path);
+        break;
     case STEREO_FILE_CONFIDENCE:
         print_field("confidence", "%s (higher is surer; 0 is invalid, below %d filled)", file->path,
                     STEREO_CONFIDENCE_MEASURED);
@@ -78,7 +81,8 @@ static void json_files(json_object *object, const job_files *files, const job_re
     json_string(object, "confidence", outputs[STEREO_FILE_CONFIDENCE].path);
     json_string(object, "right_disparity", outputs[STEREO_FILE_RIGHT_DISPARITY].path);
     json_string(object, "occlusion", outputs[STEREO_FILE_OCCLUSION].path);
-    if (!record->match.calibration)
+    json_string(object, "depth_picture", outputs[STEREO_FILE_DEPTH_PICTURE].path);
+    if (!record->match.calibration && !record->match.params.rectify)
         return;
     json_string(object, "depth", outputs[STEREO_FILE_DEPTH].path);
     json_string(object, "cloud", outputs[STEREO_FILE_CLOUD].path);

@@ -38,10 +38,14 @@ STEREO_API stereo_status stereo_pair_load(const char *left, const char *right,
                                           stereo_error *error);
 
 typedef enum stereo_packing {
-    STEREO_PACKING_SIDE_BY_SIDE = 0 /* the left half is the left view */
+    STEREO_PACKING_SIDE_BY_SIDE = 0, /* the left half is the left view */
+    STEREO_PACKING_CROSS_EYED = 1,   /* the right half is */
+    STEREO_PACKING_OVER_UNDER = 2,   /* the upper half is */
+    STEREO_PACKING_MPO = 3           /* the first two full pictures of an MPO file */
 } stereo_packing;
 
-/* Both views from one file. They share its pixels, so mind their stride. */
+/* Both views from one file. Halves share its pixels, so mind their stride. Of an odd width or
+ * height, the middle line is left out, with a warning. */
 STEREO_API stereo_status stereo_pair_load_packed(const char *path, stereo_packing packing,
                                                  const stereo_log *log, stereo_pair **pair,
                                                  stereo_error *error);
@@ -98,7 +102,8 @@ typedef enum stereo_file_kind {
     STEREO_FILE_RECTIFIED_RIGHT = 6, /* .png */
     STEREO_FILE_ERROR_PICTURE = 7,   /* .png or .jpg; stereo_score_map writes it */
     STEREO_FILE_RIGHT_DISPARITY = 8, /* as disparity; needs STEREO_WANT_RIGHT_VIEW, like the next */
-    STEREO_FILE_OCCLUSION = 9        /* .png */
+    STEREO_FILE_OCCLUSION = 9,       /* .png */
+    STEREO_FILE_DEPTH_PICTURE = 10   /* .png: 8-bit grey of the full size, near white */
 } stereo_file_kind;
 
 /* In a list, a file whose path is NULL is skipped. */

@@ -63,8 +63,8 @@ static bool decode(FILE *file, image_builder *builder, stereo_error *cause) {
     }
 }
 
-stereo_status image_file_read(const char *path, image_purpose purpose, const stereo_log *log,
-                              image_file *found, stereo_error *error) {
+static stereo_status read_at(const char *path, int64_t start, image_purpose purpose,
+                             const stereo_log *log, image_file *found, stereo_error *error) {
     *found = (image_file){0};
     FILE *file;
     const stereo_status status = open_input(path, &file, error);
@@ -72,7 +72,9 @@ stereo_status image_file_read(const char *path, image_purpose purpose, const ste
         return status;
     image_builder builder = {.purpose = purpose};
     stereo_error cause;
-    bool done = decode(file, &builder, &cause);
+    bool done = !start || (fseeko(file, start, SEEK_SET) == 0 && ungetc(getc(file), file) != EOF)
+                    ? decode(file, &builder, &cause)
+                    : FAIL(&cause, false, CAUSE_TRUNCATED);
     if (!done && ferror(file))
         describe_failure(&cause, "%s; name an image file that can be read", strerror(errno));
     fclose(file);
@@ -90,6 +92,19 @@ stereo_status image_file_read(const char *path, image_purpose purpose, const ste
     return STEREO_OK;
 }
 
+stereo_status image_file_read(const char *path, image_purpose purpose, const stereo_log *log,
+                              image_file *found, stereo_error *error) {
+    return read_at(path, 0, purpose, log, found, error);
+}
+
+stereo_status picture_read_at(const char *path, int64_t start, const stereo_log *log,
+                              stereo_image **image, stereo_error *error) {
+    image_file found;
+    const stereo_status status = read_at(path, start, READ_PICTURE, log, &found, error);
+    *image = found.image;
+    return status;
+}
+
 bool file_is_picture(const char *path) {
     image_file header;
     image_file_read(path, READ_HEADER, NULL, &header, NULL);
@@ -100,10 +115,7 @@ stereo_status stereo_image_load(const char *path, const stereo_log *log, stereo_
                                 stereo_error *error) {
     if (!image)
         return missing_argument("place for the image", error);
-    image_file found;
-    const stereo_status status = image_file_read(path, READ_PICTURE, log, &found, error);
-    *image = found.image;
-    return status;
+    return picture_read_at(path, 0, log, image, error);
 }
 
 int stereo_is_image_name(const char *path) {

@@ -33,6 +33,10 @@ typedef struct image_file {
 stereo_status image_file_read(const char *path, image_purpose purpose, const stereo_log *log,
                               image_file *found, stereo_error *error);
 
+/* As stereo_image_load, of a picture that starts so many bytes into the file. */
+stereo_status picture_read_at(const char *path, int64_t start, const stereo_log *log,
+                              stereo_image **image, stereo_error *error);
+
 /* Whether the path holds an image that is not a map: neither floats, nor with a formula. */
 bool file_is_picture(const char *path);
 

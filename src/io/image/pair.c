@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "io/arguments.h"
+#include "io/image/image_file.h"
 #include "io/log.h"
 
 /* The caller may change the public part, so the images to free are kept beside it. */
@@ -34,6 +35,7 @@ void stereo_pair_free(stereo_pair *pair) {
 
 typedef struct view_job {
     const char *path;
+    int64_t start;
     stereo_image *image;
     stereo_status status;
     stereo_error error, warning; /* kept for the calling thread */
@@ -46,7 +48,7 @@ static void keep_warning(void *user, const char *message) {
 static void *load_view(void *argument) {
     view_job *job = argument;
     const stereo_log log = {keep_warning, &job->warning};
-    job->status = stereo_image_load(job->path, &log, &job->image, &job->error);
+    job->status = picture_read_at(job->path, job->start, &log, &job->image, &job->error);
     return NULL;
 }
 
@@ -67,12 +69,10 @@ static stereo_status check_views(const view_job views[2], const stereo_log *log,
                 right->height);
 }
 
-stereo_status stereo_pair_load(const char *left, const char *right, const stereo_log *log,
-                               stereo_pair **pair, stereo_error *error) {
-    if (!pair)
-        return missing_argument("place for the pair", error);
-    *pair = NULL;
-    view_job views[2] = {{.path = left}, {.path = right}};
+stereo_status pair_read(const char *const paths[2], const int64_t starts[2], const stereo_log *log,
+                        stereo_pair **pair, stereo_error *error) {
+    view_job views[2] = {{.path = paths[0], .start = starts[0]},
+                         {.path = paths[1], .start = starts[1]}};
     pthread_t thread;
     const bool threaded = pthread_create(&thread, NULL, load_view, &views[1]) == 0;
     load_view(&views[0]);
@@ -88,36 +88,10 @@ stereo_status stereo_pair_load(const char *left, const char *right, const stereo
     return status;
 }
 
-/* Narrows the image to its left half. Returns a view of the right half, or NULL. */
-static stereo_image *split_side_by_side(stereo_image *image) {
-    image->stride = image_row_bytes(image);
-    image->width /= 2;
-    stereo_image *right = malloc(sizeof *right);
-    if (right) {
-        *right = *image;
-        right->pixels = (const uint8_t *)image->pixels + image_row_bytes(image);
-    }
-    return right;
-}
-
-stereo_status stereo_pair_load_packed(const char *path, stereo_packing packing,
-                                      const stereo_log *log, stereo_pair **pair,
-                                      stereo_error *error) {
+stereo_status stereo_pair_load(const char *left, const char *right, const stereo_log *log,
+                               stereo_pair **pair, stereo_error *error) {
     if (!pair)
         return missing_argument("place for the pair", error);
     *pair = NULL;
-    if (packing != STEREO_PACKING_SIDE_BY_SIDE)
-        return FAIL(error, STEREO_ERROR_ARGUMENT, "there is no packing %d; use a stereo_packing",
-                    (int)packing);
-    stereo_image *whole;
-    const stereo_status status = stereo_image_load(path, log, &whole, error);
-    if (status)
-        return status;
-    const int width = whole->width;
-    if (width % 2 == 0)
-        return pair_adopt(whole, split_side_by_side(whole), pair, error);
-    stereo_image_free(whole);
-    return FAIL(error, STEREO_ERROR_READ,
-                "%s is %d pixels wide, an odd number, so it has no two equal halves; crop it", path,
-                width);
+    return pair_read((const char *const[]){left, right}, (const int64_t[]){0, 0}, log, pair, error);
 }
