@@ -5,7 +5,6 @@
 
 #include "api/geometry.h"
 #include "api/inspect.h"
-#include "core/backend.h"
 #include "core/error.h"
 #include "core/notice.h"
 #include "geometry/drift.h"
@@ -103,30 +102,17 @@ void rectifier_free(rectifier *self) {
     *self = (rectifier){0};
 }
 
-static void *unwarp(const warped_view *view, const void *plane, size_t sample_bytes,
-                    reusable_buffer *memory) {
-    const size_t pixels = (size_t)view->window.width * view->window.height;
-    void *out = buffer_reserve(memory, pixels, sample_bytes, NULL);
-    if (out)
-        unwarp_plane(view, plane, sample_bytes, out);
-    return out;
-}
-
-stereo_status fitted_rig_unwarp(fitted_rig *self, stereo_output output, stereo_frame *frame,
-                                stereo_error *error) {
-    if (!self->lacks_cameras || !row_warp_moves_left(&self->view.warp))
-        return STEREO_OK;
-    const size_t sample_bytes = output_sample_bytes(output);
-    frame->disparity = unwarp(&self->view, frame->disparity, sample_bytes, &self->disparity);
-    if (!frame->disparity ||
-        (frame->confidence &&
-         !(frame->confidence = unwarp(&self->view, frame->confidence, 1, &self->confidence))))
-        return out_of_memory(error);
-    return STEREO_OK;
+bool fitted_rig_unwarp(fitted_rig *self, void *plane, size_t sample_bytes) {
+    if (!plane || !self->lacks_cameras || !row_warp_moves_left(&self->view.warp))
+        return true;
+    const size_t pixels = (size_t)self->view.window.width * self->view.window.height;
+    void *copy = buffer_reserve(&self->scratch, pixels, sample_bytes, NULL);
+    if (copy)
+        unwarp_plane(&self->view, memcpy(copy, plane, pixels * sample_bytes), sample_bytes, plane);
+    return copy != NULL;
 }
 
 void fitted_rig_free(fitted_rig *self) {
     rig_release(self->rig);
-    buffer_free(&self->disparity);
-    buffer_free(&self->confidence);
+    buffer_free(&self->scratch);
 }

@@ -20,7 +20,7 @@ typedef struct fitted_rig {
     const stereo_rig *rig;
     bool lacks_cameras;
     warped_view view; /* if so */
-    reusable_buffer disparity, confidence;
+    reusable_buffer scratch;
 } fitted_rig;
 
 typedef struct rectify_request {
@@ -37,9 +37,9 @@ stereo_status rectifier_fit(rectifier *self, const rectify_request *request, ste
 /* Leaves it zeroed. */
 void rectifier_free(rectifier *self);
 
-/* Points a matched frame at results in the left image's own pixels. */
-stereo_status fitted_rig_unwarp(fitted_rig *self, stereo_output output, stereo_frame *frame,
-                                stereo_error *error);
+/* Moves a packed plane of results, or NULL, to the left image's own pixels. Fails only for lack of
+ * memory. */
+bool fitted_rig_unwarp(fitted_rig *self, void *plane, size_t sample_bytes);
 
 void fitted_rig_free(fitted_rig *self);
 

@@ -72,6 +72,16 @@ stereo_status job_verify(job *self, matcher_cache *references, stereo_error *err
     return STEREO_OK;
 }
 
+stereo_status job_unwarp(job *self, stereo_error *error) {
+    fitted_rig *fitted = &self->fitted;
+    if (fitted_rig_unwarp(fitted, self->frame.disparity,
+                          output_sample_bytes(self->config.output)) &&
+        fitted_rig_unwarp(fitted, self->frame.confidence, 1) &&
+        fitted_rig_unwarp(fitted, self->right.occlusion.data, 1))
+        return STEREO_OK;
+    return out_of_memory(error);
+}
+
 static void replace_infinity(float *values, size_t count) {
     for (size_t i = 0; values && i < count; i++)
         values[i] = values[i] == INFINITY ? NAN : values[i];

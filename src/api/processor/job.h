@@ -56,6 +56,9 @@ void job_describe_matcher(job *self, const stereo_matcher *matcher);
 /* Runs the reference on the frame, and compares. */
 stereo_status job_verify(job *self, matcher_cache *references, stereo_error *error);
 
+/* Puts the results in the left image's own pixels, if automatic rectification moved that. */
+stereo_status job_unwarp(job *self, stereo_error *error);
+
 /* Fills in the result of a matched frame, but for its warnings. `outputs` are STEREO_WANT_... */
 stereo_status job_make_result(job *self, unsigned outputs, stereo_error *error);
 

@@ -45,8 +45,7 @@ static void add_warnings(stereo_processor *self, job *work) {
 stereo_status complete_job(stereo_processor *self, job *work, matcher_cache *references,
                            stereo_error *error) {
     stereo_status status = self->options.verify ? job_verify(work, references, error) : STEREO_OK;
-    if (status ||
-        (status = fitted_rig_unwarp(&work->fitted, work->config.output, &work->frame, error)))
+    if (status || (status = job_unwarp(work, error)))
         return status;
     add_warnings(self, work);
     return job_make_result(work, self->options.outputs, error);
