@@ -24,6 +24,9 @@ INLINE uint word_of(uint4 words, int i) {
     return i == 0 ? words.s0 : i == 1 ? words.s1 : i == 2 ? words.s2 : words.s3;
 }
 
+/* What lies so many bytes into a buffer. On Mali, an index costs 64-bit arithmetic and this not. */
+#define AT(type, buffer, bytes) (*(global const type *)((global const uchar *)(buffer) + (uint)(bytes)))
+
 /* Writes pixel x of a row in the caller's format. */
 INLINE void store_disparity(global uchar *row, int x, int disparity, bool as_floats) {
     if (as_floats)

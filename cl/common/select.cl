@@ -37,17 +37,17 @@ INLINE uint min_of_four(uint4 words) {
 }
 
 /* The key of a group's lowest cost, indexed by the group. */
-INLINE uint group_key(ROW_SPACE const cost_row *row, int group) {
+INLINE uint group_key(ROW_SPACE const cost_row *row, uint group) {
     ROW_SPACE const uint4 *chunk = row->chunk + 4 * group;
     return min_of_four(min(min(chunk[0], chunk[1]), min(chunk[2], chunk[3]))) << KEY_SHIFT | group;
 }
 
-/* The key of a group's lowest cost, indexed within the group. */
-INLINE uint key_within_group(ROW_SPACE const cost_row *row, int group) {
+/* The first place of a group's lowest cost, which is `least`. */
+INLINE uint place_in_group(ROW_SPACE const cost_row *row, uint group, uint least) {
     uint4 best = UINT_MAX;
     UNROLLED_FOR (uint i = 0; i < 4; i++)
         best = min(best, row->chunk[4 * group + i] << KEY_SHIFT | (4 * i + (uint4)(0, 1, 2, 3)));
-    return min_of_four(best);
+    return min_of_four(best) & INDEX_MASK;
 }
 
 /* NO_COST at the chunk's places whose bits are set. */
@@ -57,28 +57,22 @@ INLINE uint4 no_cost_at(uint places) {
 
 #else
 
-INLINE uint lesser_key(uint halves, uint low_index, uint high_index) {
-    return min((halves << KEY_SHIFT) + low_index, (halves & 0xffff0000) | high_index);
-}
-
-INLINE uint group_key(ROW_SPACE const cost_row *row, int group) {
+INLINE uint group_key(ROW_SPACE const cost_row *row, uint group) {
     const uint4 a = row->chunk[2 * group], b = row->chunk[2 * group + 1];
     uint least = min_halves(min_halves(a.s0, a.s1), a.s2);
     least = min_halves(min_halves(least, a.s3), b.s0);
     least = min_halves(min_halves(least, b.s1), b.s2);
-    return lesser_key(min_halves(least, b.s3), group, group);
+    least = min_halves(least, b.s3);
+    return (min(least, least << KEY_SHIFT) & 0xffff0000) | group;
 }
 
-INLINE uint key_within_group(ROW_SPACE const cost_row *row, int group) {
-    uint best = UINT_MAX;
-    UNROLLED_FOR (int i = 0; i < 16; i += 8) {
-        const uint4 chunk = row->chunk[2 * group + i / 8];
-        best = min(best, lesser_key(chunk.s0, i, i + 1));
-        best = min(best, lesser_key(chunk.s1, i + 2, i + 3));
-        best = min(best, lesser_key(chunk.s2, i + 4, i + 5));
-        best = min(best, lesser_key(chunk.s3, i + 6, i + 7));
-    }
-    return best;
+INLINE uint place_in_group(ROW_SPACE const cost_row *row, uint group, uint least) {
+    const uint4 a = row->chunk[2 * group] - least * 0x10001;
+    const uint4 b = row->chunk[2 * group + 1] - least * 0x10001;
+    uint higher = 0; /* a bit for each cost: even places in the low half, odd ones in the high */
+    UNROLLED_FOR (int i = 0; i < 8; i++)
+        higher = higher << 2 | min_halves(word_of(i < 4 ? a : b, i % 4), 0x10001);
+    return clz(~(higher << 17 | higher));
 }
 
 INLINE uint4 no_cost_at(uint places) {
@@ -117,17 +111,17 @@ INLINE choice select_disparity(ROW_SPACE cost_row *row, int first, int last, int
         second = min(second, max(best, key));
         best = min(best, key);
     }
-    const int group = best & INDEX_MASK;
-    const int index = 16 * group + (key_within_group(row, group) & INDEX_MASK);
-    const int before = max(index - 1, first), after = min(index + 1, last);
     chosen.cost = best >> KEY_SHIFT;
+    const uint group = best & INDEX_MASK;
+    const int index = 16 * group + place_in_group(row, group, chosen.cost);
+    const uint before = max(index - 1, first), after = min(index + 1, last);
     chosen.disparity = (min_disparity + index) * FIXED_SCALE;
 
     if (SUBPIXEL && after - before == 2)
         chosen.disparity += subpixel_offset(row->cost[before], chosen.cost, row->cost[after]);
     if (UNIQUENESS) {
         row->cost[before] = row->cost[index] = row->cost[after] = NO_COST;
-        const int second_group = second & INDEX_MASK;
+        const uint second_group = second & INDEX_MASK;
         const bool second_is_near = second_group == before / 16 || second_group == after / 16;
         const uint near = min(group_key(row, before / 16), group_key(row, after / 16));
         const uint rival = min(near, second_is_near ? third : second) >> KEY_SHIFT;

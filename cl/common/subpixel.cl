@@ -12,6 +12,13 @@ INLINE bool is_unique(uint cost, uint rival, int percent) {
 /* Where a symmetric V through three costs has its tip, in sixteenths of a pixel. */
 INLINE int subpixel_offset(uint below, uint cost, uint above) {
     const uint slope = max(below, above) - cost;
-    const int distance = (abs_diff(below, above) * FIXED_SCALE + slope) / (2 * slope);
+    uint rest = abs_diff(below, above) * FIXED_SCALE + slope;
+    int distance = 0;
+    /* Long division by twice the slope: the quotient is at most 8, and Mali has no divider. */
+    UNROLLED_FOR (int bit = 0; bit < 4; bit++) {
+        const uint divisor = slope << (4 - bit);
+        distance = 2 * distance + (rest >= divisor);
+        rest = min(rest, rest - divisor);
+    }
     return below > above ? distance : -distance;
 }

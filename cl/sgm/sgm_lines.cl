@@ -7,6 +7,7 @@ typedef struct line {
     uchar16 costs[VECTORS + 1]; /* the last is NO_PATH */
     uchar16 unused;             /* in the one before it, NO_PATH past the last disparity */
     uchar least;
+    int vectors;
 } line;
 
 INLINE uchar least_of(uchar16 costs) {
@@ -17,9 +18,13 @@ INLINE uchar least_of(uchar16 costs) {
 
 INLINE void start_line(line *l, global const uchar *costs, int disparities) {
     const uchar16 places = (uchar16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
-    l->unused = as_uchar16(places >= (uchar16)(disparities - (RANGE - 16)));
+    /* Not a comparison: Mesa's compiler for Midgard has none for bytes. */
+    l->unused =
+        (uchar16)0 - min(sub_sat(places, (uchar16)(disparities - 1 - (RANGE - 16))), (uchar16)1);
+    /* Unrolled, the loops spill so much that Mesa's compiler for Midgard does not finish. */
+    l->vectors = AMPLE_REGISTERS ? VECTORS : (disparities + 15) >> 4;
     uchar16 lesser = l->costs[VECTORS] = (uchar16)NO_PATH;
-    for (int i = 0; i < VECTORS; i++) {
+    for (int i = 0; i < l->vectors; i++) {
         l->costs[i] = ((global const uchar16 *)costs)[i];
         lesser = min(lesser, l->costs[i]);
     }
@@ -31,7 +36,7 @@ INLINE void advance(line *l, strip s, int path, int x, int row) {
     const uint16 left = (uint16)(*left_at(s, x, row));
     global const uint *right = right_at(s, x - 15, row);
     uchar16 lesser = (uchar16)NO_PATH, before = lesser, own = l->costs[0];
-    for (int i = 0; i < VECTORS; i++) {
+    for (int i = 0; i < l->vectors; i++) {
         const uint16 differing = left ^ vload16(0, right - 16 * i);
         const uchar16 match = convert_uchar16(BIT_COUNT(differing)).sfedcba9876543210;
         const uchar16 after = l->costs[i + 1];
@@ -60,7 +65,7 @@ kernel void sgm_paths(STRIP_ARGUMENTS, int disparities) {
     start_line(&l, costs_at(s, path, x, row - dy), disparities);
     for (int steps = dx ? pitch : rows; steps > 0; steps--, x += dx, row += dy) {
         advance(&l, s, path, x, row);
-        for (int i = 0; i < VECTORS; i++)
+        for (int i = 0; i < l.vectors; i++)
             ((global uchar16 *)costs_at(s, path, x, row))[i] = l.costs[i];
     }
 }
@@ -76,7 +81,7 @@ kernel void sgm_select(STRIP_ARGUMENTS, SELECTION_ARGUMENTS) {
     for (int x = width - 1; x >= 0; x--) {
         advance(&l, s, LEFT, x, row);
         cost_row sums;
-        for (int i = 0; i < VECTORS; i++) {
+        for (int i = 0; i < l.vectors; i++) {
 #define STORED(path) ((global const uchar16 *)costs_at(s, path, x, row))[i]
             const uchar16 vertical = STORED(DOWN) + STORED(UP), level = STORED(RIGHT) + l.costs[i];
             sums.chunk[2 * i] = as_uint4(convert_ushort8(vertical.lo) + convert_ushort8(level.lo));

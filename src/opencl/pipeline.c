@@ -26,8 +26,8 @@ static cl_program build_filters(const pipeline *self) {
 /* Returns the index of the last stage that the step covers, or -1 without memory. */
 static int add_step(pipeline *self, int index) {
     const stage_kind kind = self->plan.stages[index].kind;
-    const gpu_stage *entry =
-        self->variant->stages[kind] ? self->variant->stages[kind] : STAGES[kind];
+    const gpu_stage *own = self->variant->stages[kind];
+    const gpu_stage *entry = own && (!own->suits || own->suits(self)) ? own : STAGES[kind];
     void *state = arena_take(&self->states, 1, entry->state_bytes);
     if (!state)
         return -1;
@@ -38,12 +38,14 @@ static int add_step(pipeline *self, int index) {
 }
 
 bool pipeline_build(pipeline *self, gpu *target, const variant *kernels, const plan *stages) {
-    *self = (pipeline){.gpu = target,
-                       .variant = kernels,
-                       .plan = *stages,
-                       .size = stages->views.size,
-                       .params = &self->plan.params,
-                       .pitch = round_up(stages->views.size.width + PLANE_MARGINS, 32)};
+    *self =
+        (pipeline){.gpu = target,
+                   .variant = kernels,
+                   .plan = *stages,
+                   .size = stages->views.size,
+                   .params = &self->plan.params,
+                   .pitch = round_up(
+                       stages->views.size.width + PLANE_MARGINS + 2 * kernels->plane_margin, 32)};
     target->inline_ptx = kernels->inline_ptx;
     self->filters = build_filters(self);
     if (self->params->lr_tolerance >= 0)

@@ -46,12 +46,14 @@ typedef struct gpu_history {
 typedef struct pipeline pipeline;
 
 /* `state` starts zeroed. `build_last` takes its buffers out of what all other stages have left;
- * it is optional. */
+ * it is optional. So is `suits`, by which a variant's own entry can leave a case to the shared one.
+ */
 struct gpu_stage {
     size_t state_bytes;
     void (*build)(pipeline *self, void *state);
     void (*enqueue)(const pipeline *self, const void *state, gpu_planes *planes);
     void (*build_last)(pipeline *self, void *state);
+    bool (*suits)(const pipeline *self);
 };
 
 #define DECLARE_GPU_STAGE(name) extern const gpu_stage GPU_##name;

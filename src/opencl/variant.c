@@ -15,13 +15,18 @@ static const variant variants[] = {
     {"nvidia", .made_for = ARCH_NVIDIA, .inline_ptx = true, .least_group = LEAST_TILED_GROUP,
      .speckle = &SPECKLE_TILED},
     {"portable", .least_group = LEAST_TILED_GROUP, .speckle = &SPECKLE_TILED},
+    {"mali", .made_for = ARCH_BIFROST | ARCH_VALHALL, .never_on = ARCH_MIDGARD,
+     .least_group = LEAST_TILED_GROUP, .plane_margin = SAD_HALVES_MARGIN,
+     .speckle = &SPECKLE_VECTOR,
+     .stages = {[STAGE_SAD] = &SAD_HALVES, [STAGE_CENSUS] = &SGM_HALVES}},
     {"vector", .barrier_free = true, .least_group = 1, .speckle = &SPECKLE_VECTOR,
      .stages = {[STAGE_SAD] = &SAD_VECTOR, [STAGE_CENSUS] = &SGM_LINES}},
 };
 
 /* vabsdiff4 came with compute capability 3.0. */
 static bool can_run(const device *target, const variant *candidate) {
-    return !candidate->inline_ptx || target->nvidia_capability >= 30;
+    return !(candidate->never_on & target->architecture) &&
+           (!candidate->inline_ptx || target->nvidia_capability >= 30);
 }
 
 typedef enum fitness {

@@ -22,9 +22,11 @@ typedef struct speckle_design {
 typedef struct variant {
     const char *name;
     unsigned made_for; /* the architectures on which it leads */
+    unsigned never_on; /* those whose compilers or registers it overwhelms */
     bool inline_ptx;
     bool barrier_free; /* no local memory or barriers */
     int least_group;   /* the smallest limit on work-groups that it can meet */
+    int plane_margin;  /* further columns on both sides of the prefilter's planes */
     const speckle_design *speckle;
     const gpu_stage *stages[STAGE_KINDS]; /* its own entries; NULL for those that all share */
 } variant;

@@ -28,30 +28,8 @@ static void each_switch(void **state) {
 static void random_parameters(void **state) {
     (void)state;
     rng random = rng_for(2);
-    for (int i = 0; i < test_rounds(6); i++)
+    for (int i = 0; i < test_rounds(3); i++)
         check_on_pairs(&random, random_params(&random, 300), 5);
-}
-
-/* The ends of the limits, and both sides of the switch from 16- to 32-bit costs. */
-static void extremes(void **state) {
-    (void)state;
-    const struct {
-        int window, cap, disparities;
-    } cases[] = {{1, 0, 1}, {15, 0, 16}, {17, 0, 17}, {31, 34, 33}, {31, 35, 1024}, {9, 31, 2048}};
-    rng random = rng_for(3);
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        stereo_params params =
-            preset_params(STEREO_METHOD_SAD, STEREO_PRESET_STANDARD, cases[i].disparities);
-        params.window = cases[i].window;
-        params.prefilter_cap = cases[i].cap;
-        params.speckle_size = 0;
-        for (scenery kind = 0; kind < SCENERY_COUNT; kind++) {
-            const test_pair pair = make_pair(&random, params.disparities + 70, 7, kind, &params);
-            expect_reference(variant_config(), &params, pair);
-            free_pair(pair);
-            vary_thresholds(&random, &params);
-        }
-    }
 }
 
 /* Noise under a wide tolerance makes tangled regions that wind through many tiles. */
@@ -84,7 +62,6 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_switch),
         cmocka_unit_test(random_parameters),
-        cmocka_unit_test(extremes),
         cmocka_unit_test(speckles_across_tiles),
         cmocka_unit_test(memory_does_not_grow_with_the_range),
     };

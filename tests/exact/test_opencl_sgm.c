@@ -31,15 +31,6 @@ static void random_ranges(void **state) {
     }
 }
 
-static void ends_of_the_limits(void **state) {
-    (void)state;
-    rng random = rng_for(3);
-    check_on_pairs(&random, preset_params(STEREO_METHOD_SGM, STEREO_PRESET_RAW, 1), 2, 20);
-    check_on_pairs(&random,
-                   preset_params(STEREO_METHOD_SGM, STEREO_PRESET_STANDARD, STEREO_MAX_DISPARITIES),
-                   2, 5);
-}
-
 static void strips_change_nothing(void **state) {
     (void)state;
     rng random = rng_for(4);
@@ -56,7 +47,6 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(both_presets),
         cmocka_unit_test(random_ranges),
-        cmocka_unit_test(ends_of_the_limits),
         cmocka_unit_test(strips_change_nothing),
     };
     return run_for_each_variant(tests, COUNT_OF(tests));

@@ -52,20 +52,25 @@ static void tiles_lead_on_a_gpu_with_local_memory(void **state) {
     const device tiled[] = {gpu_of(ARCH_AMD, false), gpu_of(ARCH_INTEL, false),
                             gpu_of(ARCH_NVIDIA, false), gpu_of(ARCH_OTHER, true)};
     for (size_t i = 0; i < COUNT_OF(tiled); i++)
-        expect_order(tiled[i], "portable vector");
+        expect_order(tiled[i], "portable mali vector");
     device card = gpu_of(ARCH_NVIDIA, true);
     card.nvidia_capability = 90;
-    expect_order(card, "nvidia portable vector");
+    expect_order(card, "nvidia portable mali vector");
 }
 
 static void vectors_lead_elsewhere(void **state) {
     (void)state;
-    const device others[] = {gpu_of(ARCH_MIDGARD, false),
-                             gpu_of(ARCH_VIVANTE, true),
-                             gpu_of(ARCH_OTHER, false),
-                             {.architecture = ARCH_OTHER}};
+    const device others[] = {
+        gpu_of(ARCH_VIVANTE, true), gpu_of(ARCH_OTHER, false), {.architecture = ARCH_OTHER}};
     for (size_t i = 0; i < COUNT_OF(others); i++)
-        expect_order(others[i], "vector portable");
+        expect_order(others[i], "vector portable mali");
+}
+
+static void each_mali_gets_kernels_for_its_registers(void **state) {
+    (void)state;
+    expect_order(gpu_of(ARCH_VALHALL, false), "mali vector portable");
+    expect_order(gpu_of(ARCH_BIFROST, false), "mali vector portable");
+    expect_order(gpu_of(ARCH_MIDGARD, false), "vector portable");
 }
 
 static void ptx_keeps_to_what_the_driver_can_assemble(void **state) {
@@ -81,6 +86,7 @@ int main(void) {
         cmocka_unit_test(names_give_the_architecture),
         cmocka_unit_test(tiles_lead_on_a_gpu_with_local_memory),
         cmocka_unit_test(vectors_lead_elsewhere),
+        cmocka_unit_test(each_mali_gets_kernels_for_its_registers),
         cmocka_unit_test(ptx_keeps_to_what_the_driver_can_assemble),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

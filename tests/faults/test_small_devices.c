@@ -49,7 +49,7 @@ static void mali_t628(void **state) {
 
 static void mali_g610(void **state) {
     (void)state;
-    expect_auto_uses("g610", "vector");
+    expect_auto_uses("g610", "mali");
 }
 
 static void vivante_gc7000l(void **state) {
@@ -84,7 +84,7 @@ static void a_wrong_answer_disqualifies_a_variant(void **state) {
     layer.model = layer_model("beignet");
     layer.model.miscompiled = "speckle_tiled";
     assert_string_equal(expect_right_on(STEREO_BACKEND_OPENCL, NULL, sad(), 150, 70).variant,
-                        "vector");
+                        "mali");
     expect_words(last_notice.message, "wrong answer");
 
     const stereo_params params = sad();

@@ -5,6 +5,10 @@
 #include "opencl/pipeline.h"
 
 extern const speckle_design SPECKLE_TILED, SPECKLE_VECTOR;
-extern const gpu_stage SAD_VECTOR, SGM_LINES;
+extern const gpu_stage SAD_VECTOR, SAD_HALVES, SGM_LINES, SGM_HALVES;
+
+enum {
+    SAD_HALVES_MARGIN = 48 /* a run, the largest window's radius, and room for alignment */
+};
 
 #endif

@@ -6,9 +6,30 @@
 
 extern const char cl_source_lr_check[], cl_source_subpixel[], cl_source_select[];
 
-/* Make and fill the pipeline's gradients. A cap of 0 copies the intensities. */
-void gradients_build(pipeline *self, int cap);
-void gradients_enqueue(const pipeline *self, const gpu_planes *planes);
+/* Make and fill a pair of planes, in which a word starts at left pixel `left_x` and at right pixel
+ * `right_x`. A cap of 0 copies the intensities. Filling the pipeline's own gradients also starts
+ * the left-right check. */
+gpu_gradients gradients_build(const pipeline *self, int cap, int left_x, int right_x);
+void gradients_enqueue(const pipeline *self, const gpu_gradients *out, const gpu_planes *planes);
+
+/* The state of an entry whose work-groups each walk down a tile. */
+typedef struct sad_tiles {
+    kernel kernel;
+    int tile_width, tile_height;
+    gpu_image target;
+} sad_tiles;
+
+void sad_tiles_enqueue(const pipeline *self, const void *state, gpu_planes *planes);
+
+/* Of a cost_row in select.cl with 16-bit costs. */
+static inline int cost_row_bytes(int range) {
+    return 2 * range + 16;
+}
+
+/* Work-items that run in lock step. Bifrost's 4 or 8 divide Valhall's 16. */
+static inline int warp_width(const pipeline *self) {
+    return self->gpu->device.architecture & ARCH_NVIDIA ? 32 : 16;
+}
 
 /* pipeline_map_target, but with the pipeline's pitch if filters follow. */
 static inline gpu_image selection_target(pipeline *self) {

@@ -17,12 +17,6 @@ typedef struct sad_shape {
     bool wide;
 } sad_shape;
 
-typedef struct sad_state {
-    kernel kernel;
-    int tile_width, tile_height;
-    gpu_image target;
-} sad_state;
-
 static int summing_items(sad_shape shape) {
     return shape.runs * (shape.range / shape.span);
 }
@@ -82,7 +76,7 @@ static int choose_tile_height(const pipeline *self, sad_shape shape) {
 }
 
 static void build(pipeline *self, void *state) {
-    sad_state *own = state;
+    sad_tiles *own = state;
     static const char *const sources[] = {cl_source_lr_check, cl_source_subpixel, cl_source_select,
                                           cl_source_sad_tiled, NULL};
     const stereo_params *params = self->params;
@@ -101,8 +95,8 @@ static void build(pipeline *self, void *state) {
     own->target = selection_target(self);
 }
 
-static void enqueue(const pipeline *self, const void *state, gpu_planes *planes) {
-    const sad_state *own = state;
+void sad_tiles_enqueue(const pipeline *self, const void *state, gpu_planes *planes) {
+    const sad_tiles *own = state;
     const gpu_gradients *input = &self->gradients;
     const gpu_image map = set_measured(planes, own->target);
     const grid items = {(size_t)divide_up(self->size.width, own->tile_width) * own->kernel.group,
@@ -112,4 +106,4 @@ static void enqueue(const pipeline *self, const void *state, gpu_planes *planes)
                INT_ARG(self->size.height), INT_ARG(own->tile_height), SELECTION_ARGS(self, map));
 }
 
-const gpu_stage GPU_SAD = {sizeof(sad_state), build, .enqueue = enqueue};
+const gpu_stage GPU_SAD = {sizeof(sad_tiles), build, .enqueue = sad_tiles_enqueue};

@@ -1,4 +1,4 @@
-/* Shapes the SGM kernels and runs them strip by strip. sgm_layout.cl describes the buffers. */
+/* Builds the SGM kernels and runs them strip by strip. sgm_layout.cl describes the buffers. */
 #include "opencl/stages/sgm.h"
 
 #include <limits.h>
@@ -9,54 +9,28 @@
 #include "opencl/stages/matching.h"
 
 extern const char cl_source_sgm_layout[], cl_source_census[], cl_source_subgroup[],
-    cl_source_sgm_subgroups[], cl_source_sgm_lines[];
+    cl_source_sgm_subgroups[], cl_source_sgm_lines[], cl_source_census_packed[],
+    cl_source_sgm_halves[];
 
 enum {
     DOWN,
     UP,
     STORED_PATHS = 3,
     PATHS = 4,
-    WARP = 32,
-    /* More local memory would leave too few groups at work. */
-    AMPLE_LOCAL_BYTES = 12 << 10,
-    LEAN_LOCAL_BYTES = 4 << 10 /* lets an AMD card run as many as 128 registers do */
+    CENSUS_GROUP = 128
 };
+
+static const char *const SOURCES[][3] = {
+    [SGM_BY_SUBGROUPS] = {cl_source_census, cl_source_subgroup, cl_source_sgm_subgroups},
+    [SGM_BY_HALVES] = {cl_source_census_packed, cl_source_sgm_halves},
+    [SGM_BY_LINES] = {cl_source_census_packed, cl_source_sgm_lines}};
+
+static bool has_packed_census(const sgm_state *own) {
+    return SOURCES[own->shape.design][0] == cl_source_census_packed;
+}
 
 #define TEXT(...) #__VA_ARGS__
 #define EXPANDED_TEXT(...) TEXT(__VA_ARGS__)
-
-/* A subgroup grows to a warp first, since lines are few. Then spans grow, while registers last. */
-static sgm_shape subgroup_shape(const pipeline *self) {
-    const int max_group = self->gpu->device.info.max_work_group;
-    const int disparities = self->params->disparities;
-    sgm_shape shape = {.subgroup = 4, .span = 4, .steps = 1};
-    while (shape.subgroup * shape.span < disparities) {
-        if ((shape.subgroup < WARP || shape.span >= 32) && 2 * shape.subgroup <= max_group)
-            shape.subgroup *= 2;
-        else
-            shape.span += min_int(shape.span, 16);
-    }
-    shape.padded_range = shape.subgroup * shape.span;
-    shape.range = round_up(disparities, max_int(16, shape.span));
-    const int subgroups = max_int(min_int(WARP, max_group) / shape.subgroup, 1);
-    shape.group = subgroups * shape.subgroup;
-
-    const int sum_bytes = subgroups * (2 * shape.range + 16);
-    const int most_bytes =
-        self->gpu->device.has_ample_registers ? AMPLE_LOCAL_BYTES : LEAN_LOCAL_BYTES;
-    shape.batch = shape.subgroup;
-    while (shape.batch > 4 && shape.batch * sum_bytes > most_bytes)
-        shape.batch /= 2;
-    /* Where subgroups exchange costs through barriers, those take longer than memory does. */
-    if (self->variant->inline_ptx)
-        shape.steps = clamp_int(16 / shape.span, 1, shape.batch / 4);
-    return shape;
-}
-
-static sgm_shape line_shape(int disparities) {
-    const int range = round_up(disparities, 16);
-    return (sgm_shape){.range = range, .padded_range = range, .subgroup = 1, .group = 8};
-}
 
 /* The rows of a work-item share their loads, all of which stay in registers. */
 static int census_rows(const pipeline *self) {
@@ -68,15 +42,15 @@ static void build_kernels(sgm_state *own, const pipeline *self) {
         "#define CENSUS_TESTS " EXPANDED_TEXT(CENSUS_TESTS(BRIGHTER, STEEPER, ABOVE)) "\n";
     const sgm_shape shape = own->shape;
     const stereo_params *params = self->params;
-    const bool subgroups = shape.subgroup > 1;
+    const bool subgroups = shape.design != SGM_BY_LINES;
     const char *const sources[] = {census_tests,
                                    cl_source_lr_check,
                                    cl_source_subpixel,
                                    cl_source_select,
                                    cl_source_sgm_layout,
-                                   cl_source_census,
-                                   subgroups ? cl_source_subgroup : "",
-                                   subgroups ? cl_source_sgm_subgroups : cl_source_sgm_lines,
+                                   SOURCES[shape.design][0],
+                                   SOURCES[shape.design][1],
+                                   SOURCES[shape.design][2],
                                    NULL};
     cl_program program = gpu_program(
         self->gpu, sources,
@@ -88,7 +62,7 @@ static void build_kernels(sgm_state *own, const pipeline *self) {
         subgroups && shape.padded_range > params->disparities, shape.subgroup, shape.span,
         shape.batch, shape.group, subgroups ? "local" : "private", params->subpixel,
         params->uniqueness > 0, params->lr_tolerance >= 0, shape.steps, census_rows(self));
-    own->census = gpu_kernel(self->gpu, program, "census", 4 * WARP);
+    own->census = gpu_kernel(self->gpu, program, "census", CENSUS_GROUP);
     own->paths = gpu_kernel(self->gpu, program, "sgm_paths", shape.group);
     own->select = gpu_kernel(self->gpu, program, "sgm_select", shape.group);
     own->paths.weight = own->select.weight = pipeline_stage(self)->weight;
@@ -108,9 +82,11 @@ static void take_strips(pipeline *self, void *state) {
     const uint64_t descriptor_row = (2 * own->pitch + own->shape.padded_range) * sizeof(cl_uint);
     const uint64_t penalty_row = (uint64_t)PATHS * own->pitch * sizeof(cl_ushort);
     const uint64_t cost_row = (uint64_t)STORED_PATHS * path_bytes(own);
-    /* The kernels count a strip's descriptors in an int. */
-    const uint64_t most_rows = min_u64(
-        gpu_largest_buffer(target) / max_u64(cost_row, descriptor_row), INT_MAX / descriptor_row);
+    /* The kernels count a strip's descriptors in an int, and sgm_halves.cl its costs in a uint. */
+    const uint64_t largest = min_u64(gpu_largest_buffer(target),
+                                     own->shape.design == SGM_BY_HALVES ? UINT32_MAX : UINT64_MAX);
+    const uint64_t most_rows =
+        min_u64(largest / max_u64(cost_row, descriptor_row), INT_MAX / descriptor_row);
     const path_demand demand = {.height = self->size.height,
                                 .max_rows = (int)most_rows - 2,
                                 .row_bytes = descriptor_row + penalty_row + cost_row,
@@ -126,19 +102,26 @@ static void take_strips(pipeline *self, void *state) {
 
 static void build(pipeline *self, sgm_state *own, sgm_shape shape) {
     pipeline_fuse(self, STAGE_SGM);
-    gradients_build(self, CENSUS_GRADIENT_CAP);
+    const int right_x = -self->params->min_disparity;
+    self->gradients = gradients_build(self, CENSUS_GRADIENT_CAP, 0, right_x);
     own->shape = shape;
+    if (has_packed_census(own))
+        own->intensities = gradients_build(self, 0, 0, right_x);
     own->pitch = round_up(self->size.width, 16);
     build_kernels(own, self);
     own->target = selection_target(self);
 }
 
 static void build_subgroups(pipeline *self, void *state) {
-    build(self, state, subgroup_shape(self));
+    build(self, state, sgm_subgroups_shape(self));
 }
 
 static void build_lines(pipeline *self, void *state) {
-    build(self, state, line_shape(self->params->disparities));
+    build(self, state, sgm_lines_shape(self));
+}
+
+static void build_halves(pipeline *self, void *state) {
+    build(self, state, sgm_halves_shape(self));
 }
 
 /* One frame's work on one strip. */
@@ -164,6 +147,17 @@ static gpu_place checkpoint_at(const sgm_state *own, int index) {
     return (gpu_place){own->checkpoints, index * path_bytes(own)};
 }
 
+static void enqueue_packed_census(const strip_job *job) {
+    const sgm_state *own = job->state;
+    const pipeline *self = job->pipeline;
+    const grid items = {(own->pitch + own->shape.padded_range) / 4, job->rows, 2};
+    GPU_LAUNCH(self->gpu, own->census, items, STRIP_ARGS(job), MEM_ARG(own->intensities.planes),
+               MEM_ARG(self->gradients.planes), INT_ARG(self->pitch / 4),
+               INT_ARG(self->gradients.left_origin), INT_ARG(self->gradients.right_origin),
+               INT_ARG(self->size.width), INT_ARG(self->size.height),
+               INT_ARG(self->params->min_disparity), MEM_ARG(own->penalty_table));
+}
+
 static void enqueue_census(const strip_job *job) {
     const sgm_state *own = job->state;
     const pipeline *self = job->pipeline;
@@ -186,10 +180,11 @@ static void enqueue_paths(strip_job *job, int index, bool upward_only) {
     if (index + 1 < own->strips.count)
         gpu_copy(self->gpu, checkpoint_at(own, index), costs_at(own, job->rows, UP),
                  path_bytes(own));
-    enqueue_census(job);
+    (has_packed_census(own) ? enqueue_packed_census : enqueue_census)(job);
     const int subgroup = own->shape.subgroup;
-    const int across =
-        subgroup > 1 ? round_up(own->pitch / 4 * subgroup, own->paths.group) : own->pitch;
+    const int across = own->shape.design == SGM_BY_LINES
+                           ? own->pitch
+                           : round_up(own->pitch / 4 * subgroup, own->shape.group);
     const grid items = {upward_only ? across : 2 * across + job->rows * subgroup, 1, 1};
     GPU_LAUNCH(self->gpu, own->paths, items, STRIP_ARGS(job), INT_ARG(self->params->disparities));
 }
@@ -198,7 +193,9 @@ static void enqueue(const pipeline *self, const void *state, gpu_planes *planes)
     const sgm_state *own = state;
     const gpu_image map = set_measured(planes, own->target);
     strip_job job = {.state = own, .pipeline = self, .left = planes->left, .right = planes->right};
-    gradients_enqueue(self, planes);
+    gradients_enqueue(self, &self->gradients, planes);
+    if (has_packed_census(own))
+        gradients_enqueue(self, &own->intensities, planes);
     for (int i = own->strips.count - 1; i > 0; i--) {
         enqueue_paths(&job, i, true);
         gpu_copy(self->gpu, costs_at(own, 0, UP), checkpoint_at(own, i - 1), path_bytes(own));
@@ -213,6 +210,9 @@ static void enqueue(const pipeline *self, const void *state, gpu_planes *planes)
     }
 }
 
-const gpu_stage GPU_CENSUS = {sizeof(sgm_state), build_subgroups, enqueue, take_strips};
-const gpu_stage SGM_LINES = {sizeof(sgm_state), build_lines, enqueue, take_strips};
+const gpu_stage GPU_CENSUS = {sizeof(sgm_state), build_subgroups, enqueue,
+                              .build_last = take_strips};
+const gpu_stage SGM_LINES = {sizeof(sgm_state), build_lines, enqueue, .build_last = take_strips};
+const gpu_stage SGM_HALVES = {sizeof(sgm_state), build_halves, enqueue, take_strips,
+                              sgm_halves_suit};
 const gpu_stage GPU_SGM = {0}; /* always fused */

@@ -1,17 +1,10 @@
-/* Semi-global matching on an OpenCL device: census.cl, then sgm_subgroups.cl or sgm_lines.cl. The
+/* Semi-global matching on an OpenCL device: descriptors, and then the paths. The
  * census entry takes the SGM stage over, since descriptors are made a strip at a time. */
 #ifndef STEREO_OPENCL_STAGES_SGM_H
 #define STEREO_OPENCL_STAGES_SGM_H
 
 #include "core/path_strips.h"
-#include "opencl/pipeline.h"
-
-/* The names are those of the kernels' defines. */
-typedef struct sgm_shape {
-    int range, padded_range;
-    int subgroup; /* 1 where a work-item walks a line alone */
-    int span, steps, batch, group;
-} sgm_shape;
+#include "opencl/stages/sgm_shape.h"
 
 typedef struct sgm_state {
     sgm_shape shape;
@@ -19,6 +12,7 @@ typedef struct sgm_state {
     int pitch;
     kernel census, paths, select;
     cl_mem penalty_table, descriptors, penalties, costs, checkpoints;
+    gpu_gradients intensities; /* for census_packed.cl */
     gpu_image target;
 } sgm_state;
 
