@@ -91,6 +91,7 @@ const char *stereo_finding_name(stereo_finding finding) {
         [STEREO_FINDING_FARTHER_THAN_RANGE] = "farther than range",
         [STEREO_FINDING_FEW_MEASURED] = "few measured",
         [STEREO_FINDING_BLIND] = "blind",
+        [STEREO_FINDING_MOSAIC] = "mosaic",
     };
     return (size_t)finding < COUNT_OF(NAMES) ? NAMES[finding] : NULL;
 }

@@ -195,10 +195,14 @@ static stereo_status decide_frame(stereo_processor *self, bool diagnoses, job *w
 }
 
 static stereo_status decide_mask(const stereo_processor *self, const stereo_image *mask,
-                                 extent size, decisions *decided, job *work, stereo_error *error) {
-    const mask_path path = {size, work->input.resizing, work->config.rig, self->video.buffer_owner};
-    const stereo_status status =
-        mask ? mask_prepare(&work->mask, mask, path, &work->frame, error) : STEREO_OK;
+                                 const stereo_image views[2], decisions *decided, job *work,
+                                 stereo_error *error) {
+    const stereo_image *view = &views[work->config.rig ? work->config.rig->info.camera : 0];
+    const mask_path path = {{view->width, view->height},
+                            work->input.resizing,
+                            work->config.rig,
+                            self->video.buffer_owner};
+    const stereo_status status = mask_prepare(&work->mask, mask, view, path, &work->frame, error);
     work->config.mask = decided->masks |= work->frame.mask != NULL;
     return status;
 }
@@ -217,9 +221,10 @@ stereo_status decide_pair(stereo_processor *self, const stereo_pair *given, deci
                     "depth, points and rectified views need the pair's calibration; give it");
     if (!input_prepare(&work->input, views, &decided->samples, self->video.buffer_owner))
         return out_of_memory(error);
+    work->is_mosaic = !pair.skip_diagnosis && input_looks_like_mosaic(&work->input);
     const extent size = {views[0].width, views[0].height};
     status = decide_view(self, pair.calibration, size, work, error);
-    if (status || (status = decide_mask(self, pair.mask, size, decided, work, error)))
+    if (status || (status = decide_mask(self, pair.mask, views, decided, work, error)))
         return status;
     const stereo_rectangle matched = rectangle_or_whole(self->given.params.crop, size);
     work->result.full_width = matched.width;

@@ -1,6 +1,7 @@
 #include "api/processor/input.h"
 
 #include "api/processor/pixels.h"
+#include "features/mosaic.h"
 
 static void *reserve_samples(reusable_buffer *memory, const stereo_image *image,
                              size_t sample_bytes) {
@@ -112,6 +113,13 @@ bool input_prepare(input_pair *self, const stereo_image images[2], sample_mappin
     else if (!decide_levels(self, mapping))
         return false;
     return narrow_grey(self, 0, owner) && narrow_grey(self, 1, owner);
+}
+
+bool input_looks_like_mosaic(const input_pair *self) {
+    for (const input_view *view = self->views; view < self->views + 2; view++)
+        if (view->integer.layout != STEREO_LAYOUT_GREY || !looks_like_mosaic(&view->grey))
+            return false;
+    return true;
 }
 
 bool input_resize(input_pair *self, resizing how, stereo_matcher *owner) {

@@ -34,6 +34,9 @@ typedef struct input_pair {
 bool input_prepare(input_pair *self, const stereo_image images[2], sample_mapping *mapping,
                    stereo_matcher *owner);
 
+/* Whether both views of a prepared pair were given as grey, but look like Bayer mosaics. */
+bool input_looks_like_mosaic(const input_pair *self);
+
 /* Resizes a prepared pair's `grey`, and the pictures that are asked for later. */
 bool input_resize(input_pair *self, resizing how, stereo_matcher *owner);
 

@@ -28,6 +28,7 @@ typedef struct job {
     input_pair input;
     mask_buffers mask;
     fitted_rig fitted;
+    bool is_mosaic;       /* by its looks, though it was given as grey */
     stereo_config config; /* the matcher's */
     stereo_params params;
     stereo_frame frame;

@@ -1,5 +1,8 @@
 #include "api/processor/mask.h"
 
+#include <math.h>
+#include <string.h>
+
 #include "api/processor/pixels.h"
 #include "core/error.h"
 #include "geometry/rig.h"
@@ -29,6 +32,25 @@ static void binarise_row(const stereo_image *image, int y, uint8_t *restrict out
     }
 }
 
+static bool has_missing_data(const stereo_image *view) {
+    for (int y = 0; view->sample == STEREO_SAMPLE_FLOAT && y < view->height; y++) {
+        const float *row = image_row(view, y);
+        for (int i = 0, count = image_row_samples(view); i < count; i++)
+            if (isnan(row[i]))
+                return true;
+    }
+    return false;
+}
+
+static void clear_missing_data(const stereo_image *view, int y, uint8_t *out) {
+    const float *row = image_row(view, y);
+    const int channels = image_channels(view);
+    for (int x = 0; x < view->width; x++)
+        for (int channel = 0; channel < min_int(channels, 3); channel++)
+            if (isnan(row[x * channels + channel]))
+                out[x] = 0;
+}
+
 /* Resampling leaves 255 only where all that it drew on was 255. `out` may be the image's memory. */
 static void keep_whole_pixels(const stereo_image *image, uint8_t *out) {
     const int width = image->width;
@@ -49,17 +71,25 @@ static stereo_status accept_mask(const stereo_image *given, extent size, stereo_
                 mask->width, mask->height, size.width, size.height);
 }
 
-stereo_status mask_prepare(mask_buffers *self, const stereo_image *given, mask_path path,
-                           stereo_frame *frame, stereo_error *error) {
-    stereo_image mask;
-    stereo_status status = accept_mask(given, path.input_size, &mask, error);
-    if (status)
+stereo_status mask_prepare(mask_buffers *self, const stereo_image *given, const stereo_image *view,
+                           mask_path path, stereo_frame *frame, stereo_error *error) {
+    const bool has_gaps = has_missing_data(view);
+    stereo_image mask = *view;
+    stereo_status status = given ? accept_mask(given, path.input_size, &mask, error) : STEREO_OK;
+    if (status || (!given && !has_gaps))
         return status;
     uint8_t *binary = buffer_reserve(&self->binary, image_area(&mask), 1, NULL);
     if (!binary)
         return out_of_memory(error);
-    for (int y = 0; y < mask.height; y++)
-        binarise_row(&mask, y, binary + (size_t)y * mask.width);
+    for (int y = 0; y < mask.height; y++) {
+        uint8_t *row = binary + (size_t)y * mask.width;
+        if (given)
+            binarise_row(&mask, y, row);
+        else
+            memset(row, UINT8_MAX, (size_t)mask.width);
+        if (has_gaps)
+            clear_missing_data(view, y, row);
+    }
     mask = packed_image(&mask, STEREO_LAYOUT_GREY, STEREO_SAMPLE_UINT8, binary);
     if (!resize_image(path.resizing, &mask, &self->shrunken, NULL))
         return out_of_memory(error);

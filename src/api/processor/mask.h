@@ -17,9 +17,10 @@ typedef struct mask_path {
     stereo_matcher *owner; /* of the result's memory, as for buffer_reserve */
 } mask_path;
 
-/* Gives the frame its mask. A pixel of the map is masked if any pixel that went into it was. */
-stereo_status mask_prepare(mask_buffers *self, const stereo_image *given, mask_path path,
-                           stereo_frame *frame, stereo_error *error);
+/* Gives the frame its mask, if `given` is not NULL or the map's view has samples that are NaN.
+ * A pixel of the map is masked if any pixel that went into it was. */
+stereo_status mask_prepare(mask_buffers *self, const stereo_image *given, const stereo_image *view,
+                           mask_path path, stereo_frame *frame, stereo_error *error);
 
 void mask_buffers_free(mask_buffers *self);
 

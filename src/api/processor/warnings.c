@@ -191,6 +191,12 @@ void find_warnings(const pair_facts *facts, warning_list *list) {
         warn(list, STEREO_FINDING_BLIND,
              "a camera is blind: its view has almost no texture, so every pixel is invalid; check "
              "for a covered lens, and the light and the exposure");
+    else if (facts->is_mosaic)
+        warn(
+            list, STEREO_FINDING_MOSAIC,
+            "the images look like a colour sensor's raw Bayer mosaic, whose pattern matches itself "
+            "and gives wrong disparities; add %sbayer rggb, or the sensor's own order",
+            facts->option_prefix);
     else if (facts->diagnosis)
         warn_of_images(facts, list);
     if (!list->count)

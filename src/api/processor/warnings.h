@@ -28,6 +28,7 @@ typedef struct pair_facts {
     const stereo_diagnosis *diagnosis; /* NULL if it was skipped */
     map_counts counts;
     bool has_mask;
+    bool is_mosaic;
     /* In a video: */
     bool blind, outgrew_range;
     stereo_finding previous; /* of the frame before */

@@ -12,6 +12,24 @@ static exit_status load_pair(const options *given, const job_files *files, stere
     return exit_for(status, &error);
 }
 
+/* Points the pair at `mosaics`, which describe the same pixels. */
+static exit_status take_as_mosaics(const options *given, const job_files *files, stereo_pair *pair,
+                                   stereo_image mosaics[2]) {
+    mosaics[0] = *pair->left;
+    mosaics[1] = *pair->right;
+    for (int side = 0; side < 2; side++) {
+        if (mosaics[side].layout != STEREO_LAYOUT_GREY)
+            return STOP(EXIT_FAILED,
+                        "%s is in colour, and so no mosaic; leave --bayer out, or save the raw "
+                        "samples as grey",
+                        side ? files->right : files->left);
+        mosaics[side].layout = given->bayer;
+    }
+    pair->left = &mosaics[0];
+    pair->right = &mosaics[1];
+    return EXIT_DONE;
+}
+
 static exit_status save_outputs(session *shared, const job_files *files,
                                 const stereo_result *result) {
     stereo_error error;
@@ -46,7 +64,11 @@ exit_status run_job(session *shared, const job_files *files, bool diagnose, job_
         return status;
     pair->skip_diagnosis = !diagnose;
     pair->mask = shared->mask;
-    status = match_and_save(shared, files, pair, start_ms, record);
+    stereo_image mosaics[2];
+    if (shared->given->bayer != UNSET)
+        status = take_as_mosaics(shared->given, files, pair, mosaics);
+    if (status == EXIT_DONE)
+        status = match_and_save(shared, files, pair, start_ms, record);
     stereo_pair_free(pair);
     return status;
 }

@@ -107,11 +107,13 @@ static void set_slot(stream *self, int slot, void *left, void *right) {
     self->buffers[slot][0] = left;
     self->buffers[slot][1] = right;
     for (int side = 0; side < 2; side++)
-        self->views[slot][side] = (stereo_image){.size = sizeof(stereo_image),
-                                                 .width = self->video.width,
-                                                 .height = self->video.height,
-                                                 .sample = self->video.sample,
-                                                 .pixels = self->buffers[slot][side]};
+        self->views[slot][side] =
+            (stereo_image){.size = sizeof(stereo_image),
+                           .width = self->video.width,
+                           .height = self->video.height,
+                           .layout = given_or(self->given->bayer, STEREO_LAYOUT_GREY),
+                           .sample = self->video.sample,
+                           .pixels = self->buffers[slot][side]};
     self->ring.pairs[slot] =
         (stereo_pair){.size = sizeof(stereo_pair),
                       .left = &self->views[slot][0],

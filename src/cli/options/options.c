@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include <stereo/image.h>
+
 const stereo_keyword BACKEND_NAMES[] = {{"auto", STEREO_BACKEND_AUTO},
                                         {"opencl", STEREO_BACKEND_OPENCL},
                                         {"cpu", STEREO_BACKEND_CPU},
@@ -12,6 +14,12 @@ static const stereo_keyword FORMAT_NAMES[] = {
 
 static const stereo_keyword CONTENT_NAMES[] = {
     {"disparity", CONTENT_DISPARITY}, {"depth", CONTENT_DEPTH}, {0}};
+static const stereo_keyword BAYER_NAMES[] = {{"rggb", STEREO_LAYOUT_BAYER_RGGB},
+                                             {"bggr", STEREO_LAYOUT_BAYER_BGGR},
+                                             {"grbg", STEREO_LAYOUT_BAYER_GRBG},
+                                             {"gbrg", STEREO_LAYOUT_BAYER_GBRG},
+                                             {0}};
+
 static const stereo_keyword ON_OR_OFF[] = {{"on", 1}, {"off", 0}, {0}};
 
 #define FIELD(kind, groups, member) kind, groups, offsetof(options, member)
@@ -29,6 +37,8 @@ static const option_spec OWN_OPTIONS[] = {
      .help = "the same, with the left one on top"},
     {"input-bits", "N", MATCHING(input_bits),
      .help = "the bits in use of 16-bit samples; default: guessed", .lowest = 8, .highest = 16},
+    {"bayer", "rggb|bggr|grbg|gbrg", FIELD(OPTION_INTEGER, GROUP_ONE_PAIR | GROUP_STREAM, bayer),
+     .help = "the images are a colour sensor's raw mosaics", .keywords = BAYER_NAMES},
 
     {"calib", "FILE", CAMERAS(OPTION_TEXTS, calib),
      .help = "the rig's calibration; once for each of its files", .heading = "Cameras"},

@@ -24,7 +24,8 @@ typedef struct stereo_log {
 STEREO_API int stereo_is_image_name(const char *path);
 
 /* Reads PNG, JPEG, TIFF, BMP, PGM or PPM from a file or pipe, by content, and turns it upright. The
- * image is grey or RGB, of 8 or 16 bits, as the file is. After a failure *image is NULL. */
+ * image is grey or RGB, of 8 or 16 bits, as the file is. A TIFF with other samples or with a
+ * no-data value gives floats, NaN where data is missing. After a failure *image is NULL. */
 STEREO_API stereo_status stereo_image_load(const char *path, const stereo_log *log,
                                            stereo_image **image, stereo_error *error);
 

@@ -46,7 +46,7 @@ typedef enum stereo_counting {
 /* Zero is the default of every field but `size`. */
 typedef struct stereo_score_options {
     uint32_t size;
-    const stereo_image *mask;  /* of the truth's size, 8 or 16 bits; only white pixels are scored */
+    const stereo_image *mask;  /* of the truth's size, only white (as floats, 255) is scored */
     int clip, clip_at;         /* 1: clip the estimate to 0..clip_at of its own pixels */
     int round;                 /* 1: round the estimate to whole pixels */
     const char *error_picture; /* a path for a picture of the errors */

@@ -241,7 +241,8 @@ typedef enum stereo_finding {
     STEREO_FINDING_NEARER_THAN_RANGE = 6,
     STEREO_FINDING_FARTHER_THAN_RANGE = 7,
     STEREO_FINDING_FEW_MEASURED = 8, /* the map is mostly empty, or mostly filled in */
-    STEREO_FINDING_BLIND = 9 /* a camera of a video is covered, dark or dazzled: all is invalid */
+    STEREO_FINDING_BLIND = 9,  /* a camera of a video is covered, dark or dazzled: all is invalid */
+    STEREO_FINDING_MOSAIC = 10 /* images given as grey look like Bayer mosaics */
 } stereo_finding;
 
 /* A short name that never changes, such as "not rectified"; NULL if there is no such finding. */

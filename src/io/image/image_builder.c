@@ -25,11 +25,12 @@ bool builder_begin(image_builder *builder, uint64_t width, uint64_t height, int 
                     "limit is %d a side and %d megapixels; crop or shrink the image",
                     width, height, STEREO_MAX_SIDE, STEREO_MAX_PIXELS / 1000000);
     const stereo_sample sample = sample_of(sample_bytes);
-    if (sample == STEREO_SAMPLE_FLOAT && builder->purpose == READ_PICTURE)
+    if (sample == STEREO_SAMPLE_FLOAT && builder->purpose == READ_PICTURE &&
+        !found->floats_may_be_picture)
         return FAIL(cause, false,
                     "it holds floating-point numbers, as a disparity map does; give a picture of "
                     "8 or 16 bits");
-    if (sample == STEREO_SAMPLE_FLOAT && channels != 1)
+    if (sample == STEREO_SAMPLE_FLOAT && builder->purpose == READ_MAP && channels != 1)
         return FAIL(cause, false, "it has %d channels of floats; save the map with one", channels);
     found->image = image_create((int)width, (int)height,
                                 channels == 1 ? STEREO_LAYOUT_GREY : STEREO_LAYOUT_RGB, sample);

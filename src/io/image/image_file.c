@@ -108,7 +108,9 @@ stereo_status picture_read_at(const char *path, int64_t start, const stereo_log 
 bool file_is_picture(const char *path) {
     image_file header;
     image_file_read(path, READ_HEADER, NULL, &header, NULL);
-    return header.channels && header.sample_bytes != sizeof(float) && !*header.formula;
+    return header.channels &&
+           (header.sample_bytes != sizeof(float) || header.floats_may_be_picture) &&
+           !*header.formula;
 }
 
 stereo_status stereo_image_load(const char *path, const stereo_log *log, stereo_image **image,

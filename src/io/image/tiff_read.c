@@ -1,11 +1,13 @@
 /* Grey and RGB samples are read at their full depth, a band of strips or tiles at a time. libtiff
  * converts every other kind of picture, such as palette, YCbCr and CMYK, to 8-bit RGB. */
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/error.h"
 #include "core/integer.h"
 #include "io/image/decoder.h"
+#include "io/image/tiff_no_data.h"
 #include "io/image/tiff_pages.h"
 #include "io/image/tiff_stream.h"
 
@@ -23,6 +25,7 @@ typedef struct tiff_reader {
     uint32_t width, height;
     uint32_t block_width, block_height; /* of a strip or tile */
     uint16_t bits, samples, format, photometric, planar, orientation;
+    double no_data; /* NaN if there is none */
 
     uint8_t *block; /* as libtiff decodes it */
     uint8_t *band;  /* a row of blocks, as the builder takes it */
@@ -47,6 +50,7 @@ static void read_tags(tiff_reader *reader) {
     TIFFGetFieldDefaulted(tiff, TIFFTAG_ORIENTATION, &reader->orientation);
     if (!TIFFGetField(tiff, TIFFTAG_PHOTOMETRIC, &reader->photometric))
         reader->photometric = reader->samples < 3 ? PHOTOMETRIC_MINISBLACK : PHOTOMETRIC_RGB;
+    reader->no_data = tiff_no_data(tiff);
     if (TIFFIsTiled(tiff)) {
         TIFFGetField(tiff, TIFFTAG_TILEWIDTH, &reader->block_width);
         TIFFGetField(tiff, TIFFTAG_TILELENGTH, &reader->block_height);
@@ -58,24 +62,47 @@ static void read_tags(tiff_reader *reader) {
     }
 }
 
-/* Our depth files would otherwise pass for disparity. Other descriptions mean nothing to us. */
+/* Our maps would otherwise pass for pictures, and depth for disparity. */
 static void read_description(const tiff_reader *reader) {
+    image_file *found = &reader->builder->found;
     const char *text;
-    if (TIFFGetField(reader->tiff, TIFFTAG_IMAGEDESCRIPTION, &text) &&
-        (strcmp(text, DEPTH_FORMULA) == 0 || strcmp(text, DEPTH_NAN_FORMULA) == 0))
-        snprintf(reader->builder->found.formula, FORMULA_BYTES, "%s", text);
+    if (!TIFFGetField(reader->tiff, TIFFTAG_IMAGEDESCRIPTION, &text))
+        text = "";
+    if (strcmp(text, DEPTH_FORMULA) == 0 || strcmp(text, DEPTH_NAN_FORMULA) == 0)
+        snprintf(found->formula, FORMULA_BYTES, "%s", text);
+    found->floats_may_be_picture = !*found->formula && strcmp(text, FLOAT_FORMULA) != 0;
 }
 
-static bool holds_floats(const tiff_reader *reader) {
-    return reader->format == SAMPLEFORMAT_IEEEFP && reader->bits == 32;
+static bool is_unsigned(const tiff_reader *reader) {
+    return reader->format == SAMPLEFORMAT_UINT || reader->format == SAMPLEFORMAT_VOID;
+}
+
+/* Floats hold what unsigned 16-bit samples cannot: signs, more bits, and missing data. A map of
+ * integers has a scale, which floats would lose. */
+static bool gives_floats(const tiff_reader *reader) {
+    if (reader->builder->purpose != READ_PICTURE)
+        return reader->format == SAMPLEFORMAT_IEEEFP;
+    return !is_unsigned(reader) || reader->bits > 16 || !isnan(reader->no_data);
+}
+
+static bool check_samples(const tiff_reader *reader) {
+    const int bits = reader->bits;
+    const bool is_integer = is_unsigned(reader) || reader->format == SAMPLEFORMAT_INT;
+    if ((is_unsigned(reader) && bits <= 16) ||
+        (reader->format == SAMPLEFORMAT_IEEEFP && (bits == 32 || bits == 64)))
+        return true;
+    if (is_integer && (bits == 8 || bits == 16 || bits == 32) &&
+        reader->builder->purpose != READ_MAP)
+        return true;
+    return FAIL(reader->cause, false,
+                "the TIFF has %s samples of %d bits; save it with unsigned ones of 8 or 16, or as "
+                "32-bit floats",
+                is_unsigned(reader) ? "unsigned" : "signed, complex or floating-point", bits);
 }
 
 static bool check_tags(const tiff_reader *reader) {
-    bool is_unsigned = reader->format == SAMPLEFORMAT_UINT || reader->format == SAMPLEFORMAT_VOID;
-    if (!holds_floats(reader) && (!is_unsigned || reader->bits > 16))
-        return FAIL(reader->cause, false,
-                    "the TIFF has %s samples of %d bits; save it with unsigned ones of 8 or 16",
-                    is_unsigned ? "unsigned" : "signed or floating-point", reader->bits);
+    if (!check_samples(reader))
+        return false;
     if (reader->samples > MAX_SAMPLES)
         return FAIL(reader->cause, false, "the TIFF has %d channels; save it as grey or RGB",
                     reader->samples);
@@ -112,6 +139,8 @@ static uint32_t sample_at(const uint8_t *row, size_t index, int bits) {
         return row[index];
     if (bits == 16)
         return ((const uint16_t *)row)[index];
+    if (bits == 32)
+        return ((const uint32_t *)row)[index];
     size_t first = index * (size_t)bits, end = first + (size_t)bits;
     uint32_t value = 0;
     for (size_t byte = first / 8; 8 * byte < end; byte++)
@@ -119,10 +148,19 @@ static uint32_t sample_at(const uint8_t *row, size_t index, int bits) {
     return value >> (-end % 8) & ((1u << bits) - 1);
 }
 
+static float float_at(const tiff_reader *reader, const uint8_t *row, size_t index) {
+    if (reader->format == SAMPLEFORMAT_IEEEFP)
+        return reader->bits == 32 ? ((const float *)row)[index]
+                                  : (float)((const double *)row)[index];
+    const int64_t sign = is_unsigned(reader) ? 0 : (int64_t)1 << (reader->bits - 1);
+    return (float)((sample_at(row, index, reader->bits) ^ sign) - sign);
+}
+
 static void copy_sample(const tiff_reader *reader, const uint8_t *row, size_t index,
                         uint8_t *target) {
-    if (holds_floats(reader)) {
-        memcpy(target, row + index * sizeof(float), sizeof(float));
+    if (reader->builder->found.sample_bytes == sizeof(float)) {
+        const float value = float_at(reader, row, index);
+        memcpy(target, &value, sizeof value);
         return;
     }
     uint32_t value = sample_at(row, index, reader->bits);
@@ -227,12 +265,16 @@ static bool read_picture(tiff_reader *reader) {
     clearerr(reader->stream.file);
     read_tags(reader);
     read_description(reader);
-    int channels = plain_channels(reader), sample_bytes = divide_up(reader->bits, 8);
+    int channels = plain_channels(reader),
+        sample_bytes =
+            gives_floats(reader) ? (int)sizeof(float) : min_int(divide_up(reader->bits, 8), 2);
     if (!check_tags(reader) ||
         !builder_begin(reader->builder, reader->width, reader->height, channels ? channels : 3,
                        channels ? sample_bytes : 1, reader->cause) ||
         !check_blocks(reader) || !(channels ? read_plain : read_converted)(reader))
         return false;
+    if (reader->builder->found.image->sample == STEREO_SAMPLE_FLOAT && !isnan(reader->no_data))
+        blank_no_data(reader->builder->found.image, reader->no_data);
     reader->builder->orientation = reader->orientation;
     return !*reader->stream.last_error || fail_as_damaged(reader);
 }

@@ -1,8 +1,10 @@
 #include <stdlib.h>
+#include <string.h>
 
+#include "io/image/image_file.h"
 #include "io/image/raster.h"
 #include "io/image/seekable.h"
-#include "io/image/tiff_stream.h"
+#include "io/image/tiff_no_data.h"
 
 static void describe_floats(TIFF *tiff, const raster *rows) {
     TIFFSetField(tiff, TIFFTAG_IMAGEWIDTH, rows->width);
@@ -23,7 +25,8 @@ static bool write_seekable(FILE *file, const raster *rows) {
         return false;
     describe_floats(tiff, rows);
     float *row = malloc((size_t)rows->width * sizeof *row);
-    bool done = row != NULL;
+    bool done = row && tiff_set_no_data(
+                           tiff, strcmp(rows->formula, DEPTH_NAN_FORMULA) == 0 ? "nan" : "inf");
     for (int y = 0; done && y < rows->height; y++) {
         rows->fill_row(rows, y, row);
         done = TIFFWriteScanline(tiff, row, (uint32_t)y, 0) == 1;

@@ -6,7 +6,6 @@
 #include "io/image/raster.h"
 
 #define KITTI_SCALE 256
-#define FLOAT_FORMULA "disparity = value; +infinity is invalid"
 #define NPY_FORMULA "disparity = value; NaN is invalid"
 #define DEPTH_PNG_FORMULA "millimetres = value; value 0 is invalid"
 #define DEPTH_PNG_LIMIT 65.535 /* metres */

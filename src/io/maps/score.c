@@ -22,10 +22,8 @@ static stereo_status accept_image(const char *name, const stereo_image *given, b
         return FAIL(error, STEREO_ERROR_ARGUMENT,
                     "the %s needs pixels, a size within the limits, and a stride that holds a row",
                     name);
-    const bool floats = image->sample == STEREO_SAMPLE_FLOAT;
-    if (floats != is_map || (is_map && image->layout != STEREO_LAYOUT_GREY))
-        return FAIL(error, STEREO_ERROR_ARGUMENT, "the %s must hold %s", name,
-                    is_map ? "one channel of floats" : "integers");
+    if (is_map && (image->sample != STEREO_SAMPLE_FLOAT || image->layout != STEREO_LAYOUT_GREY))
+        return FAIL(error, STEREO_ERROR_ARGUMENT, "the %s must hold one channel of floats", name);
     return STEREO_OK;
 }
 
@@ -59,13 +57,20 @@ static stereo_status check_sizes(evaluation *job, stereo_error *error) {
     return STEREO_OK;
 }
 
-/* By the top 8 bits of each colour; alpha is ignored. */
+/* By the top 8 bits. Floats come from an 8-bit TIFF with a no-data value. */
+static bool is_full(stereo_sample sample, const void *row, int index) {
+    if (sample == STEREO_SAMPLE_FLOAT)
+        return ((const float *)row)[index] >= UINT8_MAX;
+    return (sample == STEREO_SAMPLE_UINT8 ? ((const uint8_t *)row)[index]
+                                          : ((const uint16_t *)row)[index] >> 8) == UINT8_MAX;
+}
+
+/* Alpha is ignored. */
 static bool is_white(const stereo_image *mask, int x, int y) {
     const int channels = image_channels(mask), first = x * channels;
     const void *row = image_row(mask, y);
     for (int i = first; i < first + (channels == 1 ? 1 : 3); i++)
-        if ((mask->sample == STEREO_SAMPLE_UINT8 ? ((const uint8_t *)row)[i]
-                                                 : ((const uint16_t *)row)[i] >> 8) != UINT8_MAX)
+        if (!is_full(mask->sample, row, i))
             return false;
     return true;
 }
