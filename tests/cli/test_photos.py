@@ -75,7 +75,7 @@ class Photos(CommandTest):
 
     def test_the_depth_picture_is_full_size_near_white_and_without_holes(self):
         far, near = shifted_pair(4, 203, 61), shifted_pair(16, 203, 60)
-        pair = self.write_pair(*map(np.vstack, zip(far, near)))
+        pair = self.write_pair(*map(np.vstack, zip(far, near, strict=True)))
         for options, shape in (
             ((), (121, 203)),
             (("--downscale=2",), (121, 203)),

@@ -102,6 +102,18 @@ class Synthetic(CommandTest):
                 found = self.map_of(LEFT, rotated(RIGHT, degrees), *rig)
                 self.assertLess(np.median(np.abs(found - TRUTH)[INNER]), 0.3)
 
+    def test_drift_of_a_vertical_rig(self):
+        camera = np.array([[FOCAL, 0, (HEIGHT - 1) / 2], [0, FOCAL, (WIDTH - 1) / 2], [0, 0, 1]])
+        rig = {"M1": camera, "M2": camera, "D1": np.zeros(5), "D2": np.zeros(5)}
+        np.savez(self.folder / "rig.npz", R=np.eye(3), T=[0, -0.1, 0], **rig)
+        found = self.map_of(LEFT.T, rotated(RIGHT, (-2, 1, 3)).T, "--calib", "rig.npz")
+        self.assertLess(np.median(np.abs(found.T - TRUTH)[INNER]), 0.3)
+
+    def test_depth_still_needs_a_calibration(self):
+        pair = self.write_pair(LEFT, RIGHT)
+        for option in "--depth=depth.pfm", "--max-depth=2":
+            self.assert_refused([*pair, "out.pfm", *AUTO, option], 2, "--calib")
+
     def test_a_stream_follows_drift_and_then_holds_still(self):
         pitches = [0.5] * 2 + [1] * 20
         frames = [np.hstack((LEFT, rotated(RIGHT, (pitch, 0, 0)))) for pitch in pitches]
