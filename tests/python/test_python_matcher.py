@@ -28,6 +28,13 @@ class PackageTest(CommandTest):
 
 
 class Maps(PackageTest):
+    def test_automatic_rectification_needs_no_rig(self):
+        left, right = shifted_pair(8, 320, 246)
+        matcher = stereo.Matcher(rectify="auto", outputs=["rectified"], **QUICK)
+        result = matcher(left[6:], right[:-6])
+        self.assertAlmostEqual(np.nanmedian(result.disparity), 8, delta=0.2)
+        assert_array_equal(result.rectified[0], left[6:])
+
     def test_keywords_are_the_commands_options(self):
         pair = stereo.read_image(LEFT), stereo.read_image(RIGHT)
         for keywords, options in [

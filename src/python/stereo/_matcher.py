@@ -38,13 +38,13 @@ def _check_choice(name: str, value: object, choices: Collection[str]) -> None:
         raise ValueError(f"{name} takes {', '.join(choices)}, not {value!r}")
 
 
-def _output_bits(outputs: Iterable[str] | None, rig: Rig | None) -> int:
+def _output_bits(outputs: Iterable[str] | None, rig: Rig | None, rectifies: bool) -> int:
     if outputs is None:
         outputs = ("confidence", "depth", "points") if rig else ("confidence",)
     bits = 0
     for output in [outputs] if isinstance(outputs, str) else outputs:
         _check_choice("outputs", output, _OUTPUTS)
-        if output in _NEED_A_RIG and not rig:
+        if output in _NEED_A_RIG and not rig and not (rectifies and output == "rectified"):
             raise ValueError(f"{output} needs the cameras' geometry; give a rig")
         bits |= _OUTPUTS[output]
     return bits
@@ -138,7 +138,7 @@ class Matcher:
         self._parameters = resolve(settings)
         self._rig = rig
         self._mask = None if mask is None else Image("mask", mask).array.copy()
-        self._outputs = _output_bits(outputs, rig)
+        self._outputs = _output_bits(outputs, rig, self._parameters["rectify"] == "auto")
         self._format = colour, bayer
         self._video = bool(self._parameters["temporal"] if video is None else video)
         self._diagnose = self._video or None if diagnose is None else diagnose
