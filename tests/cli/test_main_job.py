@@ -225,7 +225,7 @@ class Reports(CommandTest):
         rows = re.findall(r"(?m)^\| `(--\S+) .*` \| .+ \| (.+) \| (.+) \| (.+) \| (.+) \|$", manual)
         outside_presets = ["--method", "--preset", "--disparities", "--min-disparity"]
         outside_presets += ["--downscale", "--crop", "--framing", "--unknown-depth"]
-        outside_presets += ["--min-depth", "--max-depth"]
+        outside_presets += ["--min-depth", "--max-depth", "--rectify"]
         self.assertCountEqual([row[0] for row in rows] + outside_presets, self.parameters())
         for column, preset in enumerate(("raw", "standard", "safe", "dense"), 1):
             for place, method in ((0, "sad"), (-1, "sgm")):

@@ -73,7 +73,7 @@ static void a_row_offset_that_is_corrected_hides_nothing(void **state) {
     render_wall(&pixels, DISPARITY, 2);
     expect_warning(look(STEREO_PRESET_STANDARD, 32, 0), STEREO_FINDING_NOT_RECTIFIED,
                    "2.0 rows apart, so the map will be poor; give the rig's calibration with "
-                   "--calib, or add --align-rows on");
+                   "--calib, or add --rectify auto or --align-rows on");
     assert_int_equal(look(STEREO_PRESET_DENSE, 32, 0)->warning_count, 0);
     render_wall(&pixels, 40, 2);
     expect_warning(look(STEREO_PRESET_DENSE, 16, 0), STEREO_FINDING_NEARER_THAN_RANGE,
