@@ -51,7 +51,6 @@ class Room:
 
     def __init__(self, stereo: str, data: Path) -> None:
         self.stereo = stereo
-        self.random = np.random.default_rng(1)
         self.rig = [f"--calib={data}/rigs/euroc/cam{i}/sensor.yaml" for i in (0, 1)]
         self.raw: list[Pair] = []
         self.rectified: list[Pair] = []
@@ -82,17 +81,18 @@ class Room:
 
     def paste(self, frame: int, box: Box | None) -> Pair:
         left, right = (view.copy() for view in self.rectified[frame % len(self.rectified)])
+        random = np.random.default_rng(frame)
         if box:
             for view, x in (left, box.x), (right, box.x - box.disparity):
-                noise = self.random.normal(0, NOISE, box.texture.shape)
+                noise = random.normal(0, NOISE, box.texture.shape)
                 view[box._replace(x=x).area()] = np.clip(box.texture + noise, 0, 255)
         return left, right
 
     def textures(self) -> list[Array]:
         """Random ones from fine to coarse, then the room's own mat and its faint mattress."""
+        random = np.random.default_rng(1)
         grains = [
-            cv2.GaussianBlur(self.random.normal(size=(BOX, BOX)), (0, 0), blur)
-            for blur in (0.5, 1.2, 3)
+            cv2.GaussianBlur(random.normal(size=(BOX, BOX)), (0, 0), blur) for blur in (0.5, 1.2, 3)
         ]
         view = self.rectified[0][0]
         own = [view[y : y + BOX, x : x + BOX] for x, y in ((500, 300), (250, 100))]

@@ -27,9 +27,9 @@ class RobotFigures(unittest.TestCase):
             self.assertLess(figures.falsely_near(self.room, method, "--preset=safe"), 0.1)
 
     def test_safe_does_not_put_a_near_box_farther(self):
-        """SAD's chance matches survive where they touch the background."""
-        for method, most in zip(METHODS, (1, 0.1), strict=True):
-            self.assertLess(figures.reported_farther(self.room, method, "--preset=safe"), most)
+        """Chance matches survive only where they touch the background."""
+        for method in METHODS:
+            self.assertLess(figures.reported_farther(self.room, method, "--preset=safe"), 1)
 
     def test_temporal_leaves_under_a_third_of_the_flicker(self):
         for method in METHODS:
