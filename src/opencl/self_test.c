@@ -42,12 +42,11 @@ static stereo_params with_end_in_view(stereo_params params, range_end end) {
     return params;
 }
 
-/* Loosens the thresholds that would leave nothing to compare. */
+/* Loosens the thresholds that would leave nothing to compare, but turns no stage off. */
 static stereo_params loosened(stereo_params params) {
     params.speckle_size = min_int(params.speckle_size, LARGEST_SPECKLE);
     params.min_depth = params_limit_depth(&params) ? 1 : 0; /* beyond the test's disparities */
     params.max_depth = 0;
-    params.range_check = 0;
     return params;
 }
 
