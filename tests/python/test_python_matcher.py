@@ -1,5 +1,6 @@
 """The package gives the command's results, from any array, and says what is wrong with others."""
 
+import re
 import tracemalloc
 import warnings
 
@@ -49,6 +50,14 @@ class Maps(PackageTest):
                 found = stereo.match(*pair, backend="cpu", **keywords)
                 self.assertEqual(found.dtype, np.float32)
                 assert_array_equal(found, with_nan(self.match(LEFT, RIGHT, *options.split())))
+
+    def test_the_manuals_examples_run(self):
+        page = (SAMPLE.parent / "docs/python.md").read_text().replace('"data/', f'"{SAMPLE}/')
+        names = {"print": lambda *_: None}
+        warnings.simplefilter("ignore", stereo.StereoWarning)
+        for example in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
+            exec(example, names)
+        self.assertLess(stereo.score(names["disparity"], names["truth"]).bad[2], 15)
 
     def test_every_parameter_takes_its_own_value(self):
         values = stereo.Matcher(preset="dense", window=5).parameters
@@ -209,11 +218,17 @@ class Complaints(PackageTest):
             ({"window": 8}, ValueError, "window.*odd"),
             ({"window": 7.5}, ValueError, "whole number"),
             ({"backend": "gpu"}, ValueError, "opencl"),
+            ({"backend": "cpu", "device": 0}, ValueError, "OpenCL device"),
+            ({"memory_limit": -5}, ValueError, "64M"),
             ({"outputs": ["depth"]}, ValueError, "rig"),
             ({"rig": "rig.yml"}, TypeError, "Rig.load"),
         ]:
             with self.subTest(keywords), self.assertRaisesRegex(kind, words):
                 stereo.Matcher(**keywords)
+
+    def test_too_little_memory(self):
+        with self.assertRaises(MemoryError):
+            stereo.match(*shifted_pair(5), memory_limit="1K", **QUICK)
 
     def test_missing_things(self):
         with self.assertRaisesRegex(OSError, "absent.yml"):

@@ -5,7 +5,8 @@
 
 static exit_status run(const options *given, int operand_count, const char *const *operands) {
     if (operand_count != 2)
-        return STOP(EXIT_USAGE, "eval takes 2 file names, ESTIMATE and TRUTH, but got %d",
+        return STOP(EXIT_USAGE,
+                    "eval takes 2 file names, ESTIMATE and TRUTH, or 2 folders, but got %d",
                     operand_count);
     if (is_folder(operands[0]) && is_folder(operands[1]))
         return evaluate_folders(given, operands[0], operands[1]);

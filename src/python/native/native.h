@@ -41,7 +41,7 @@ PyObject *raise_failure(stereo_status status, const stereo_error *error);
 
 /* For "O&": (address, width, height, layout, sample, stride) into a stereo_image. None gives one
  * without pixels. */
-int parse_image(PyObject *description, void *image);
+int parse_image(PyObject *description, void *parsed);
 
 static inline const stereo_image *image_or_null(const stereo_image *image) {
     return image->pixels ? image : NULL;
@@ -67,7 +67,7 @@ PyObject *native_reduce_calibration(PyObject *module, PyObject *arguments);
 /* ---- parameters.c ---- */
 
 /* For "O&": a tuple of (name, value) into stereo_params. */
-int parse_settings(PyObject *settings, void *params);
+int parse_settings(PyObject *settings, void *parsed);
 
 PyObject *native_parameters(PyObject *module, PyObject *unused);
 PyObject *native_resolve(PyObject *module, PyObject *settings);
@@ -76,7 +76,7 @@ PyObject *native_resolve(PyObject *module, PyObject *settings);
 
 PyObject *native_create_processor(PyObject *module, PyObject *arguments);
 PyObject *native_process(PyObject *module, PyObject *arguments);
-PyObject *native_reset(PyObject *module, PyObject *processor);
+PyObject *native_reset(PyObject *module, PyObject *capsule);
 
 /* What Python may ask for beside the library's STEREO_WANT_... */
 enum {

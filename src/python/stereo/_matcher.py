@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import threading
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import nullcontext
@@ -48,6 +49,13 @@ def _output_bits(outputs: Iterable[str] | None, rig: Rig | None, rectifies: bool
             raise ValueError(f"{output} needs the cameras' geometry; give a rig")
         bits |= _OUTPUTS[output]
     return bits
+
+
+def _to_bytes(limit: int | str) -> int:
+    parts = re.fullmatch(r"(\d+)([KMG]?)", str(limit).upper())
+    if not parts:
+        raise ValueError(f"memory_limit takes bytes, or a size such as '64M', not {limit!r}")
+    return int(parts[1]) << {"": 0, "K": 10, "M": 20, "G": 30}[parts[2]]
 
 
 def _doubt_unit(baseline: float) -> Iterator[str]:
@@ -102,7 +110,7 @@ class Matcher:
 
     backend: "auto" (the best GPU, else the CPU), "opencl", "cpu" or "reference".
     device, variant: as `stereo devices` lists them.
-    max_work_group, threads, memory_limit: caps; the last is in bytes.
+    max_work_group, threads, memory_limit: caps; the last is in bytes, or as in "64M".
     tune: on a GPU that shares the host's memory, the very first pair waits some seconds while the
         kernel variants and the CPU are timed. The fastest is saved for later runs.
     """
@@ -124,13 +132,15 @@ class Matcher:
         variant: str | None = None,
         max_work_group: int | None = None,
         threads: int | None = None,
-        memory_limit: int | None = None,
+        memory_limit: int | str | None = None,
         tune: bool = True,
         **parameters: object,
     ) -> None:
         if not isinstance(rig, Rig | None):
             raise TypeError(f"rig must be a Rig, not {type(rig).__name__}; see stereo.Rig.load")
         _check_choice("backend", backend, BACKENDS)
+        if device is not None and backend in ("cpu", "reference"):
+            raise ValueError(f"device names an OpenCL device; leave it or backend='{backend}' out")
         _check_choice("colour", colour, ("rgb", "bgr"))
         if bayer is not None:
             _check_choice("bayer", bayer, BAYER)
@@ -154,7 +164,7 @@ class Matcher:
             variant,
             max_work_group or 0,
             threads or 0,
-            memory_limit or 0,
+            _to_bytes(memory_limit or 0),
         )
         self._processor: _Processor | None = None
         self._own_processor()
