@@ -8,8 +8,7 @@
 
 enum {
     VERSION_AT = 6,
-    LENGTH_AT = 8,
-    MAX_HEADER_BYTES = 1024
+    LENGTH_AT = 8
 };
 
 static uint64_t load_unsigned(const char *bytes, size_t count, bool big_endian) {
@@ -49,6 +48,8 @@ static bool parse_shape(const char *shape, npy_header *header) {
             return false;
         if (header->rows == 1)
             header->rows = side;
+        if (header->rank++ < NPY_MAX_RANK)
+            header->sides[header->rank - 1] = side;
         shape = end;
     }
     return true;
@@ -59,7 +60,7 @@ bool npy_parse_header(const char *bytes, size_t length, npy_header *header) {
         return false;
     const size_t start = LENGTH_AT + (bytes[VERSION_AT] == 1 ? sizeof(uint16_t) : sizeof(uint32_t));
     const size_t dict_bytes = (size_t)load_unsigned(bytes + LENGTH_AT, start - LENGTH_AT, false);
-    char dict[MAX_HEADER_BYTES] = "";
+    char dict[NPY_MAX_HEADER_BYTES] = "";
     if (dict_bytes >= sizeof dict || dict_bytes > length - start)
         return false;
     memcpy(dict, bytes + start, dict_bytes);

@@ -5,11 +5,18 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+enum {
+    NPY_MAX_HEADER_BYTES = 1024,
+    NPY_MAX_RANK = 4
+};
+
 typedef struct npy_header {
     char kind; /* as in a dtype: f, i, u, b, U, O and so on; V for records */
     size_t item_bytes;
     bool big_endian, fortran_order;
     size_t count, rows; /* of items, and the first side that is longer than 1 */
+    int rank;
+    size_t sides[NPY_MAX_RANK]; /* the first of them */
     size_t data_offset;
 } npy_header;
 

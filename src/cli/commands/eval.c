@@ -25,7 +25,7 @@ const command EVAL_COMMAND = {
     .name = "eval",
     .operands = "ESTIMATE TRUTH",
     .purpose = "score a map against the truth",
-    .details = "The maps are PFM, float TIFF, or scaled PNG or PGM with 0 for invalid.\n"
+    .details = "The maps are PFM, .npy, float TIFF, or scaled PNG or PGM with 0 for invalid.\n"
                "Two folders give a table of scenes. The second holds maps of the same names, or\n"
                "is a Middlebury, ETH3D or KITTI download.\n"
                "bad-N is an error over N pixels, and D1 one over both 3 pixels and 5%.\n"

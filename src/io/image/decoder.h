@@ -45,7 +45,7 @@ static inline bool fail_for_format(const image_builder *builder, const char *for
 /* A decoder starts at the file's first byte. Its caller adds the file's name to the cause. */
 typedef bool image_decoder(FILE *file, image_builder *builder, stereo_error *cause);
 
-image_decoder decode_png, decode_jpeg, decode_pnm;
+image_decoder decode_png, decode_jpeg, decode_pnm, decode_npy;
 image_decoder decode_tiff, decode_bmp; /* these need a file that can seek */
 
 #endif

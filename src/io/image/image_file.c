@@ -51,6 +51,8 @@ static bool decode(FILE *file, image_builder *builder, stereo_error *cause) {
         return decode_png(file, builder, cause);
     case 0xff:
         return decode_jpeg(file, builder, cause);
+    case 0x93:
+        return decode_npy(file, builder, cause);
     case 'P':
         return decode_pnm(file, builder, cause);
     case 'I':
