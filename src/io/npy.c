@@ -94,6 +94,6 @@ double npy_number(const npy_header *header, const char *data, size_t index) {
                    double value;
                }){bits}
             .value;
-    const uint64_t sign = header->kind == 'i' ? (uint64_t)1 << (8 * bytes - 1) : 0;
+    const uint64_t sign = header->kind == 'i' && bytes ? (uint64_t)1 << (8 * bytes - 1) : 0;
     return bits & sign ? -(double)(~bits & (sign - 1)) - 1 : (double)bits;
 }
