@@ -140,6 +140,14 @@ static void space_keys(const char *text, char *spaced) {
     }
 }
 
+/* JSON writes a character beyond 16 bits as two surrogates, which YAML forbids. No key has one, so
+ * \ud83d may as well be \u083d. */
+static void replace_surrogates(char *text) {
+    for (char *escape = text; (escape = strcasestr(escape, "\\ud")); escape++)
+        if (strspn(escape + 3, "0123456789abcdefABCDEF") >= 3)
+            escape[2] = '0';
+}
+
 bool scan_yaml(char *text, field_list *list, stereo_error *cause) {
     char *standard = malloc(2 * strlen(text) + 1);
     yaml_parser_t parser;
@@ -148,6 +156,7 @@ bool scan_yaml(char *text, field_list *list, stereo_error *cause) {
         return FAIL(cause, false, CAUSE_NO_MEMORY);
     }
     blank_comments(text);
+    replace_surrogates(text);
     space_keys(text, standard);
     yaml_parser_set_input_string(&parser, (unsigned char *)standard, strlen(standard));
     const bool done = scan_events(&(scanner){list, cause, standard}, &parser);

@@ -55,8 +55,8 @@ void read_zed(field_reader reader, const stereo_calibration_request *request,
     take_size_if_centred(mode->width, mode->height, result);
     snprintf(form, sizeof form, "STEREO.*_%s STEREO.*", mode->name);
     const field_reader pair = with_forms(reader, form);
-    const double turn[] = {read_number_or(pair, "RX", 0), read_number(pair, "CV RY"),
-                           read_number_or(pair, "RZ", 0)};
+    const double turn[] = {read_number(pair, "RX"), read_number(pair, "CV RY"),
+                           read_number(pair, "RZ")};
     rotation_from_vector(turn, values->rotation);
     read_each(pair, "Baseline TY TZ", 1, values->translation);
     for (int i = 0; i < 3; i++)
