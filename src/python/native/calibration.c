@@ -1,7 +1,7 @@
 #include "native.h"
 
 enum {
-    MAX_CALIBRATION_FILES = 2
+    MAX_CALIBRATION_FILES = 64
 };
 
 static PyObject *pack(const stereo_calibration *calibration) {
@@ -50,6 +50,19 @@ PyObject *native_focal_calibration(PyObject *Py_UNUSED(module), PyObject *argume
     return status ? raise_failure(status, &error) : pack(&made);
 }
 
+/* The paths point into the tuple's bytes. */
+static int parse_paths(PyObject *names, const char *paths[MAX_CALIBRATION_FILES]) {
+    const Py_ssize_t count = PyTuple_Size(names);
+    if (count > MAX_CALIBRATION_FILES) {
+        PyErr_Format(PyExc_ValueError, "a rig may be in at most %d files", MAX_CALIBRATION_FILES);
+        return 0;
+    }
+    for (Py_ssize_t i = 0; i < count; i++)
+        if (!PyArg_Parse(PyTuple_GetItem(names, i), "y", &paths[i]))
+            return 0;
+    return count >= 0;
+}
+
 PyObject *native_load_calibration(PyObject *Py_UNUSED(module), PyObject *arguments) {
     const char *paths[MAX_CALIBRATION_FILES] = {0};
     stereo_calibration_request request = {.size = sizeof request, .paths = paths};
@@ -59,7 +72,7 @@ PyObject *native_load_calibration(PyObject *Py_UNUSED(module), PyObject *argumen
     if (!PyArg_ParseTuple(arguments, "O(ii)pddpiO", &names, &request.width, &request.height,
                           &any_size, &request.metres_per_unit, &baseline, &request.fisheye,
                           &request.first_camera, &notices) ||
-        !PyArg_ParseTuple(names, "y|y", &paths[0], &paths[1]))
+        !parse_paths(names, paths))
         return NULL;
     request.path_count = (int)PyTuple_Size(names);
     request.pick_cameras = request.first_camera >= 0;

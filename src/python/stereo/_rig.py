@@ -81,8 +81,7 @@ class Rig:
     def load(
         cls,
         path: Path,
-        second_path: Path | None = None,
-        *,
+        *more_paths: Path,
         unit: float | str | None = None,
         baseline: float | None = None,
         fisheye: bool = False,
@@ -96,14 +95,13 @@ class Rig:
         unit: what 1 is in the files: "mm", "cm", "m", "in", or a number of metres.
         baseline: scale the lengths so that the baseline is this, in metres.
         fisheye: files that name no lens model are of fisheye lenses.
-        camera: use this camera and the next, of a KITTI or Kalibr file.
+        camera: use this camera and the next, of a file that has more.
         """
         if isinstance(unit, str):
             if unit not in _METRES:
                 raise ValueError(f"unit takes {', '.join(_METRES)} or metres, not '{unit}'")
             unit = _METRES[unit]
-        names = [path] if second_path is None else [path, second_path]
-        paths = tuple(os.path.abspath(os.fsencode(name)) for name in names)
+        paths = tuple(os.path.abspath(os.fsencode(name)) for name in (path, *more_paths))
         options = unit or 0.0, baseline or 0.0, fisheye, -1 if camera is None else camera
         _native.load_calibration(paths, (1, 1), True, *options, [])
         return cls(partial(_read, paths, *options))

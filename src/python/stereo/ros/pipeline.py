@@ -40,8 +40,6 @@ class Pipeline:
         self, keywords: Mapping[str, Any], raw: bool, files: list[str], mask: str | None = None
     ) -> None:
         """`files`, if any, hold a calibration that takes the place of `infos`. `mask` is a file."""
-        if len(files) > 2:
-            raise ValueError(f"calib takes one or two files, not {len(files)}")
         self.keywords = keywords
         self.infos: list[CameraInfo | None] = [None, None]
         self._raw = raw
