@@ -41,8 +41,8 @@ static bool fits(sad_shape shape, int window, const stereo_device_info *limits) 
 static int longest_run(const device *target, int window, bool wide) {
     if (target->has_ample_registers)
         return 32;
-    /* AMD's kernel stays within 128 registers. Intel's compiler copes with fewer lanes instead. */
-    return target->architecture == ARCH_AMD && (window > 21 || wide) ? 4 : 8;
+    /* The longest that keep within 128 registers on AMD, and from spilling on Intel. */
+    return wide || (target->architecture == ARCH_AMD && window > 21) ? 4 : 8;
 }
 
 static sad_shape choose_shape(const stereo_params *params, const device *target) {
