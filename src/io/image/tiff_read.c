@@ -165,7 +165,7 @@ static void copy_sample(const tiff_reader *reader, const uint8_t *row, size_t in
     }
     uint32_t value = sample_at(row, index, reader->bits);
     if (reader->photometric == PHOTOMETRIC_MINISWHITE)
-        value ^= (1u << reader->bits) - 1;
+        value ^= (uint32_t)(((uint64_t)1 << reader->bits) - 1);
     if (reader->bits > 8)
         *target++ = (uint8_t)(value >> 8);
     *target = (uint8_t)value;

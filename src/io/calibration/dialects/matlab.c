@@ -54,6 +54,7 @@ void read_matlab(field_reader reader, const stereo_calibration_request *request,
     }
     read_numbers(reader, "TranslationOfCamera2 PoseCamera2.Translation", 3, values->translation);
     static const char unit_names[] = "WorldUnits CameraParameters1.WorldUnits";
-    if (find_field(reader, unit_names))
+    const field *unit = find_field(reader, unit_names);
+    if (unit && *unit->word && !word_is_one_of(unit, "null"))
         result->metres_per_unit = read_unit(reader, unit_names, 0);
 }

@@ -11,8 +11,8 @@
 /* A lens whose parameters each have a key. */
 typedef struct keyed_lens {
     const char *names; /* of the model */
-    stereo_lens lens;
     const char *intrinsics, *coefficients;
+    stereo_lens lens;
     int required; /* of the coefficients */
 } keyed_lens;
 
@@ -49,12 +49,12 @@ void read_kalibr(field_reader reader, const stereo_calibration_request *request,
 /* ---- Basalt ---- */
 
 static const keyed_lens BASALT_LENSES[] = {
-    {"ds", STEREO_LENS_DOUBLE_SPHERE, "fx fy cx cy", "xi alpha", 2},
-    {"kb4", STEREO_LENS_FISHEYE, "fx fy cx cy", "k1 k2 k3 k4", 4},
-    {"eucm", STEREO_LENS_EXTENDED_UNIFIED, "fx fy cx cy", "alpha beta", 2},
-    {"ucm", STEREO_LENS_DOUBLE_SPHERE, "fx fy cx cy", "xi alpha", 0}, /* one sphere: xi is 0 */
-    {"pinhole", STEREO_LENS_PINHOLE, "fx fy cx cy", "", 0},
-    {"pinhole-radtan8", STEREO_LENS_PINHOLE, "fx fy cx cy", "k1 k2 p1 p2 k3 k4 k5 k6", 8},
+    {"ds", "fx fy cx cy", "xi alpha", STEREO_LENS_DOUBLE_SPHERE, 2},
+    {"kb4", "fx fy cx cy", "k1 k2 k3 k4", STEREO_LENS_FISHEYE, 4},
+    {"eucm", "fx fy cx cy", "alpha beta", STEREO_LENS_EXTENDED_UNIFIED, 2},
+    {"ucm", "fx fy cx cy", "xi alpha", STEREO_LENS_DOUBLE_SPHERE, 0}, /* one sphere: xi is 0 */
+    {"pinhole", "fx fy cx cy", "", STEREO_LENS_PINHOLE, 0},
+    {"pinhole-radtan8", "fx fy cx cy", "k1 k2 p1 p2 k3 k4 k5 k6", STEREO_LENS_PINHOLE, 8},
     {0}};
 
 void read_basalt(field_reader reader, const stereo_calibration_request *request,
@@ -84,8 +84,8 @@ void read_basalt(field_reader reader, const stereo_calibration_request *request,
 #define ORB_POSE_NAMES "Stereo.T_c1_c2 Tlr"
 
 static const keyed_lens ORB_LENSES[] = {
-    {"PinHole", STEREO_LENS_PINHOLE, "fx fy cx cy", "k1 k2 p1 p2 k3", 0},
-    {"KannalaBrandt8", STEREO_LENS_FISHEYE, "fx fy cx cy", "k1 k2 k3 k4", 4},
+    {"PinHole", "fx fy cx cy", "k1 k2 p1 p2 k3", STEREO_LENS_PINHOLE, 0},
+    {"KannalaBrandt8", "fx fy cx cy", "k1 k2 k3 k4", STEREO_LENS_FISHEYE, 4},
     {0}};
 
 static void read_orb_rectified(field_reader reader, field_reader camera,
@@ -122,9 +122,9 @@ void read_orb_slam(field_reader reader, const stereo_calibration_request *reques
 /* ---- VINS-Fusion ---- */
 
 static const keyed_lens VINS_LENSES[] = {
-    {"PINHOLE", STEREO_LENS_PINHOLE, "fx fy cx cy", "k1 k2 p1 p2 k3", 4},
-    {"KANNALA_BRANDT", STEREO_LENS_FISHEYE, "mu mv u0 v0", "k2 k3 k4 k5", 4},
-    {"PINHOLE_FULL", STEREO_LENS_PINHOLE, "fx fy cx cy", "k1 k2 p1 p2 k3 k4 k5 k6", 8},
+    {"PINHOLE", "fx fy cx cy", "k1 k2 p1 p2 k3", STEREO_LENS_PINHOLE, 4},
+    {"KANNALA_BRANDT", "mu mv u0 v0", "k2 k3 k4 k5", STEREO_LENS_FISHEYE, 4},
+    {"PINHOLE_FULL", "fx fy cx cy", "k1 k2 p1 p2 k3 k4 k5 k6", STEREO_LENS_PINHOLE, 8},
     {0}};
 
 /* `name` holds the name of the camera's file, which lies beside its own. */

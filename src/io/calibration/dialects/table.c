@@ -122,7 +122,7 @@ const dialect *recognise_dialect(field_list *files, int count, stereo_error *err
     /* OpenCV's keys may be spread over files that tell nothing alone, such as D1.npy. */
     if (unknown && (!common || common->read != read_opencv))
         return FAIL(error, NULL, "%s %s", unknown->path, unknown_cause(unknown));
-    if (common && common->file_per_camera && count != 2)
+    if (known && common->file_per_camera && count != 2)
         return FAIL(error, NULL, "%s describes one camera; %s", known->path,
                     count < 2 ? "give the other camera's file with a second --calib"
                               : "give the files of two cameras, and no more");
