@@ -13,7 +13,7 @@ static const char usage[] =
 
 enum {
     FRAMES = 15,
-    MAX_KERNELS = 24
+    MAX_KERNELS = 40
 };
 
 /* Launches of one kernel within a frame are added up. */
@@ -54,8 +54,8 @@ static int number_of(const char *word) {
 /* Leaves `text` at the variant's name. */
 static stereo_params parse_case(char **text) {
     const int method = index_of(strsep(text, ","), (const char *[]){"sad", "sgm", NULL});
-    const int preset =
-        index_of(strsep(text, ","), (const char *[]){"standard", "raw", "dense", NULL});
+    const int preset = index_of(strsep(text, ","),
+                                (const char *[]){"standard", "raw", "dense", "safe", "best", NULL});
     stereo_params params = {.size = sizeof params};
     stereo_error error;
     require(stereo_params_preset(&params, method, preset, &error), &error);

@@ -9,6 +9,7 @@ declare -A packages=(
     # PoCL runs OpenCL on the CPU. A GPU also needs its maker's driver.
     [run]="ocl-icd-libopencl1 pocl-opencl-icd"
     [test]="libcmocka-dev ocl-icd-opencl-dev python3 python3-numpy python3-opencv python3-meshio
+            python3-torch
             curl unzip g++ groff-base dpkg-dev file ffmpeg parallel
             gstreamer1.0-tools gstreamer1.0-plugins-base"
     # For the tests of that label.

@@ -40,10 +40,12 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS
   api/*.c core/*.c geometry/*.c features/*.c opencl/*.c reference/*.c)
 file(GLOB_RECURSE kernels CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/cl/*.cl)
 include(cpu/sources.cmake)
+include(core/network/weights.cmake)
 
 # stereo_static also offers the library's internals, for the tests and benchmarks.
 add_library(stereo_static STATIC ${sources} ${cpu_sources})
 stereo_embed_kernels(stereo_static ${kernels})
+stereo_embed_weights(stereo_static)
 target_include_directories(stereo_static PUBLIC include .)
 target_include_directories(stereo_static SYSTEM PUBLIC ${OpenCL_INCLUDE_DIR})
 target_link_libraries(stereo_static PUBLIC Threads::Threads m ${CMAKE_DL_LIBS})

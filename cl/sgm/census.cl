@@ -1,7 +1,8 @@
 /* A strip's descriptors and penalties (sgm_layout.cl). The host supplies CENSUS_TESTS.
  *
  * A work-item takes CENSUS_ROWS entries of one column, which share most of their loads, in the view
- * get_global_id(2). Gradients come from the prefilter's planes, whose margins repeat the edges. */
+ * get_global_id(2). Gradients come from the prefilter's planes, whose margins repeat the edges.
+ * If LEARNED, `planes` holds both views' finished descriptors instead, in packed rows. */
 
 typedef struct view {
     global const uchar *image, *gradients;
@@ -60,7 +61,12 @@ kernel void census(STRIP_ARGUMENTS, global const uchar *left, uint left_stride, 
     uint described[CENSUS_ROWS];
     ushort4 steps[CENSUS_ROWS];
     UNROLLED_FOR (int i = 0; i < CENSUS_ROWS; i++)
+#if LEARNED
+        described[i] =
+            ((global const uint *)planes)[(is_right * height + min(y + i, height - 1)) * width + x];
+#else
         described[i] = descriptor_at(v, x, y + i);
+#endif
     if (!is_right) {
         UNROLLED_FOR (int i = 0; i < CENSUS_ROWS; i++)
             steps[i] = (ushort4)(penalty_from(v, penalty_table, x, y + i, 0, -1),

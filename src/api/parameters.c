@@ -159,12 +159,17 @@ stereo_status stereo_params_parse(stereo_params *params, const stereo_setting *s
         return STEREO_ERROR_ARGUMENT;
     if (count && !settings)
         return FAIL(error, STEREO_ERROR_ARGUMENT, "the settings are NULL");
-    stereo_params full = {
-        .size = sizeof full, .min_disparity = STEREO_AUTO, .disparities = STEREO_AUTO, .p1 = -1};
+    stereo_params full = {.size = sizeof full,
+                          .method = (stereo_method)METHOD_COUNT,
+                          .min_disparity = STEREO_AUTO,
+                          .disparities = STEREO_AUTO,
+                          .p1 = -1};
     int preset = STEREO_PRESET_STANDARD;
     /* The first pass finds the method and the preset, and the second overrides the preset. */
     if (store_settings(&full, settings, count, &preset, error) || check_room(&full, params, error))
         return STEREO_ERROR_ARGUMENT;
+    if ((int)full.method == METHOD_COUNT) /* none is named */
+        full.method = preset == STEREO_PRESET_BEST ? STEREO_METHOD_SGM : STEREO_METHOD_SAD;
     const bool p1_is_set = full.p1 >= 0;
     params_apply_preset(&full, preset);
     store_settings(&full, settings, count, &preset, NULL);

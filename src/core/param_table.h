@@ -7,7 +7,7 @@
 enum {
     MAX_LENGTH = 1000000000,
     METHOD_COUNT = STEREO_METHOD_SGM + 1,
-    PRESET_COUNT = STEREO_PRESET_SAFE + 1
+    PRESET_COUNT = STEREO_PRESET_BEST + 1
 };
 
 typedef struct param_spec {

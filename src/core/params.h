@@ -27,6 +27,15 @@ static inline bool params_limit_depth(const stereo_params *params) {
     return params->min_depth > 0 || params->max_depth > 0;
 }
 
+static inline bool params_refine(const stereo_params *params) {
+    return params->refine && params->method == STEREO_METHOD_SGM;
+}
+
+/* The refiner starts from the filled map. */
+static inline bool params_fill(const stereo_params *params) {
+    return params->fill || params_refine(params);
+}
+
 /* Keeps the method, which must be valid, and the range. */
 void params_apply_preset(stereo_params *params, stereo_preset preset);
 

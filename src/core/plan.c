@@ -5,6 +5,7 @@
 #include "core/census.h"
 #include "core/dense.h"
 #include "core/history.h"
+#include "core/network/network.h"
 #include "core/params.h"
 
 enum {
@@ -13,9 +14,9 @@ enum {
 };
 
 static void add(plan *self, stage_kind kind, unsigned reads, unsigned writes, int halo) {
-    const bool matches = writes & PLANE_COST;
+    const bool is_heavy = writes & PLANE_COST || kind == STAGE_DESCRIBE || kind == STAGE_REFINE;
     self->stages[self->count++] =
-        (stage){kind, reads, writes, halo, matches ? MATCHING_WEIGHT : FILTER_WEIGHT};
+        (stage){kind, reads, writes, halo, is_heavy ? MATCHING_WEIGHT : FILTER_WEIGHT};
 }
 
 plan plan_make(view_shape views, const stereo_config *config, const stereo_params *params) {
@@ -26,6 +27,7 @@ plan plan_make(view_shape views, const stereo_config *config, const stereo_param
                  .delivers_confidence = config->confidence};
     plan *self = &made;
     const unsigned best = PLANE_MEASURED | PLANE_COST;
+    const bool refines = params_refine(params);
     unsigned results = PLANE_MEASURED;
 
     if (config->rig && !views.are_plain)
@@ -36,7 +38,10 @@ plan plan_make(view_shape views, const stereo_config *config, const stereo_param
         add(self, STAGE_PREFILTER, PLANE_VIEWS, PLANE_FEATURES, params->prefilter_cap > 0);
         add(self, STAGE_SAD, PLANE_FEATURES, best, params->window / 2);
     } else {
-        add(self, STAGE_CENSUS, PLANE_VIEWS, PLANE_FEATURES, CENSUS_RADIUS_Y + 1);
+        if (refines)
+            add(self, STAGE_DESCRIBE, PLANE_VIEWS, PLANE_FEATURES, DESCRIPTOR_HALO);
+        else
+            add(self, STAGE_CENSUS, PLANE_VIEWS, PLANE_FEATURES, CENSUS_RADIUS_Y + 1);
         add(self, STAGE_SGM, PLANE_FEATURES | PLANE_LEFT, best, WHOLE_FRAME);
     }
     if (params->lr_tolerance >= 0)
@@ -49,7 +54,7 @@ plan plan_make(view_shape views, const stereo_config *config, const stereo_param
     if (params->temporal)
         add(self, STAGE_TEMPORAL, PLANE_LEFT | results | PLANE_HISTORY, results | PLANE_HISTORY,
             TEMPORAL_RADIUS);
-    if (params->fill) {
+    if (params_fill(params)) {
         /* Otherwise holes would be filled from matches of the border. */
         if (views.has_border)
             add(self, STAGE_MASK, results, results, 0);
@@ -57,13 +62,17 @@ plan plan_make(view_shape views, const stereo_config *config, const stereo_param
         add(self, STAGE_FILL, PLANE_MEASURED, results, 0);
         add(self, STAGE_MEDIAN, PLANE_LEFT | PLANE_MEASURED | results, results, MEDIAN_HALO);
     }
-    if (config->confidence || params->min_confidence) {
+    if (refines) {
+        add(self, STAGE_REFINE, PLANE_LEFT | PLANE_FEATURES | PLANE_MEASURED | results,
+            results | PLANE_CONFIDENCE, WHOLE_FRAME);
+        results |= PLANE_CONFIDENCE;
+    } else if (config->confidence || params->min_confidence) {
         add(self, STAGE_CONFIDENCE, PLANE_MEASURED | results, PLANE_CONFIDENCE, CONFIDENCE_HALO);
         results |= PLANE_CONFIDENCE;
     }
     if (params->min_confidence)
         add(self, STAGE_MIN_CONFIDENCE, results, results, 0);
-    if (config->mask && (params->fill || params->temporal))
+    if (config->mask && (params_fill(params) || params->temporal))
         add(self, STAGE_EXCLUDE, results, results, 0);
     if (views.has_border || (config->rig && params_limit_depth(params)))
         add(self, STAGE_MASK, results, results, 0);

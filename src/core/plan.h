@@ -13,6 +13,7 @@
     STAGE(PREFILTER)                                                                               \
     STAGE(SAD)                                                                                     \
     STAGE(CENSUS)                                                                                  \
+    STAGE(DESCRIBE)                                                                                \
     STAGE(SGM)                                                                                     \
     STAGE(LR_CHECK)                                                                                \
     STAGE(SCREEN)                                                                                  \
@@ -21,6 +22,7 @@
     STAGE(MASK)                                                                                    \
     STAGE(FILL)                                                                                    \
     STAGE(MEDIAN)                                                                                  \
+    STAGE(REFINE)                                                                                  \
     STAGE(CONFIDENCE)                                                                              \
     STAGE(MIN_CONFIDENCE)                                                                          \
     STAGE(EXCLUDE)                                                                                 \
@@ -35,7 +37,7 @@ typedef enum stage_kind {
 enum {
     PLANE_LEFT = 1 << 0, /* the views: the frame's images, until a stage replaces them */
     PLANE_RIGHT = 1 << 1,
-    PLANE_FEATURES = 1 << 2, /* of both views: clipped gradients, or census descriptors */
+    PLANE_FEATURES = 1 << 2, /* of both views: clipped gradients, or descriptors */
     PLANE_COST = 1 << 3,     /* of each pixel's best match */
     PLANE_MEASURED = 1 << 4, /* the map, with holes */
     PLANE_FILLED = 1 << 5,   /* the map without them */

@@ -15,12 +15,16 @@ static census_planes take_planes(cpu_pipeline *self, int count, int columns) {
                            stride};
 }
 
-static void prepare(cpu_pipeline *self) {
+void cpu_take_descriptor_planes(cpu_pipeline *self) {
     const int width = self->size.width;
     const int padded_range = round_up(self->params->disparities, self->kernels->vector_bytes);
     self->descriptors = take_planes(self, CENSUS_BYTES, width);
     self->candidates =
         take_planes(self, CENSUS_BITS / self->kernels->plane_bits, width - 1 + padded_range);
+}
+
+static void prepare(cpu_pipeline *self) {
+    cpu_take_descriptor_planes(self);
     *(scratch *)cpu_state(self) =
         cpu_take_scratch(self, ring_bytes(self) + CENSUS_BYTES * self->descriptors.stride);
 }

@@ -12,7 +12,8 @@ const cpu_kernels *cpu_kernels_at(int rank) {
     const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
     /* Processors with AVX-512 but without BITALG lower their clock for it. */
     if (avx2 && __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl") &&
-        __builtin_cpu_supports("avx512bitalg") && rank-- == 0)
+        __builtin_cpu_supports("avx512bitalg") && __builtin_cpu_supports("avx512vnni") &&
+        rank-- == 0)
         return &AVX512_KERNELS;
     if (avx2 && rank-- == 0)
         return &AVX2_KERNELS;

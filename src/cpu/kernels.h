@@ -11,6 +11,7 @@
 #include "core/history.h"
 #include "core/penalties.h"
 #include "core/planes.h"
+#include "cpu/network.h"
 #include "cpu/pool.h"
 #include "geometry/rig.h"
 
@@ -142,6 +143,10 @@ typedef struct cpu_kernels {
                        int16_t *out);
     void (*confidence_row)(extent size, dense_maps maps, int y, uint8_t *out);
     void (*float_row)(const int16_t *map, int width, float *out);
+    int feature_offset; /* the convolutions multiply features that are raised by this */
+    layer_kernel *layer_rows[LAYER_KINDS];
+    /* From descriptors as words to CENSUS_BYTES planes. */
+    void (*split_bytes)(const uint32_t *words, int width, uint8_t *planes, size_t stride);
 } cpu_kernels;
 
 /* For two paths, a zeroed start, and a batch of sums with a vector on either side. */

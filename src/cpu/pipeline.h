@@ -29,6 +29,7 @@ typedef struct cpu_pipeline {
     grey_image left, right;
     padded_image filtered_left, mirrored_right; /* SAD's features */
     census_planes descriptors, candidates;      /* SGM's, of the left and the right view */
+    uint32_t *learned[2];                       /* the same as words, for the refiner */
     winners measured;
     int16_t *map;        /* measured.disparity, or what the dense stages have made of it */
     uint8_t *confidence; /* the frame's own, if that has the map's layout */
@@ -96,6 +97,9 @@ static inline void *scratch_of(scratch all, int worker) {
 
 /* With `slack` zeroed bytes before and after, so that vectors may overshoot. */
 void *cpu_take_with_slack(cpu_pipeline *self, uint64_t bytes, size_t slack);
+
+/* Takes `descriptors` and `candidates`. */
+void cpu_take_descriptor_planes(cpu_pipeline *self);
 
 /* After the left-right check, the cost buffer holds two maps. This is one that is not in use. */
 static inline int16_t *cpu_spare_map(const cpu_pipeline *self) {

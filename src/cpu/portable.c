@@ -2,6 +2,7 @@
  * SSE2, or to plain registers. */
 #define VECTOR_BYTES 16
 #define PLANE_BITS 8
+#define FEATURE_OFFSET 0
 #include "cpu/vector.h"
 
 /* Compilers recognise these loops more readily than the same thing in masks. */
@@ -111,6 +112,12 @@ INLINE u8v differing_bits(u8v key, u8v lanes) {
     bits -= bits >> 1 & 0x5555;
     bits = (bits & 0x3333) + (bits >> 2 & 0x3333);
     return (u8v)((bits + (bits >> 4)) & 0x0f0f);
+}
+
+INLINE i32v add_dots(i32v sums, u8v features, u8v weights) {
+    const i16v even = ((i16v)((u16v)features << 8) >> 8) * ((i16v)((u16v)weights << 8) >> 8);
+    const u32v pairs = (u32v)(even + ((i16v)features >> 8) * ((i16v)weights >> 8));
+    return sums + ((i32v)(pairs << 16) >> 16) + ((i32v)pairs >> 16);
 }
 
 #define KERNEL_TABLE PORTABLE_KERNELS

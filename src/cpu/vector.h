@@ -1,5 +1,6 @@
-/* The vector layer. A file for one instruction set defines VECTOR_BYTES and PLANE_BITS, includes
- * this, defines the functions that are only declared here, and then includes cpu/kernels/table.h.
+/* The vector layer. A file for one instruction set defines VECTOR_BYTES, PLANE_BITS and
+ * FEATURE_OFFSET, includes this, defines the functions that are only declared here, and then
+ * includes cpu/kernels/table.h.
  *
  * Whatever C has an operator for comes from the compiler's vector extension. A comparison gives
  * all ones or all zeros in each lane. */
@@ -22,6 +23,7 @@ typedef uint8_t u8v __attribute__((vector_size(VECTOR_BYTES)));
 typedef uint16_t u16v __attribute__((vector_size(VECTOR_BYTES)));
 typedef int16_t i16v __attribute__((vector_size(VECTOR_BYTES)));
 typedef uint32_t u32v __attribute__((vector_size(VECTOR_BYTES)));
+typedef int32_t i32v __attribute__((vector_size(VECTOR_BYTES)));
 typedef uint64_t u64v __attribute__((vector_size(VECTOR_BYTES)));
 typedef uint8_t half_u8v __attribute__((vector_size(VECTOR_BYTES / 2)));
 
@@ -73,6 +75,10 @@ INLINE u8v lanes_after(u8v current, u8v next);
  * there is an instruction to count them, 4 where a table must. */
 INLINE u8v key_for_pattern(int pattern);
 INLINE u8v differing_bits(u8v key, u8v lanes);
+
+/* Adds the four products of bytes in each lane. Weights are signed, from -63 to 63. Features are
+ * signed too if FEATURE_OFFSET is 0, and unsigned if it is 128. */
+INLINE i32v add_dots(i32v sums, u8v features, u8v weights);
 
 /* ---- The same for all. Addresses need no alignment. ---- */
 
@@ -127,6 +133,14 @@ INLINE u16v lane_numbers16(void) {
 INLINE u32v lane_numbers32(void) {
     static const uint32_t numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     return load32(numbers);
+}
+
+INLINE u32v gather32(const uint32_t *from, u32v indices) {
+    u32v gathered = {0};
+#pragma GCC unroll 16
+    for (int i = 0; i < LANES32; i++)
+        gathered[i] = from[indices[i]];
+    return gathered;
 }
 
 /* Between signed numbers and unsigned ones in the same order, so that an invalid pixel is 0. */

@@ -79,7 +79,8 @@ struct pipeline {
     int pitch;          /* pixels from row to row in the gradients and in the filters' buffers */
     cl_program filters; /* the kernels around matching, which every plan needs some of */
     gpu_gradients gradients;
-    cl_mem right_best; /* lr_check.cl; NULL without that check */
+    cl_mem weights, learned; /* the networks' weights and descriptors, with the refiner */
+    cl_mem right_best;       /* lr_check.cl; NULL without that check */
     gpu_history history;
 };
 

@@ -18,9 +18,10 @@ static const variant variants[] = {
     {"mali", .made_for = ARCH_BIFROST | ARCH_VALHALL, .never_on = ARCH_MIDGARD,
      .least_group = LEAST_TILED_GROUP, .plane_margin = SAD_HALVES_MARGIN,
      .speckle = &SPECKLE_VECTOR,
-     .stages = {[STAGE_SAD] = &SAD_HALVES, [STAGE_CENSUS] = &SGM_HALVES}},
+     .stages =
+         {[STAGE_SAD] = &SAD_HALVES, [STAGE_CENSUS] = &SGM_HALVES, [STAGE_SGM] = &SGM_HALVES}},
     {"vector", .barrier_free = true, .least_group = 1, .speckle = &SPECKLE_VECTOR,
-     .stages = {[STAGE_SAD] = &SAD_VECTOR, [STAGE_CENSUS] = &SGM_LINES}},
+     .stages = {[STAGE_SAD] = &SAD_VECTOR, [STAGE_CENSUS] = &SGM_LINES, [STAGE_SGM] = &SGM_LINES}},
 };
 
 /* vabsdiff4 came with compute capability 3.0. */

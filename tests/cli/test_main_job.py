@@ -207,7 +207,9 @@ class Reports(CommandTest):
             found = self.parameters(*(f"{k}={words.get(str(v), v)}" for k, v in given.items()))
             self.assertEqual(repr({name: found[name] for name in given}), repr(given))
             absent.append([name for name, value in found.items() if value is None])
-        self.assertEqual(absent, [["--p1", "--p2", "--adaptive-p1"], ["--prefilter-cap"]])
+        self.assertEqual(
+            absent, [["--p1", "--p2", "--adaptive-p1", "--refine"], ["--prefilter-cap"]]
+        )
 
     def test_an_option_of_the_other_method_gets_a_warning(self):
         for method, option in ("sgm", "--window"), ("sad", "--p2"):
@@ -222,12 +224,15 @@ class Reports(CommandTest):
 
     def test_manual_has_the_presets_values(self):
         manual = (SAMPLE.parent / "docs/command.md").read_text()
-        rows = re.findall(r"(?m)^\| `(--\S+) .*` \| .+ \| (.+) \| (.+) \| (.+) \| (.+) \|$", manual)
+        presets = ("raw", "standard", "safe", "dense", "best")
+        rows = re.findall(
+            r"(?m)^\| `(--\S+) .*` \| .+ \|" + r" (.+) \|" * len(presets) + "$", manual
+        )
         outside_presets = ["--method", "--preset", "--disparities", "--min-disparity"]
         outside_presets += ["--downscale", "--crop", "--framing", "--unknown-depth"]
         outside_presets += ["--min-depth", "--max-depth", "--rectify"]
         self.assertCountEqual([row[0] for row in rows] + outside_presets, self.parameters())
-        for column, preset in enumerate(("raw", "standard", "safe", "dense"), 1):
+        for column, preset in enumerate(presets, 1):
             for place, method in ((0, "sad"), (-1, "sgm")):
                 job = ("--method", method, "--preset", preset)
                 stated = (f"{row[0]}={row[column].split(', ')[place]}" for row in rows)

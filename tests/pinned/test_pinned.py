@@ -15,6 +15,8 @@ from command_test import SAMPLE, CommandTest, main, read_image, real_data
 
 CHECKSUMS = Path(__file__).with_name("checksums.json")
 SETTINGS = list(itertools.product(("sad", "sgm"), ("raw", "standard", "safe", "dense")))
+# The reference takes too long over this; tests/stages compares the back ends on smaller pairs.
+LEARNED = [("sgm", "best")]
 SAMPLE_PAIR = (SAMPLE / "left.png", SAMPLE / "right.png")
 
 
@@ -43,21 +45,21 @@ class Pinned(CommandTest):
         planes = (read_image(self.folder / name) for name in ("map.pfm", "confidence.png"))
         return hashlib.sha256(b"".join(plane.tobytes() for plane in planes)).hexdigest()[:24]
 
-    def checksums(self, cases, backend):
+    def checksums(self, cases, backend, settings=SETTINGS):
         return {
             f"{name}: {method} {preset}": self.checksum(
                 "--backend", backend, "--method", method, "--preset", preset, *arguments
             )
             for name, arguments in cases
-            for method, preset in SETTINGS
+            for method, preset in settings
         }
 
-    def assert_pinned(self, cases, backend):
-        pinned, found = json.loads(CHECKSUMS.read_text()), self.checksums(cases, backend)
+    def assert_pinned(self, cases, backend, settings=SETTINGS):
+        pinned, found = json.loads(CHECKSUMS.read_text()), self.checksums(cases, backend, settings)
         self.assertEqual(found, {name: pinned[name] for name in found})
 
     def test_sample_on_the_cpu(self):
-        self.assert_pinned(sample_cases(), "cpu")
+        self.assert_pinned(sample_cases(), "cpu", SETTINGS + LEARNED)
 
     def test_sample_on_the_reference(self):
         self.assert_pinned([next(sample_cases())], "reference")
@@ -66,13 +68,14 @@ class Pinned(CommandTest):
         self.assert_pinned([next(sample_cases())], "opencl")
 
     def test_real_pairs(self):
-        self.assert_pinned(real_cases(), "cpu")
+        self.assert_pinned(real_cases(), "cpu", SETTINGS + LEARNED)
 
 
 def write():
     runner = Pinned()
     runner.setUp()
     found = runner.checksums([*sample_cases(), *real_cases()], "reference")
+    found |= runner.checksums([*sample_cases(), *real_cases()], "cpu", LEARNED)
     runner.doCleanups()
     for name, checksum in json.loads(CHECKSUMS.read_text()).items():
         if name.endswith(" raw") and "estimated" not in name:

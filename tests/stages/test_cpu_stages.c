@@ -124,6 +124,29 @@ static void dense(void) {
     }
 }
 
+/* Odd sizes, rings of rows that wrap, and ranges at the limits. */
+static void learned(void) {
+    static const struct {
+        int width, height, first, disparities;
+        scenery kind;
+    } cases[] = {{131, 67, -9, 40, SCENERY_MISALIGNED},
+                 {64, 5, 0, 16, SCENERY_EXTREME},
+                 {3, 1100, -1, 3, SCENERY_NOISE},
+                 {1, 1, 0, 1, SCENERY_NOISE},
+                 {2100, 2, -STEREO_DISPARITY_LIMIT, 9, SCENERY_NOISE},
+                 {2100, 1, STEREO_DISPARITY_LIMIT - 8, 9, SCENERY_NOISE}};
+    rng random = rng_for(9);
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        stereo_params params =
+            preset_params(STEREO_METHOD_SGM, STEREO_PRESET_STANDARD, cases[i].disparities);
+        params.min_disparity = cases[i].first;
+        params.speckle_size = 3;
+        params.refine = 1;
+        params.fill = i % 2 == 0;
+        check(&random, &params, cases[i].width, cases[i].height, cases[i].kind);
+    }
+}
+
 /* Noise under a wide tolerance makes tangled regions that wind through many slices. */
 static void speckles_across_slices(void) {
     rng random = rng_for(4);
@@ -171,6 +194,7 @@ int main(int argc, char **argv) {
     extremes();
     semi_global();
     dense();
+    learned();
     speckles_across_slices();
     alignment();
     rigs();

@@ -82,6 +82,13 @@ static uint32_t feature_at(opencl_runner *self, plane_place at) {
         return byte_at(self, (gpu_image){gradients->planes, stages->pitch},
                        (at.view ? gradients->right_origin : gradients->left_origin) + at.x,
                        at.view * stages->size.height + at.y);
+    if (stages->learned) {
+        const int width = stages->size.width;
+        const int last = stages->params->min_disparity + stages->params->disparities - 1;
+        const uint32_t *row = row_of(self, (gpu_image){stages->learned, width * sizeof(cl_uint)},
+                                     at.view * stages->size.height + at.y);
+        return row[clamp_int(at.x - at.view * last, 0, width - 1)];
+    }
     const sgm_state *sgm = stages->steps[self->next_step - 1].state;
     const int right = sgm->pitch + sgm->shape.padded_range;
     const gpu_image descriptors = {sgm->descriptors, (sgm->pitch + right) * sizeof(cl_uint)};
@@ -160,6 +167,7 @@ static void each_stage_equals_the_reference(void **state) {
         params.fill = round % 4 < 2;
         params.min_confidence = round % 5 < 2 ? rng_between(&random, 1, 255) : 0;
         params.temporal = round % 5 == 1;
+        params.refine = round == 20 || round == 21;
         if (round == 5 || round == 7) /* so that the later filters have entries of their own */
             params.lr_tolerance = -1;
         if (round == 5)

@@ -9,6 +9,7 @@
 #include "core/backend.h"
 #include "core/difference.h"
 #include "core/error.h"
+#include "core/params.h"
 #include "geometry/rig.h"
 
 static size_t map_pixels(const job *self) {
@@ -173,7 +174,7 @@ void stereo_result_coverage(const stereo_result *result, stereo_coverage *covera
     const map_counts counts = self->counts.pixels
                                   ? self->counts
                                   : count_map(&self->config, &self->params, &self->frame, ALL_ROWS);
-    const bool is_known = !self->params.fill || self->frame.confidence || !counts.valid;
+    const bool is_known = !params_fill(&self->params) || self->frame.confidence || !counts.valid;
     const stereo_coverage full = {sizeof full, percent_of(counts.valid, counts.pixels),
                                   is_known ? percent_of(counts.measured, counts.pixels) : NAN};
     return_struct(&full, sizeof full, coverage);

@@ -2,6 +2,7 @@
 #include "api/processor/processor.h"
 #include "core/clock.h"
 #include "core/error.h"
+#include "core/params.h"
 
 enum {
     VIDEO_COUNTED_ROWS = 24, /* on a GPU, counting all would take longer than matching them */
@@ -12,7 +13,7 @@ static map_counts count_frame(const job *work) {
     map_counts counts = count_map(&work->config, &work->params, &work->frame, VIDEO_COUNTED_ROWS);
     /* Without the confidence, only the survey can tell that a filled map is mostly guessed. */
     const frame_notes *notes = &work->notes;
-    if (work->params.fill && !work->frame.confidence &&
+    if (params_fill(&work->params) && !work->frame.confidence &&
         notes->matching * FEW_PATCHES_DIVISOR < notes->sampled)
         counts.measured = counts.pixels / notes->sampled * notes->matching;
     return counts;

@@ -51,8 +51,8 @@ static stereo_status accept_shared_config(stereo_processor *self, stereo_error *
     config.width = config.height = 1;
     config.rig = NULL;
     /* Only the confidence tells measured pixels from filled ones, but it would slow a video. */
-    config.confidence =
-        options->outputs & STEREO_WANT_CONFIDENCE || (self->given.params.fill && !options->video);
+    config.confidence = options->outputs & STEREO_WANT_CONFIDENCE ||
+                        (params_fill(&self->given.params) && !options->video);
     if (accept_config(&config, &self->config, error))
         return STEREO_ERROR_ARGUMENT;
     self->config.input_bits = 8;

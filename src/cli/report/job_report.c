@@ -61,7 +61,7 @@ void print_job_summary(const job_files *files, const job_record *record) {
     print_field("time", "%.1f ms in all, %.1f ms to set up and match", record->total_ms,
                 record->match_ms);
     printf("valid     %.1f%% of the pixels", record->coverage.valid);
-    if (match->params.fill)
+    if (match->params.fill || match->params.refine)
         printf("; %.1f%% measured, the rest filled in", record->coverage.measured);
     putchar('\n');
     if (record->compared)

@@ -3,6 +3,7 @@
 
 #define VECTOR_BYTES 16
 #define PLANE_BITS 8
+#define FEATURE_OFFSET 0
 #include "cpu/vector.h"
 
 INLINE u8v distance8(u8v a, u8v b) {
@@ -102,6 +103,19 @@ INLINE u8v key_for_pattern(int pattern) {
 
 INLINE u8v differing_bits(u8v key, u8v lanes) {
     return (u8v)vcntq_u8((uint8x16_t)(key ^ lanes));
+}
+
+INLINE i32v add_dots(i32v sums, u8v features, u8v weights) {
+    const int8x16_t a = (int8x16_t)features, b = (int8x16_t)weights;
+    const int16x8_t low = vmull_s8(vget_low_s8(a), vget_low_s8(b));
+    const int16x8_t high = vmull_s8(vget_high_s8(a), vget_high_s8(b));
+#ifdef __aarch64__
+    const int16x8_t pairs = vpaddq_s16(low, high);
+#else
+    const int16x8_t pairs = vcombine_s16(vpadd_s16(vget_low_s16(low), vget_high_s16(low)),
+                                         vpadd_s16(vget_low_s16(high), vget_high_s16(high)));
+#endif
+    return (i32v)vpadalq_s16((int32x4_t)sums, pairs);
 }
 
 #define KERNEL_TABLE NEON_KERNELS

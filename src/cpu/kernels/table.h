@@ -4,6 +4,7 @@
 #include "cpu/kernels/confidence.h"
 #include "cpu/kernels/lr_check.h"
 #include "cpu/kernels/median.h"
+#include "cpu/kernels/network_maps.h"
 #include "cpu/kernels/output.h"
 #include "cpu/kernels/prefilter.h"
 #include "cpu/kernels/rectify.h"
@@ -38,4 +39,18 @@ const cpu_kernels KERNEL_TABLE = {
     .median_row = median_row,
     .confidence_row = confidence_row,
     .float_row = float_row,
+    .feature_offset = FEATURE_OFFSET,
+    .layer_rows = {[LAYER_CONTRAST] = contrast_row,
+                   [LAYER_RELU] = convolution_row,
+                   [LAYER_LINEAR] = convolution_row,
+                   [LAYER_SIGNS] = signs_row,
+                   [LAYER_SEED] = seed_row,
+                   [LAYER_INSPECT] = inspect_row,
+                   [LAYER_SHRINK] = shrink_row,
+                   [LAYER_POOL] = pool_row,
+                   [LAYER_ENLARGE] = enlarge_row,
+                   [LAYER_PROPOSE] = propose_row,
+                   [LAYER_SELECT] = choose_row,
+                   [LAYER_FINISH] = deliver_row},
+    .split_bytes = split_bytes,
 };

@@ -3,6 +3,7 @@
 
 #define VECTOR_BYTES 32
 #define PLANE_BITS 4
+#define FEATURE_OFFSET 128
 #include "cpu/vector.h"
 #include "cpu/x86/lowest_byte.h"
 
@@ -98,6 +99,11 @@ INLINE u8v key_for_pattern(int pattern) {
 
 INLINE u8v differing_bits(u8v key, u8v lanes) {
     return (u8v)_mm256_shuffle_epi8((__m256i)key, (__m256i)lanes);
+}
+
+INLINE i32v add_dots(i32v sums, u8v features, u8v weights) {
+    const __m256i pairs = _mm256_maddubs_epi16((__m256i)features, (__m256i)weights);
+    return sums + (i32v)_mm256_madd_epi16(pairs, (__m256i)splat16(1));
 }
 
 #define KERNEL_TABLE AVX2_KERNELS

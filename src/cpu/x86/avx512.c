@@ -3,6 +3,7 @@
 
 #define VECTOR_BYTES 64
 #define PLANE_BITS 8
+#define FEATURE_OFFSET 128
 #include "cpu/vector.h"
 #include "cpu/x86/lowest_byte.h"
 
@@ -90,6 +91,10 @@ INLINE u8v key_for_pattern(int pattern) {
 
 INLINE u8v differing_bits(u8v key, u8v lanes) {
     return (u8v)_mm512_popcnt_epi8((__m512i)(key ^ lanes));
+}
+
+INLINE i32v add_dots(i32v sums, u8v features, u8v weights) {
+    return (i32v)_mm512_dpbusd_epi32((__m512i)sums, (__m512i)features, (__m512i)weights);
 }
 
 #define KERNEL_TABLE AVX512_KERNELS

@@ -75,8 +75,9 @@ typedef enum stereo_method {
 typedef enum stereo_preset {
     STEREO_PRESET_STANDARD = 0, /* sub-pixel, with doubtful pixels invalid */
     STEREO_PRESET_RAW = 1,      /* the bare best match */
-    STEREO_PRESET_DENSE = 2,    /* the most accurate map, without holes */
-    STEREO_PRESET_SAFE = 3      /* for obstacle avoidance: only matches that are beyond doubt */
+    STEREO_PRESET_DENSE = 2,    /* an accurate map, without holes */
+    STEREO_PRESET_SAFE = 3,     /* for obstacle avoidance: only matches that are beyond doubt */
+    STEREO_PRESET_BEST = 4 /* the most accurate: SGM with the learned refiner; with SAD, dense */
 } stereo_preset;
 
 /* As min_disparity or disparities: a processor estimates it from the images. With a number of
@@ -136,6 +137,7 @@ typedef struct stereo_params {
     /* Pixels at other depths become invalid. In the unit of the rig, which these need; 0: off. */
     float min_depth, max_depth;
     stereo_rectification rectify; /* by a processor; a matcher ignores it */
+    int refine; /* SGM: 1: match learned descriptors, fill the holes, and run the learned refiner */
 } stereo_params;
 
 /* Fills everything after params->size with a preset, searching disparities 0 to 63. */

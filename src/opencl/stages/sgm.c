@@ -4,6 +4,7 @@
 #include <limits.h>
 
 #include "core/census.h"
+#include "core/params.h"
 #include "core/penalties.h"
 #include "opencl/stages/designs.h"
 #include "opencl/stages/matching.h"
@@ -26,7 +27,7 @@ static const char *const SOURCES[][3] = {
     [SGM_BY_LINES] = {cl_source_census_packed, cl_source_sgm_lines}};
 
 static bool has_packed_census(const sgm_state *own) {
-    return SOURCES[own->shape.design][0] == cl_source_census_packed;
+    return own->census_source == cl_source_census_packed;
 }
 
 #define TEXT(...) #__VA_ARGS__
@@ -48,7 +49,7 @@ static void build_kernels(sgm_state *own, const pipeline *self) {
                                    cl_source_subpixel,
                                    cl_source_select,
                                    cl_source_sgm_layout,
-                                   SOURCES[shape.design][0],
+                                   own->census_source,
                                    SOURCES[shape.design][1],
                                    SOURCES[shape.design][2],
                                    NULL};
@@ -57,11 +58,12 @@ static void build_kernels(sgm_state *own, const pipeline *self) {
         "-DCENSUS_GRADIENT_CAP=%d -DRANGE=%d -DPADDED_RANGE=%d -DPADDED=%d -DSUBGROUP=%d -DSPAN=%d "
         "-DBATCH=%d "
         "-DGROUP_SIZE=%d -DROW_SPACE=%s -DWIDE=0 -DSUBPIXEL=%d "
-        "-DUNIQUENESS=%d -DLR_CHECK=%d -DSTEPS=%d -DCENSUS_ROWS=%d",
+        "-DUNIQUENESS=%d -DLR_CHECK=%d -DSTEPS=%d -DCENSUS_ROWS=%d -DLEARNED=%d",
         CENSUS_GRADIENT_CAP, shape.range, shape.padded_range,
         subgroups && shape.padded_range > params->disparities, shape.subgroup, shape.span,
         shape.batch, shape.group, subgroups ? "local" : "private", params->subpixel,
-        params->uniqueness > 0, params->lr_tolerance >= 0, shape.steps, census_rows(self));
+        params->uniqueness > 0, params->lr_tolerance >= 0, shape.steps, census_rows(self),
+        params_refine(params));
     own->census = gpu_kernel(self->gpu, program, "census", CENSUS_GROUP);
     own->paths = gpu_kernel(self->gpu, program, "sgm_paths", shape.group);
     own->select = gpu_kernel(self->gpu, program, "sgm_select", shape.group);
@@ -105,6 +107,7 @@ static void build(pipeline *self, sgm_state *own, sgm_shape shape) {
     const int right_x = -self->params->min_disparity;
     self->gradients = gradients_build(self, CENSUS_GRADIENT_CAP, 0, right_x);
     own->shape = shape;
+    own->census_source = params_refine(self->params) ? cl_source_census : SOURCES[shape.design][0];
     if (has_packed_census(own))
         own->intensities = gradients_build(self, 0, 0, right_x);
     own->pitch = round_up(self->size.width, 16);
@@ -163,12 +166,13 @@ static void enqueue_census(const strip_job *job) {
     const pipeline *self = job->pipeline;
     const grid items = {own->pitch + own->shape.padded_range,
                         divide_up(job->rows, census_rows(self)), 2};
-    GPU_LAUNCH(self->gpu, own->census, items, STRIP_ARGS(job), MEM_ARG(job->left.buffer),
-               INT_ARG(job->left.stride), INT_ARG(self->gradients.left_origin),
-               MEM_ARG(job->right.buffer), INT_ARG(job->right.stride),
-               INT_ARG(self->gradients.right_origin), INT_ARG(self->size.width),
-               INT_ARG(self->size.height), MEM_ARG(self->gradients.planes), INT_ARG(self->pitch),
-               INT_ARG(self->params->min_disparity), MEM_ARG(own->penalty_table));
+    GPU_LAUNCH(
+        self->gpu, own->census, items, STRIP_ARGS(job), MEM_ARG(job->left.buffer),
+        INT_ARG(job->left.stride), INT_ARG(self->gradients.left_origin), MEM_ARG(job->right.buffer),
+        INT_ARG(job->right.stride), INT_ARG(self->gradients.right_origin),
+        INT_ARG(self->size.width), INT_ARG(self->size.height),
+        MEM_ARG(params_refine(self->params) ? self->learned : self->gradients.planes),
+        INT_ARG(self->pitch), INT_ARG(self->params->min_disparity), MEM_ARG(own->penalty_table));
 }
 
 /* Moves the job to a strip, and stores its paths' costs. */
@@ -193,6 +197,7 @@ static void enqueue(const pipeline *self, const void *state, gpu_planes *planes)
     const sgm_state *own = state;
     const gpu_image map = set_measured(planes, own->target);
     strip_job job = {.state = own, .pipeline = self, .left = planes->left, .right = planes->right};
+    /* Also for learned descriptors, since it clears right_best. */
     gradients_enqueue(self, &self->gradients, planes);
     if (has_packed_census(own))
         gradients_enqueue(self, &own->intensities, planes);
@@ -215,4 +220,4 @@ const gpu_stage GPU_CENSUS = {sizeof(sgm_state), build_subgroups, enqueue,
 const gpu_stage SGM_LINES = {sizeof(sgm_state), build_lines, enqueue, .build_last = take_strips};
 const gpu_stage SGM_HALVES = {sizeof(sgm_state), build_halves, enqueue, take_strips,
                               sgm_halves_suit};
-const gpu_stage GPU_SGM = {0}; /* always fused */
+const gpu_stage GPU_SGM = {sizeof(sgm_state), build_subgroups, enqueue, .build_last = take_strips};

@@ -12,9 +12,11 @@ add_compile_options(-Wall -Wextra -Wshadow -Wvla -Werror)
 include_directories(${root}/src ${root}/src/include ${root}/tests)
 
 include(${root}/src/cpu/sources.cmake)
+include(${root}/src/core/network/weights.cmake)
 file(GLOB_RECURSE sources ${root}/src/api/*.c ${root}/src/core/*.c ${root}/src/geometry/*.c
                   ${root}/src/features/*.c ${root}/src/reference/*.c)
 add_library(matching STATIC ${sources} ${cpu_sources})
+stereo_embed_weights(matching)
 
 file(GLOB_RECURSE others ${root}/src/opencl/*.c)
 add_library(only_compiled OBJECT ${others})
@@ -22,7 +24,7 @@ add_library(only_compiled OBJECT ${others})
 add_executable(test_cpu_stages ../test_cpu_stages.c ../stage_check.c ../cpu_runner.c
                ${root}/tests/support/cases.c ${root}/tests/support/rig_cases.c)
 # These never run on the pool's threads, and watching them would take most of the time.
-file(GLOB reference ${root}/src/reference/*.c)
+file(GLOB_RECURSE reference ${root}/src/reference/*.c)
 set_property(SOURCE ${reference} ../stage_check.c ../cpu_runner.c
              PROPERTY COMPILE_OPTIONS -fno-sanitize=thread)
 target_link_libraries(test_cpu_stages PRIVATE matching pthread m)

@@ -1,0 +1,1 @@
+"""Makes the weights of `--preset best`; see docs/refiner.md."""

@@ -1,0 +1,5 @@
+add_executable(dump_stages dump_stages.c)
+target_link_libraries(dump_stages PRIVATE stereo_static)
+stereo_add_python_test(exported_model DUMP_STAGES=$<TARGET_FILE:dump_stages>)
+stereo_label_tests(no_sanitizers exported_model)
+stereo_add_python_test(best_command)
