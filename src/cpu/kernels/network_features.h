@@ -121,6 +121,7 @@ INLINE tile_sums convolve_tile(const layer_job *job, const uint32_t *const *taps
     return sums;
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): a layer_kernel */
 static void convolution_row(const layer_job *job, int y, uint32_t *scratch) {
     (void)scratch;
     const uint32_t *taps[MAX_FAN_IN_WORDS];
@@ -144,6 +145,7 @@ static void convolution_row(const layer_job *job, int y, uint32_t *scratch) {
         }
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): a layer_kernel */
 static void signs_row(const layer_job *job, int y, uint32_t *scratch) {
     (void)scratch;
     const uint32_t *taps[MAX_FAN_IN_WORDS];
@@ -170,6 +172,7 @@ INLINE uint32_t mean_of_words(uint32_t first_pair, uint32_t second_pair) {
     return (even >> 2 & 0x00ff00ff) | ((odd + 0x00020002) << 6 & 0xff00ff00);
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): a layer_kernel */
 static void shrink_row(const layer_job *job, int y, uint32_t *scratch) {
     (void)scratch;
     const int pairs = job->inputs[0]->size.width / 2;
@@ -190,6 +193,7 @@ INLINE void double_words(const uint32_t *restrict from, int count, uint32_t *res
         to[2 * x] = to[2 * x + 1] = from[x];
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): a layer_kernel */
 static void enlarge_row(const layer_job *job, int y, uint32_t *scratch) {
     (void)scratch;
     for (int word = 0; word < job->layer->words; word++)

@@ -91,6 +91,7 @@ static const uint32_t *padded_row(const layer_job *job, int input, int y, uint32
     return row;
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): a layer_kernel */
 static void seed_row(const layer_job *job, int y, uint32_t *scratch) {
     (void)scratch;
     const int width = job->size.width;
@@ -126,6 +127,7 @@ static void inspect_row(const layer_job *job, int y, uint32_t *scratch) {
     }
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): a layer_kernel */
 static void pool_row(const layer_job *job, int y, uint32_t *scratch) {
     (void)scratch;
     const u32v last = splat32(job->inputs[0]->size.width - 1);
@@ -225,6 +227,7 @@ static void choose_row(const layer_job *job, int y, uint32_t *scratch) {
     }
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): a layer_kernel */
 static void deliver_row(const layer_job *job, int y, uint32_t *scratch) {
     (void)scratch;
     const int width = job->size.width, lowest = job->lowest, highest = job->highest;

@@ -139,6 +139,7 @@ void define_select(site at, uint32_t *words) {
 }
 
 /* SEED is done with this pixel, so the map changes in place. */
+/* NOLINTNEXTLINE(readability-non-const-parameter): a layer_definition */
 void define_finish(site at, uint32_t *words) {
     const reference *owner = at.network->owner;
     const size_t pixel = clamped_index(owner->size, at.x, at.y);
