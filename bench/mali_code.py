@@ -49,7 +49,7 @@ def arithmetic_cycles(figures: dict[str, float]) -> float:
 
 
 def read_kernel(listing: str, statistics: str) -> Kernel:
-    name = re.findall(r"^impl (?:__wrapped_)?(\w+)", listing, re.M)[-1]
+    name = re.findall(r"decl_function __wrapped_(\w+)", listing)[-1]
     final_pass = BLOCK.findall(listing, listing.rindex("\nblock0"))
     places = {number: place for place, (number, _, _) in enumerate(final_pass)}
     blocks: list[Count] = []
