@@ -99,6 +99,15 @@ class Mask(CommandTest):
         done = self.stereo(*self.job, "out.pfm", "--backend=cpu", "--mask", name)
         self.assertIn("check --mask", done.stderr)
 
+    def test_only_unmasked_pixels_count_towards_an_empty_map(self):
+        self.mask[10:] = 0
+        job = (*self.job, "out.pfm", "--backend=cpu", "--mask", self.write("mask.png", self.mask))
+        for preset in "standard", "dense":
+            self.assertEqual(self.stereo(*job, "--preset", preset).stderr, "")
+        warning = self.stereo(*job, "--min-texture=255").stderr
+        self.assertIn("of the unmasked pixels were measured", warning)
+        self.assertNotIn("--mask", warning)
+
     def test_a_wrong_mask_is_refused(self):
         name = self.write("mask.png", self.mask[:, 1:])
         self.assert_refused([*self.job, "out.pfm", "--mask", name], 1, "95x48", "96x48")

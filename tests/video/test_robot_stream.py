@@ -137,6 +137,14 @@ class Outputs(StreamTest):
 
 
 class Findings(StreamTest):
+    def test_a_large_mask_raises_no_alarm(self):
+        mask = np.zeros((HEIGHT, WIDTH), np.uint8)
+        mask[80:120] = 255
+        options = ("--disparities=16", "--mask", self.write("mask.png", mask))
+        for preset in "safe", "dense":
+            self.stream(y4m([wall(6)] * 2), *options, "--preset", preset)
+            self.assertEqual(self.status("finding"), ["none", "none"])
+
     def test_a_black_start_leaves_the_range_and_the_encoding_open(self):
         maps = unpack(self.stream(y4m([0 * wall(1), wall(-6)]), "--json"))[1]
         report = json.loads(self.messages.splitlines()[-1])

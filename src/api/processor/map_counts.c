@@ -33,11 +33,11 @@ static void count_floats(const float *row, int width, int lowest, int highest, m
     counts->at_highest += high - (width - valid);
 }
 
-static int count_measured(const uint8_t *confidence, int width) {
-    int measured = 0;
+static int count_at_least(const uint8_t *row, int width, uint8_t least) {
+    int count = 0;
     for (int x = 0; x < width; x++)
-        measured += confidence[x] >= STEREO_CONFIDENCE_MEASURED;
-    return measured;
+        count += row[x] >= least;
+    return count;
 }
 
 static size_t scaled(size_t count, int height, int rows) {
@@ -59,10 +59,14 @@ map_counts count_map(const stereo_config *config, const stereo_params *params,
             count_floats((const float *)frame->disparity + first, map.width, lowest, highest,
                          &counts);
         if (frame->confidence)
-            counts.measured += count_measured(frame->confidence + first, map.width);
+            counts.measured +=
+                count_at_least(frame->confidence + first, map.width, STEREO_CONFIDENCE_MEASURED);
+        counts.unmasked +=
+            frame->mask ? count_at_least(frame->mask + first, map.width, 1) : map.width;
     }
     return (map_counts){
         .pixels = (size_t)map.width * map.height,
+        .unmasked = scaled(counts.unmasked, map.height, rows),
         .valid = scaled(counts.valid, map.height, rows),
         .measured = scaled(frame->confidence ? counts.measured : counts.valid, map.height, rows),
         .at_lowest = scaled(counts.at_lowest, map.height, rows),

@@ -9,12 +9,12 @@ enum {
 };
 
 typedef struct map_counts {
-    size_t pixels, valid, measured;
+    size_t pixels, unmasked, valid, measured;
     size_t at_lowest, at_highest; /* valid pixels at each end of the range */
 } map_counts;
 
-/* The frame's map is packed. Without a confidence plane, every valid pixel counts as measured.
- * If it has more rows than `rows`, so many stand for the rest. */
+/* The frame's map and mask are packed. Without a confidence plane, every valid pixel counts as
+ * measured. If it has more rows than `rows`, so many stand for the rest. */
 map_counts count_map(const stereo_config *config, const stereo_params *params,
                      const stereo_frame *frame, int rows);
 

@@ -15,7 +15,7 @@ static map_counts count_frame(const job *work) {
     const frame_notes *notes = &work->notes;
     if (params_fill(&work->params) && !work->frame.confidence &&
         notes->matching * FEW_PATCHES_DIVISOR < notes->sampled)
-        counts.measured = counts.pixels / notes->sampled * notes->matching;
+        counts.measured = counts.unmasked / notes->sampled * notes->matching;
     return counts;
 }
 
@@ -29,7 +29,6 @@ static void add_warnings(stereo_processor *self, job *work) {
                               .rig = work->config.rig,
                               .diagnosis = work->result.diagnosis,
                               .counts = video ? count_frame(work) : work->counts,
-                              .has_mask = work->frame.mask != NULL,
                               .is_mosaic = work->is_mosaic,
                               .blind = work->notes.blind,
                               .outgrew_range = work->notes.outgrew_range,

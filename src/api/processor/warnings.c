@@ -9,6 +9,7 @@
 
 enum {
     FEW_MEASURED_PERCENT = 25, /* the public benchmarks' scenes stay above this */
+    FEW_UNMASKED_DIVISOR = 8,  /* a mask that leaves a smaller part is probably inverted */
     SMALL_IMAGE_SPECKLES = 8   /* an image with room for fewer speckles loses real surfaces too */
 };
 
@@ -144,17 +145,22 @@ typedef struct likely_cause {
     const char *text, *option; /* the text ends where the option's name goes */
 } likely_cause;
 
+static bool is_nearly_all_masked(map_counts counts) {
+    return counts.unmasked < counts.pixels / FEW_UNMASKED_DIVISOR;
+}
+
 static likely_cause cause_of_few_measured(const pair_facts *facts) {
     const stereo_params *params = facts->searched;
-    if (facts->has_mask)
-        return (likely_cause){"only what is not black in the mask is matched; check ", "mask"};
+    if (is_nearly_all_masked(facts->counts))
+        return (likely_cause){
+            "nothing is matched where the mask is black or the image is NaN; check ", "mask"};
     if (params->min_depth > 0 || params->max_depth > 0)
         return (likely_cause){"most of the scene may lie outside the depth limits; check ",
                               params->max_depth > 0 ? "max-depth" : "min-depth"};
     if (params->min_confidence > STEREO_CONFIDENCE_MEASURED)
         return (likely_cause){"most measurements may fall short of the threshold; lower ",
                               "min-confidence"};
-    if ((size_t)params->speckle_size * SMALL_IMAGE_SPECKLES > facts->counts.pixels)
+    if ((size_t)params->speckle_size * SMALL_IMAGE_SPECKLES > facts->counts.unmasked)
         return (likely_cause){"in so small an image most surfaces count as speckles; lower ",
                               "speckle-size"};
     if (!facts->diagnosis)
@@ -174,15 +180,17 @@ static likely_cause cause_of_few_measured(const pair_facts *facts) {
 }
 
 static void warn_of_few_measured(const pair_facts *facts, warning_list *list) {
-    const double share = percent_of(facts->counts.measured, facts->counts.pixels);
+    const map_counts counts = facts->counts;
+    const size_t wanted = is_nearly_all_masked(counts) ? counts.pixels : counts.unmasked;
+    const double share = percent_of(counts.measured, wanted);
     if (share >= FEW_MEASURED_PERCENT * persistence(facts, STEREO_FINDING_FEW_MEASURED))
         return;
     const likely_cause cause = cause_of_few_measured(facts);
-    const bool guessed = facts->counts.valid > facts->counts.pixels / 2;
+    const bool guessed = counts.valid > wanted / 2;
     warn(list, STEREO_FINDING_FEW_MEASURED,
-         "only " TENTHS "%% of the pixels were measured, so the map is mostly %s: %s%s%s",
-         IN_TENTHS(share), guessed ? "guessed" : "empty", cause.text, facts->option_prefix,
-         cause.option);
+         "only " TENTHS "%% of the %spixels were measured, so the map is mostly %s: %s%s%s",
+         IN_TENTHS(share), wanted < counts.pixels ? "unmasked " : "", guessed ? "guessed" : "empty",
+         cause.text, facts->option_prefix, cause.option);
 }
 
 void find_warnings(const pair_facts *facts, warning_list *list) {

@@ -27,7 +27,6 @@ typedef struct pair_facts {
     const stereo_rig *rig;             /* may be NULL */
     const stereo_diagnosis *diagnosis; /* NULL if it was skipped */
     map_counts counts;
-    bool has_mask;
     bool is_mosaic;
     /* In a video: */
     bool blind, outgrew_range;
