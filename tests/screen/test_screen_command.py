@@ -37,6 +37,18 @@ class Doubt(CommandTest):
         self.assertFalse(np.isfinite(self.match(*job, "--disparities=16")[:, 20:]).any())
         self.assertTrue(np.isfinite(self.match(*job, "--disparities=17")[:, 20:90]).all())
 
+    def test_a_lone_box_beyond_the_range_is_reported_unless_it_is_masked(self):
+        left, right = (view.copy() for view in shifted_pair(8, 320, 200))
+        left[60:140, 160:240] = right[60:140, 100:180] = shifted_pair(0, 80, 80)[0]
+        job = (*self.write_pair(left, right), "out.pfm", "--backend=cpu", "--disparities=32")
+        warning = "disparity 60, beyond the top end"
+        self.assertIn(warning, self.stereo(*job, "--preset=safe").stderr)
+        mask = np.full(left.shape, 255, np.uint8)
+        mask[180:] = 0
+        self.assertIn(warning, self.stereo(*job, "--mask", self.write("mask.png", mask)).stderr)
+        mask[60:140, 160:240] = 0
+        self.assertEqual(self.stereo(*job, "--mask", self.write("mask.png", mask)).stderr, "")
+
 
 class Mask(CommandTest):
     def setUp(self):

@@ -194,6 +194,16 @@ static stereo_status decide_frame(stereo_processor *self, bool diagnoses, job *w
     return diagnoses ? diagnose_in_video(self, work, error) : STEREO_OK;
 }
 
+/* Corners miss a lone near object, and with a mask they are not asked. The map then has to show it,
+ * which it cannot with the range check. So in both cases the pair is surveyed too. */
+static stereo_status diagnose_alone(const stereo_params *asked, job *work, stereo_error *error) {
+    const stereo_status status = diagnose(asked, work, error);
+    if (status || asked->disparities == STEREO_AUTO || !(asked->range_check || work->frame.mask))
+        return status;
+    return monitor_find_excess(&work->config, &work->frame, &work->params, &work->notes.excess,
+                               error);
+}
+
 static stereo_status decide_mask(const stereo_processor *self, const stereo_image *mask,
                                  const stereo_image views[2], decisions *decided, job *work,
                                  stereo_error *error) {
@@ -235,5 +245,6 @@ stereo_status decide_pair(stereo_processor *self, const stereo_pair *given, deci
         return decide_frame(self, !pair.skip_diagnosis, work, error);
     work->params = decided->params;
     status = decide_range(work, &work->params, error);
-    return status || pair.skip_diagnosis ? status : diagnose(&self->given.params, work, error);
+    return status || pair.skip_diagnosis ? status
+                                         : diagnose_alone(&self->given.params, work, error);
 }

@@ -9,12 +9,13 @@
 #include "api/processor/right_view.h"
 #include "api/processor/warnings.h"
 
-/* What is known of a video's frame apart from its map. */
+/* What is known of a frame apart from its map. */
 typedef struct frame_notes {
     bool blind;            /* so no matcher took it */
     bool starts_afresh;    /* its matcher has no history */
     bool outgrew_range;    /* an estimated range can widen no further */
     int sampled, matching; /* patches of its survey, if it had one */
+    int excess;            /* disparities by which a pair alone goes beyond its range */
     stereo_status failure; /* of a wait that was made for it early */
 } frame_notes;
 

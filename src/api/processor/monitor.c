@@ -140,6 +140,22 @@ stereo_diagnosis monitor_verdict(const monitor *self) {
     return verdict;
 }
 
+stereo_status monitor_find_excess(const stereo_config *config, const stereo_frame *frame,
+                                  const stereo_params *params, int *excess, stereo_error *error) {
+    monitor alone = {0};
+    if (!buffer_reserve(&alone.memory, shape_of_views(config).size.width, SURVEY_COLUMN_BYTES,
+                        NULL))
+        return out_of_memory(error);
+    *excess = 0;
+    for (int phase = 0; phase < SURVEY_PHASES; phase++) {
+        alone.phase = phase;
+        monitor_survey(&alone, config, frame, params);
+        *excess = max_int(*excess, alone.latest.nearest - highest_of(params));
+    }
+    buffer_free(&alone.memory);
+    return STEREO_OK;
+}
+
 void monitor_reset(monitor *self) {
     *self = (monitor){.memory = self->memory};
 }

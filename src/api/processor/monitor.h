@@ -45,6 +45,11 @@ void monitor_accept(monitor *self, const stereo_diagnosis *diagnosis);
 /* The latest diagnosis, with what the surveys have seen beyond the range since. */
 stereo_diagnosis monitor_verdict(const monitor *self);
 
+/* For a pair alone: by how many disparities the surveys of all phases find the scene beyond the top
+ * of the range. */
+stereo_status monitor_find_excess(const stereo_config *config, const stereo_frame *frame,
+                                  const stereo_params *params, int *excess, stereo_error *error);
+
 /* Forgets earlier frames, and keeps the memory. */
 void monitor_reset(monitor *self);
 

@@ -29,6 +29,7 @@ static void add_warnings(stereo_processor *self, job *work) {
                               .rig = work->config.rig,
                               .diagnosis = work->result.diagnosis,
                               .counts = video ? count_frame(work) : work->counts,
+                              .excess = work->notes.excess,
                               .is_mosaic = work->is_mosaic,
                               .blind = work->notes.blind,
                               .outgrew_range = work->notes.outgrew_range,

@@ -95,11 +95,14 @@ static void warn_of_top_end(const pair_facts *facts, warning_list *list) {
     const char *prefix = facts->option_prefix;
     const int highest = facts->searched->min_disparity + facts->searched->disparities - 1;
     const double share = percent_of(facts->counts.at_highest, facts->counts.valid);
-    if (diagnosis && diagnosis->points && diagnosis->nearest > (float)highest + 1)
+    const float surveyed = (float)(highest + facts->excess);
+    const float nearest =
+        diagnosis && diagnosis->points ? fmaxf(diagnosis->nearest, surveyed) : surveyed;
+    if (nearest > (float)highest + 1)
         warn(list, STEREO_FINDING_NEARER_THAN_RANGE,
              "parts of the scene lie at disparity %.0f, beyond the top end of the range (%d); "
              "raise %sdisparities or use %sdisparities auto",
-             diagnosis->nearest, highest, prefix, prefix);
+             nearest, highest, prefix, prefix);
     else if (share * persistence(facts, STEREO_FINDING_NEARER_THAN_RANGE) >
              crowded_percent(facts->searched))
         warn(list, STEREO_FINDING_NEARER_THAN_RANGE,

@@ -27,6 +27,7 @@ typedef struct pair_facts {
     const stereo_rig *rig;             /* may be NULL */
     const stereo_diagnosis *diagnosis; /* NULL if it was skipped */
     map_counts counts;
+    int excess; /* disparities beyond the top of the range, by a survey */
     bool is_mosaic;
     /* In a video: */
     bool blind, outgrew_range;
