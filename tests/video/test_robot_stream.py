@@ -105,6 +105,7 @@ class Outputs(StreamTest):
             (["--output=depth"], 2, "--output depth needs the rig"),
             (["--output=depth", "--preview=-", *RIG], 2, "leave one out"),
             (["--calib", rig, "--status", rig], 2, "would replace rig.txt"),
+            (["--calib=a", "--calib=b", "--calib", rig, "--status", rig], 2, "replace rig.txt"),
             (["--confidence=status.json"], 2, "would replace status.json"),
             (["--confidence=-"], 2, "named pipe"),
             (["--status=missing/status.json"], 1, "cannot write missing/"),

@@ -5,17 +5,25 @@
 #include <string.h>
 #include <unistd.h>
 
+/* The first of `count` names that is the same file as `path`. Any may be NULL. */
+static const char *same_among(const char *path, const char *const *names, size_t count) {
+    for (size_t i = 0; path && i < count; i++)
+        if (names[i] && stereo_same_file(path, names[i]))
+            return names[i];
+    return NULL;
+}
+
 static exit_status check_side_file(const options *given, const char *option, const char *path,
                                    const char *other) {
     if (path && strcmp(path, "-") == 0)
         return STOP(EXIT_USAGE,
                     "standard output carries the video; give --%s a file or a named pipe", option);
-    const char *const taken[] = {given->calib[0], given->calib[1], given->mask, "/dev/stdin",
-                                 other};
-    for (size_t i = 0; path && i < sizeof taken / sizeof *taken; i++)
-        if (taken[i] && stereo_same_file(path, taken[i]))
-            return STOP(EXIT_USAGE, "--%s %s would replace %s; give another name", option, path,
-                        taken[i]);
+    const char *const others[] = {given->mask, "/dev/stdin", other};
+    const char *taken = same_among(path, given->calib, MAX_TEXTS);
+    if (!taken)
+        taken = same_among(path, others, sizeof others / sizeof *others);
+    if (taken)
+        return STOP(EXIT_USAGE, "--%s %s would replace %s; give another name", option, path, taken);
     return EXIT_DONE;
 }
 
