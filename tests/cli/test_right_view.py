@@ -49,6 +49,14 @@ class RightView(CommandTest):
         right, occlusion = self.run_on(pair, "--disparities=24", "--calib=rig.yml")
         self.check(right.T, occlusion.T)
 
+    def test_what_lies_outside_the_right_image_is_invalid(self):
+        left, right = (read_image(SAMPLE / f"{side}.png")[:200, :400] for side in ("left", "right"))
+        pair = self.write_pair(left, np.roll(right, 25, axis=0))
+        found, occlusion = self.run_on(pair, "--rectify=auto", "--preset=dense")
+        self.assertTrue(np.isfinite(found[5:170, 5:-5]).all())
+        self.assertTrue(np.isinf(found[178:]).all())
+        self.assertFalse(occlusion[178:].any())
+
     def test_the_mask_agrees_with_middleburys(self):
         _, found = self.run_on((SAMPLE / "left.png", SAMPLE / "right.png"))
         truth = read_image(SAMPLE / "mask.png")

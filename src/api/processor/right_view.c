@@ -58,9 +58,7 @@ static bool reserve(right_view *self, const stereo_config *config, size_t pixels
            buffer_reserve(&self->mirrored[0], pixels, 1, NULL) &&
            buffer_reserve(&self->mirrored[1], pixels, 1, NULL) &&
            buffer_reserve(&self->mirrored_map, pixels, sample_bytes, NULL) &&
-           buffer_reserve(&self->scratch, pixels, 1, NULL) &&
-           (!config->rig ||
-            buffer_reserve(&self->white, (size_t)config->width, (size_t)config->height, NULL));
+           buffer_reserve(&self->scratch, pixels, 1, NULL);
 }
 
 static void mirror_view(right_view *self, const stereo_config *config, const stereo_frame *frame,
@@ -99,23 +97,20 @@ static stereo_status match_mirrored(right_view *self, matcher_cache *matchers, s
     return stereo_match(entry->matcher, &frame, error);
 }
 
-/* A plane that is 255 where the right view lies within its raw image, or NULL if all of it does. */
-static const uint8_t *find_coverage(right_view *self, const stereo_config *config) {
-    if (!shape_of_views(config).has_border)
-        return NULL;
-    const mesh *view = &config->rig->views[1];
-    memset(self->white.data, UINT8_MAX, (size_t)config->width * (size_t)config->height);
-    rectify_view(view, (raw_image){self->white.data, (size_t)config->width, 1}, self->scratch.data,
-                 (size_t)view->width);
-    return self->scratch.data;
+/* Whether a pixel of the right view and its partner both come from inside the raw images. */
+static bool is_covered(const stereo_rig *rig, int x, int y, float disparity) {
+    if (!rig || !isfinite(disparity))
+        return true;
+    const int partner = clamp_int(nearest_pixel((float)x + disparity), 0, rig->views[0].width - 1);
+    return is_inside(rig->views[1].inside[y], x) && is_inside(rig->views[0].inside[y], partner);
 }
 
-static void mirror_back(right_view *self, map_line line, int y, const uint8_t *coverage) {
-    const size_t first = (size_t)y * (size_t)line.length, last = first + (size_t)line.length - 1;
+static void mirror_back(right_view *self, const stereo_rig *rig, map_line line, int y) {
+    const size_t last = (size_t)(y + 1) * (size_t)line.length - 1;
     for (int x = 0; x < line.length; x++) {
-        const bool covered = !coverage || coverage[first + x] == UINT8_MAX;
+        const float disparity = load(self->mirrored_map.data, line.format, last - x);
         store(self->disparity.data, line.format, index_of(line, x),
-              covered ? load(self->mirrored_map.data, line.format, last - x) : INFINITY);
+              is_covered(rig, x, y, disparity) ? disparity : INFINITY);
     }
 }
 
@@ -166,11 +161,10 @@ stereo_status right_view_match(right_view *self, matcher_cache *matchers,
     const stereo_status status = match_mirrored(self, matchers, *config, *params, error);
     if (status)
         return status;
-    const uint8_t *coverage = find_coverage(self, config);
     memset(self->occlusion.data, 0, pixels);
     for (int y = 0; y < size.height; y++) {
         const map_line line = line_of(config, y);
-        mirror_back(self, line, y, coverage);
+        mirror_back(self, config->rig, line, y);
         mark_hidden(self->disparity.data, line, self->occlusion.data);
         mark_by_left_map(frame->disparity, self->disparity.data, line, self->occlusion.data);
     }
@@ -179,8 +173,7 @@ stereo_status right_view_match(right_view *self, matcher_cache *matchers,
 
 void right_view_free(right_view *self) {
     reusable_buffer *const buffers[] = {&self->disparity,   &self->occlusion,    &self->mirrored[0],
-                                        &self->mirrored[1], &self->mirrored_map, &self->scratch,
-                                        &self->white};
+                                        &self->mirrored[1], &self->mirrored_map, &self->scratch};
     for (size_t i = 0; i < COUNT_OF(buffers); i++)
         buffer_free(buffers[i]);
 }

@@ -10,7 +10,7 @@
 /* Starts zeroed, and keeps its memory for the next pair. */
 typedef struct right_view {
     reusable_buffer disparity, occlusion; /* the results */
-    reusable_buffer mirrored[2], mirrored_map, scratch, white;
+    reusable_buffer mirrored[2], mirrored_map, scratch;
 } right_view;
 
 /* Takes the config, parameters and frame of the left map, once that is made. */
