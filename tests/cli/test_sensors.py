@@ -102,6 +102,20 @@ class Floats(CommandTest):
                 self.assertEqual(np.isinf(found).sum(), 20 * 30)
                 self.assertGreater(share_right(found), 0.89)
 
+    def test_nothing_is_matched_to_missing_data_of_the_right_view(self):
+        left, right = (view.astype(np.float32) for view in self.views)
+        right[20:40, 60:90] = np.nan
+        files = tiff_bytes(left), tiff_bytes(right)
+        outputs = "--right-disparity=right.pfm", "--confidence=confidence.png"
+        for options in ["--preset=standard"], ["--preset=dense", "--verify"], ["--rectify=auto"]:
+            with self.subTest(options):
+                found = self.match_tiffs(*files, *outputs, *options)
+                self.assertTrue(np.isinf(found[20:40, 60 + SHIFT + 1 : 90 + SHIFT - 1]).all())
+                self.assertGreater(share_right(found), 0.85)
+                confidence = read_image(self.folder / "confidence.png")
+                np.testing.assert_array_equal(confidence == 0, np.isinf(found))
+                self.assertTrue(np.isinf(read_image(self.folder / "right.pfm")[20:40, 60:90]).all())
+
     def test_an_output_states_its_no_data_value_and_is_no_picture(self):
         pair = self.write_pair(*self.views)
         rig = ("--focal=100", "--baseline=0.1", "--depth=depth.tif", "--unknown-depth=nan")

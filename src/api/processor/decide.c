@@ -207,14 +207,19 @@ static stereo_status diagnose_alone(const stereo_params *asked, job *work, stere
 static stereo_status decide_mask(const stereo_processor *self, const stereo_image *mask,
                                  const stereo_image views[2], decisions *decided, job *work,
                                  stereo_error *error) {
-    const stereo_image *view = &views[work->config.rig ? work->config.rig->info.camera : 0];
-    const mask_path path = {{view->width, view->height},
-                            work->input.resizing,
-                            work->config.rig,
-                            self->video.buffer_owner};
-    const stereo_status status = mask_prepare(&work->mask, mask, view, path, &work->frame, error);
+    mask_path path = {.input_size = {views[0].width, views[0].height},
+                      .resizing = work->input.resizing,
+                      .rig = work->config.rig,
+                      .camera = work->config.rig ? work->config.rig->info.camera : 0,
+                      .owner = self->video.buffer_owner};
+    const stereo_status status =
+        mask_prepare(&work->masks[0], mask, &views[path.camera], path, &work->frame.mask, error);
+    if (status)
+        return status;
     work->config.mask = decided->masks |= work->frame.mask != NULL;
-    return status;
+    path.camera ^= 1;
+    path.owner = NULL; /* no matcher reads it */
+    return mask_prepare(&work->masks[1], NULL, &views[path.camera], path, &work->right_mask, error);
 }
 
 stereo_status decide_pair(stereo_processor *self, const stereo_pair *given, decisions *decided,

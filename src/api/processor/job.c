@@ -155,7 +155,8 @@ stereo_status job_make_result(job *self, unsigned outputs, stereo_error *error) 
 void job_destroy(job *self) {
     input_free(&self->input);
     right_view_free(&self->right);
-    mask_buffers_free(&self->mask);
+    mask_buffers_free(&self->masks[0]);
+    mask_buffers_free(&self->masks[1]);
     fitted_rig_free(&self->fitted);
     buffer_free(&self->disparity);
     buffer_free(&self->confidence);

@@ -27,7 +27,8 @@ typedef struct job {
     bool in_use;
 
     input_pair input;
-    mask_buffers mask;
+    mask_buffers masks[2];
+    const uint8_t *right_mask; /* NULL unless the right view has missing data */
     fitted_rig fitted;
     bool is_mosaic;       /* by its looks, though it was given as grey */
     stereo_config config; /* the matcher's */

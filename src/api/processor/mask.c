@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "api/processor/map_line.h"
 #include "api/processor/pixels.h"
 #include "core/error.h"
 #include "geometry/rig.h"
@@ -72,7 +73,8 @@ static stereo_status accept_mask(const stereo_image *given, extent size, stereo_
 }
 
 stereo_status mask_prepare(mask_buffers *self, const stereo_image *given, const stereo_image *view,
-                           mask_path path, stereo_frame *frame, stereo_error *error) {
+                           mask_path path, const uint8_t **result, stereo_error *error) {
+    *result = NULL;
     const bool has_gaps = has_missing_data(view);
     stereo_image mask = *view;
     stereo_status status = given ? accept_mask(given, path.input_size, &mask, error) : STEREO_OK;
@@ -104,12 +106,30 @@ stereo_status mask_prepare(mask_buffers *self, const stereo_image *given, const 
         return out_of_memory(error);
     if (path.rig) {
         mask = packed_image(&mask, STEREO_LAYOUT_GREY, STEREO_SAMPLE_UINT8, on_map);
-        status = stereo_rectify(path.rig, path.rig->info.camera, 1, raw.pixels, raw.stride, on_map,
-                                0, error);
+        status = stereo_rectify(path.rig, path.camera, 1, raw.pixels, raw.stride, on_map, 0, error);
     }
     keep_whole_pixels(&mask, on_map);
-    frame->mask = on_map;
+    *result = on_map;
     return status;
+}
+
+void mask_by_partners(const stereo_config *config, const uint8_t *right_mask,
+                      const stereo_frame *frame) {
+    for (int y = 0, height = shape_of_views(config).size.height; y < height; y++) {
+        const map_line line = line_of(config, y);
+        for (int x = 0; x < line.length; x++) {
+            const size_t index = index_of(line, x);
+            const float disparity = load_disparity(frame->disparity, line.format, index);
+            if (!isfinite(disparity))
+                continue;
+            const int partner = clamp_int(x - nearest_pixel(disparity), 0, line.length - 1);
+            if (right_mask[index_of(line, partner)])
+                continue;
+            store_disparity(frame->disparity, line.format, index, INFINITY);
+            if (frame->confidence)
+                frame->confidence[index] = 0;
+        }
+    }
 }
 
 void mask_buffers_free(mask_buffers *self) {

@@ -1,4 +1,4 @@
-/* From a pair's mask, which lies on the left image, to the matcher's, which lies on the map. */
+/* From a pair's mask and its missing data, which lie on the images, to masks of the views. */
 #ifndef STEREO_API_PROCESSOR_MASK_H
 #define STEREO_API_PROCESSOR_MASK_H
 
@@ -14,13 +14,18 @@ typedef struct mask_path {
     extent input_size;
     resizing resizing;
     const stereo_rig *rig; /* may be NULL */
+    int camera;            /* the image's, in the rig */
     stereo_matcher *owner; /* of the result's memory, as for buffer_reserve */
 } mask_path;
 
-/* Gives the frame its mask, if `given` is not NULL or the map's view has samples that are NaN.
- * A pixel of the map is masked if any pixel that went into it was. */
+/* Makes a mask of the map's size; NULL unless one is `given` or the view has samples that are NaN.
+ * A pixel is masked if any pixel that went into it was. */
 stereo_status mask_prepare(mask_buffers *self, const stereo_image *given, const stereo_image *view,
-                           mask_path path, stereo_frame *frame, stereo_error *error);
+                           mask_path path, const uint8_t **result, stereo_error *error);
+
+/* Makes the frame's results invalid where they point at a masked pixel of the right view. */
+void mask_by_partners(const stereo_config *config, const uint8_t *right_mask,
+                      const stereo_frame *frame);
 
 void mask_buffers_free(mask_buffers *self);
 

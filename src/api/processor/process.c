@@ -47,6 +47,8 @@ static void add_warnings(stereo_processor *self, job *work) {
 stereo_status complete_job(stereo_processor *self, job *work, matcher_cache *references,
                            stereo_error *error) {
     stereo_status status = self->options.verify ? job_verify(work, references, error) : STEREO_OK;
+    if (!status && work->right_mask)
+        mask_by_partners(&work->config, work->right_mask, &work->frame);
     if (status || (status = job_unwarp(work, error)))
         return status;
     add_warnings(self, work);
@@ -85,7 +87,7 @@ static stereo_status process_alone(stereo_processor *self, const stereo_pair *pa
     status = match_alone(&self->matchers, work, error);
     if (!status && self->options.outputs & STEREO_WANT_RIGHT_VIEW)
         status = right_view_match(&work->right, &self->matchers, &work->config, &work->params,
-                                  &work->frame, error);
+                                  &work->frame, work->right_mask, error);
     pthread_mutex_unlock(&self->matchers_lock);
     if (status)
         return status;

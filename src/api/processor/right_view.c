@@ -6,50 +6,13 @@
 #include <stereo/processor.h>
 
 #include "api/arguments.h"
+#include "api/processor/map_line.h"
 #include "core/backend.h"
 #include "core/error.h"
 #include "core/integer.h"
 #include "cpu/rig.h"
 
 #define AGREEMENT 1.0f /* pixels by which the maps of a visible point may differ */
-
-/* A row of the views, within a packed map. A vertical rig's views are its maps transposed. */
-typedef struct map_line {
-    stereo_output format;
-    size_t start, step; /* in pixels */
-    int length;
-} map_line;
-
-static map_line line_of(const stereo_config *config, int y) {
-    const view_shape views = shape_of_views(config);
-    const size_t width = (size_t)views.size.width, height = (size_t)views.size.height;
-    return (map_line){config->output, views.transposed ? (size_t)y : y * width,
-                      views.transposed ? height : 1, views.size.width};
-}
-
-static size_t index_of(map_line line, int x) {
-    return line.start + (size_t)x * line.step;
-}
-
-/* +infinity where invalid. */
-static float load(const void *map, stereo_output format, size_t index) {
-    if (format == STEREO_OUTPUT_FLOAT)
-        return ((const float *)map)[index];
-    const int16_t fixed = ((const int16_t *)map)[index];
-    return fixed == STEREO_FIXED_INVALID ? INFINITY : (float)fixed / STEREO_FIXED_SCALE;
-}
-
-static void store(void *map, stereo_output format, size_t index, float value) {
-    if (format == STEREO_OUTPUT_FLOAT)
-        ((float *)map)[index] = value;
-    else
-        ((int16_t *)map)[index] =
-            (int16_t)(isfinite(value) ? value * STEREO_FIXED_SCALE : STEREO_FIXED_INVALID);
-}
-
-static int nearest_pixel(float x) {
-    return (int)floorf(x + 0.5f);
-}
 
 static bool reserve(right_view *self, const stereo_config *config, size_t pixels) {
     const size_t sample_bytes = output_sample_bytes(config->output);
@@ -105,12 +68,14 @@ static bool is_covered(const stereo_rig *rig, int x, int y, float disparity) {
     return is_inside(rig->views[1].inside[y], x) && is_inside(rig->views[0].inside[y], partner);
 }
 
-static void mirror_back(right_view *self, const stereo_rig *rig, map_line line, int y) {
+static void mirror_back(right_view *self, const stereo_rig *rig, const uint8_t *has_data,
+                        map_line line, int y) {
     const size_t last = (size_t)(y + 1) * (size_t)line.length - 1;
     for (int x = 0; x < line.length; x++) {
-        const float disparity = load(self->mirrored_map.data, line.format, last - x);
-        store(self->disparity.data, line.format, index_of(line, x),
-              is_covered(rig, x, y, disparity) ? disparity : INFINITY);
+        const float disparity = load_disparity(self->mirrored_map.data, line.format, last - x);
+        const size_t index = index_of(line, x);
+        const bool kept = is_covered(rig, x, y, disparity) && (!has_data || has_data[index]);
+        store_disparity(self->disparity.data, line.format, index, kept ? disparity : INFINITY);
     }
 }
 
@@ -121,7 +86,7 @@ static void mark_hidden(const void *right, map_line line, uint8_t *occlusion) {
     int previous_x = 0;
     float previous = 0;
     for (int x = 0; x < line.length; x++) {
-        const float disparity = load(right, line.format, index_of(line, x));
+        const float disparity = load_disparity(right, line.format, index_of(line, x));
         if (!isfinite(disparity))
             continue;
         if (disparity - previous > (float)(x - previous_x)) {
@@ -138,20 +103,22 @@ static void mark_by_left_map(const void *left, const void *right, map_line line,
                              uint8_t *occlusion) {
     for (int x = 0; x < line.length; x++) {
         const size_t index = index_of(line, x);
-        const float disparity = load(left, line.format, index);
+        const float disparity = load_disparity(left, line.format, index);
         if (!isfinite(disparity))
             continue;
         const int partner = nearest_pixel((float)x - disparity);
         if (partner < 0 || partner >= line.length)
             occlusion[index] = STEREO_OCCLUDED;
-        else if (fabsf(load(right, line.format, index_of(line, partner)) - disparity) <= AGREEMENT)
+        else if (fabsf(load_disparity(right, line.format, index_of(line, partner)) - disparity) <=
+                 AGREEMENT)
             occlusion[index] = STEREO_VISIBLE;
     }
 }
 
 stereo_status right_view_match(right_view *self, matcher_cache *matchers,
                                const stereo_config *config, const stereo_params *params,
-                               const stereo_frame *frame, stereo_error *error) {
+                               const stereo_frame *frame, const uint8_t *has_data,
+                               stereo_error *error) {
     const extent size = shape_of_views(config).size;
     const size_t pixels = (size_t)size.width * (size_t)size.height;
     if (!reserve(self, config, pixels))
@@ -164,7 +131,7 @@ stereo_status right_view_match(right_view *self, matcher_cache *matchers,
     memset(self->occlusion.data, 0, pixels);
     for (int y = 0; y < size.height; y++) {
         const map_line line = line_of(config, y);
-        mirror_back(self, config->rig, line, y);
+        mirror_back(self, config->rig, has_data, line, y);
         mark_hidden(self->disparity.data, line, self->occlusion.data);
         mark_by_left_map(frame->disparity, self->disparity.data, line, self->occlusion.data);
     }

@@ -13,10 +13,12 @@ typedef struct right_view {
     reusable_buffer mirrored[2], mirrored_map, scratch;
 } right_view;
 
-/* Takes the config, parameters and frame of the left map, once that is made. */
+/* Takes the config, parameters and frame of the left map, once that is made. `has_data` is the
+ * right view's mask, or NULL. */
 stereo_status right_view_match(right_view *self, matcher_cache *matchers,
                                const stereo_config *config, const stereo_params *params,
-                               const stereo_frame *frame, stereo_error *error);
+                               const stereo_frame *frame, const uint8_t *has_data,
+                               stereo_error *error);
 
 void right_view_free(right_view *self);
 
