@@ -56,7 +56,7 @@ static bool go_on(void *user, int index) {
 
 int main(int argc, char **argv) {
     if (parse_command_line(option_table(), argc, argv, &given, &line) || line.operand_count != 4 ||
-        pair_list_read(&list, line.operands, 2) || (distinct = atoi(line.operands[3])) < 1 ||
+        pair_list_read(&list, line.operands, 2, false) || (distinct = atoi(line.operands[3])) < 1 ||
         distinct > list.count || !(maps = calloc((size_t)distinct, sizeof(stereo_result *))))
         return STOP(EXIT_USAGE,
                     "usage: codecs_alone [options] LEFT_DIR RIGHT_DIR OUT_DIR DISTINCT");

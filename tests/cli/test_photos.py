@@ -47,6 +47,15 @@ class Photos(CommandTest):
         ):
             np.testing.assert_array_equal(self.unpack(*arguments)[0], expected)
 
+    def test_a_batch_takes_a_folder_of_mpo_files_and_not_the_jpegs_beside_them(self):
+        left, right = map(jpeg, VIEWS)
+        (self.folder / "card").mkdir()
+        photo = self.write("card/1.MPO", mpo([left, right], [DISPARITY_VIEW] * 2))
+        self.assert_refused(["batch", "--side-by-side", "card", "out"], 1, "for its MPO files")
+        self.write("card/1.JPG", left)
+        self.stereo("batch", "--backend=cpu", "--format=pfm", "card", "out")
+        np.testing.assert_array_equal(read_image(self.folder / "out/1.pfm"), self.unpack(photo)[0])
+
     def test_an_mpo_file_without_its_second_view_is_refused(self):
         left, right = map(jpeg, VIEWS)
         for content, words in (

@@ -27,6 +27,7 @@ typedef struct batch {
     session session;
     job_files folders;
     data_set benchmark; /* empty for folders of images */
+    bool takes_mpo_files;
     pair_list list;
     batch_links links;
     int first_pair, pair_step, task_count; /* this shard's share of the list */
@@ -173,7 +174,8 @@ static exit_status run_batch(batch *self, const char *const *operands) {
     if (status == EXIT_DONE)
         status = self->benchmark.count
                      ? list_scene_pairs(&self->benchmark, &self->list)
-                     : pair_list_read(&self->list, operands, input_count(self->given));
+                     : pair_list_read(&self->list, operands, input_count(self->given),
+                                      self->takes_mpo_files);
     if (status == EXIT_DONE)
         status = prepare_folders(self->given, &self->folders);
     if (status == EXIT_DONE)
@@ -196,8 +198,8 @@ static exit_status run_batch(batch *self, const char *const *operands) {
 
 static exit_status run(const options *given, int operand_count, const char *const *operands) {
     const int inputs = input_count(given);
-    const bool is_benchmark = operand_count == 2 && inputs == 2;
-    if (operand_count != inputs + 1 && !is_benchmark)
+    const bool has_one_folder = operand_count == 2 && inputs == 2;
+    if (operand_count != inputs + 1 && !has_one_folder)
         return STOP(EXIT_USAGE,
                     "expected %d folders but got %d; "
                     "usage: stereo batch [options] LEFT_DIR RIGHT_DIR OUT_DIR, or --side-by-side "
@@ -208,9 +210,12 @@ static exit_status run(const options *given, int operand_count, const char *cons
         return STOP(EXIT_FAILED, "there is not enough memory to start; free some");
     options chosen = *given;
     self->given = &chosen;
+    self->takes_mpo_files = has_one_folder && holds_mpo_files(operands[0]);
+    chosen.side_by_side |= self->takes_mpo_files;
+    const bool is_benchmark = has_one_folder && !self->takes_mpo_files;
     /* A benchmark's own folder may take the results, whose names differ from the images'. */
     const char *const without_inputs[] = {NULL, NULL, operands[1]};
-    self->folders = job_files_named(given, is_benchmark ? without_inputs : operands);
+    self->folders = job_files_named(&chosen, is_benchmark ? without_inputs : operands);
     exit_status status =
         is_benchmark ? find_batch_scenes(&self->benchmark, operands[0], &chosen) : EXIT_DONE;
     if (status == EXIT_DONE)
@@ -232,7 +237,7 @@ const command BATCH_COMMAND = {
                "folders, which are created. A bad or unpaired file is reported, the rest go on,\n"
                "and the exit status is 1.\n"
                "One folder in place of two is a Middlebury, ETH3D or KITTI download. The maps\n"
-               "are then laid out as that benchmark accepts them.\n"
+               "are then laid out as that benchmark accepts them. It may also hold MPO files.\n"
                "\n"
                "Examples:\n"
                "  stereo batch left right maps --disparities 128 --preview colours\n"

@@ -21,7 +21,8 @@ exit_status find_batch_scenes(data_set *set, const char *folder, options *chosen
     set->count = kept;
     if (!kept)
         return STOP(EXIT_USAGE,
-                    "expected 3 folders but got 2, and %s has no Middlebury, ETH3D or KITTI "
+                    "expected 3 folders but got 2, and %s has no MPO files and no Middlebury, "
+                    "ETH3D or KITTI "
                     "scenes; give LEFT_DIR RIGHT_DIR OUT_DIR, or --side-by-side PAIR_DIR OUT_DIR",
                     folder);
     if (from_kitti && from_kitti < kept)

@@ -10,15 +10,33 @@
 
 #include <stereo/io.h>
 
+#include "options/job_files.h"
+
 char *path_in(const char *folder, const char *name, const char *ending) {
     const char *slash = *folder && folder[strlen(folder) - 1] == '/' ? "" : "/";
     char *path;
     return asprintf(&path, "%s%s%s%s", folder, slash, name, ending) < 0 ? NULL : path;
 }
 
+static bool is_visible_file(const struct dirent *entry) {
+    return entry->d_name[0] != '.' && entry->d_type != DT_DIR;
+}
+
 static int is_image(const struct dirent *entry) {
-    return entry->d_name[0] != '.' && entry->d_type != DT_DIR &&
-           stereo_is_image_name(entry->d_name);
+    return is_visible_file(entry) && stereo_is_image_name(entry->d_name);
+}
+
+static int is_mpo(const struct dirent *entry) {
+    return is_visible_file(entry) && is_mpo_name(entry->d_name);
+}
+
+bool holds_mpo_files(const char *folder) {
+    struct dirent **entries = NULL;
+    const int count = scandir(folder, &entries, is_mpo, NULL);
+    for (int i = 0; i < count; i++)
+        free(entries[i]);
+    free(entries);
+    return count > 0;
 }
 
 static bool add_file(pair_list *list, int side, const char *name) {
@@ -30,10 +48,10 @@ static bool add_file(pair_list *list, int side, const char *name) {
     return file->path && file->key;
 }
 
-static exit_status add_folder(pair_list *list, int side) {
+static exit_status add_folder(pair_list *list, int side, bool mpo_files) {
     const char *folder = list->folders[side];
     struct dirent **entries;
-    int count = scandir(folder, &entries, is_image, NULL);
+    int count = scandir(folder, &entries, mpo_files ? is_mpo : is_image, NULL);
     if (count < 0)
         return STOP(EXIT_FAILED, "cannot list %s: %s; name a folder of images", folder,
                     strerror(errno));
@@ -47,10 +65,10 @@ static exit_status add_folder(pair_list *list, int side) {
     }
     free(entries);
     if (count == 0)
-        return STOP(EXIT_FAILED,
-                    "%s has no PNG, JPEG, TIFF, BMP, PGM or PPM file; name the folder that holds "
-                    "the images themselves",
-                    folder);
+        return STOP(EXIT_FAILED, "%s has no PNG, JPEG, TIFF, BMP, PGM or PPM file; %s", folder,
+                    holds_mpo_files(folder)
+                        ? "for its MPO files, give only it and the output folder, with no layout"
+                        : "name the folder that holds the images themselves");
     return added ? EXIT_DONE : STOP(EXIT_FAILED, NO_MEMORY_FOR_LIST);
 }
 
@@ -99,9 +117,11 @@ static void drop_side_words(listed_file *file) {
     *key = 0;
 }
 
-exit_status pair_list_read(pair_list *list, const char *const *folders, int folder_count) {
+exit_status pair_list_read(pair_list *list, const char *const *folders, int folder_count,
+                           bool mpo_files) {
     *list = (pair_list){.folders = folders, .folder_count = folder_count};
-    if (add_folder(list, 0) != EXIT_DONE || (folder_count > 1 && add_folder(list, 1) != EXIT_DONE))
+    if (add_folder(list, 0, mpo_files) != EXIT_DONE ||
+        (folder_count > 1 && add_folder(list, 1, mpo_files) != EXIT_DONE))
         return EXIT_FAILED;
     list->starts = calloc(list->file_count + 1, sizeof *list->starts);
     if (!list->starts)

@@ -24,9 +24,12 @@ typedef struct pair_list {
     int count;   /* of keys, whether or not their files make a pair */
 } pair_list;
 
-/* Hidden files, and those without an image's ending, are left out. Call pair_list_free whatever
- * the result. */
-exit_status pair_list_read(pair_list *list, const char *const *folders, int folder_count);
+bool holds_mpo_files(const char *folder);
+
+/* Lists images, or else MPO files alone, since cameras save a JPEG of one view beside each. Hidden
+ * files are left out. Call pair_list_free whatever the result. */
+exit_status pair_list_read(pair_list *list, const char *const *folders, int folder_count,
+                           bool mpo_files);
 
 /* Names the pair and its outputs: the left file's name, without the ending. */
 static inline const char *pair_list_stem(const pair_list *list, int index) {
