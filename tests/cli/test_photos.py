@@ -82,6 +82,10 @@ class Photos(CommandTest):
         thin = self.write("thin.png", VIEWS[0][:, :1])
         self.assert_refused(["--side-by-side", thin, "out.png"], 1, "no two halves")
 
+    def test_the_help_keeps_the_layouts_together(self):
+        layouts = r"--side-by-side .*\n +--cross-eyed .*\n +--over-under "
+        self.assertRegex(self.stereo("--help").stdout, layouts)
+
     def test_the_depth_picture_is_full_size_near_white_and_without_holes(self):
         far, near = shifted_pair(4, 203, 61), shifted_pair(16, 203, 60)
         pair = self.write_pair(*map(np.vstack, zip(far, near, strict=True)))
