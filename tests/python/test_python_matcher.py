@@ -114,6 +114,15 @@ class Maps(PackageTest):
         assert_array_equal(stereo.match(*pair, mask=mask, **QUICK), expected)
         assert_array_equal(stereo.Matcher(mask=mask, **QUICK)(*pair).disparity, expected)
 
+    def test_a_masked_array_has_missing_data(self):
+        left, right = shifted_pair(8)
+        hidden = np.zeros(left.shape, bool)
+        hidden[10:30, 40:60] = True
+        found = stereo.match(np.ma.array(left, mask=hidden), right, preset="dense", **QUICK)
+        assert_array_equal(np.isnan(found), hidden)
+        truth = np.ma.array(np.full(left.shape, 8.0), mask=hidden)
+        self.assertEqual(stereo.score(found, truth).scored_pixels, np.sum(~hidden))
+
     def test_the_right_view(self):
         result = stereo.Matcher(outputs=["right_disparity"], **QUICK)(*shifted_pair(5))
         assert_allclose(result.right_disparity[24, 1:5], 5, atol=0.5)

@@ -74,7 +74,7 @@ def _as_map(name: str, given: ArrayLike) -> Image:
             f"{name} must be (height, width) floats, in pixels and NaN where unknown, not "
             f"{pixels.shape} of {pixels.dtype}; stereo.read_map reads files that way"
         )
-    return Image(name, pixels)
+    return Image(name, given)
 
 
 def score(

@@ -33,8 +33,15 @@ def _with_library_samples(name: str, image: NDArray[Any]) -> NDArray[Any]:
     return image.astype(np.uint8 if image.itemsize != 2 and high < 256 else np.uint16)
 
 
+def _as_array(given: ArrayLike) -> NDArray[Any]:
+    """What a masked array hides, as rasterio's do for missing data, becomes NaN."""
+    if isinstance(given, np.ma.MaskedArray) and given.mask.any():
+        return np.where(given.mask, np.float32(np.nan), given.data)
+    return np.asarray(given)
+
+
 def _as_image(name: str, given: ArrayLike) -> NDArray[Any]:
-    image = np.asarray(given)
+    image = _as_array(given)
     if image.dtype.kind not in "buif":
         found = f"an array of {image.dtype}" if image.ndim else type(given).__name__
         remedy = "its file could not be read" if given is None else "stereo.read_image reads files"
