@@ -36,6 +36,16 @@ class Npy(CommandTest):
             names = [self.save(f"{side}.npy", store(view)) for side, view in enumerate(pair)]
             np.testing.assert_array_equal(self.match(*names), expected)
 
+    def test_a_mask_of_booleans(self):
+        wanted = np.zeros((48, 96), bool)
+        wanted[10:30, 20:70] = True
+        mask = "--mask", self.save("mask.npy", wanted)
+        found = self.match(*self.write_pair(*shifted_pair(5)), "--preset=dense", *mask)
+        np.testing.assert_array_equal(np.isfinite(found), wanted)
+        flat = self.save("flat.npy", np.ones(wanted.shape))
+        self.assertEqual(self.reports("eval", flat, flat, *mask)[0]["scored_pixels"], wanted.sum())
+        self.assert_refused(["eval", "mask.npy", flat], 1, "its type")
+
     def test_what_is_no_map(self):
         good = self.save("good.npy", np.ones((4, 5)))
         whole = (self.folder / good).read_bytes()

@@ -47,7 +47,7 @@ static void put_samples(npy_header header, array_shape shape, const char *data,
         else if (image->sample == STEREO_SAMPLE_UINT16)
             ((uint16_t *)out)[i] = (uint16_t)value;
         else
-            ((uint8_t *)out)[i] = (uint8_t)value;
+            ((uint8_t *)out)[i] = header.kind == 'b' && value != 0 ? UINT8_MAX : (uint8_t)value;
     }
 }
 
@@ -57,7 +57,10 @@ bool decode_npy(FILE *file, image_builder *builder, stereo_error *cause) {
     if (!read_header(file, &header))
         return FAIL(cause, false, "its NumPy header is damaged; save it again with numpy.save");
     const bool floats = header.kind == 'f';
-    if (!npy_holds_numbers(&header) || !(floats || (header.kind == 'u' && header.item_bytes <= 2)))
+    const bool is_mask =
+        header.kind == 'b' && header.item_bytes == 1 && builder->purpose != READ_MAP;
+    if (!npy_holds_numbers(&header) ||
+        !(floats || is_mask || (header.kind == 'u' && header.item_bytes <= 2)))
         return FAIL(cause, false,
                     "its type is not uint8, uint16, float32 or float64; convert it, and a map to "
                     "floats in pixels");
