@@ -31,6 +31,11 @@ class Inputs(BoardTest):
         self.assertIn("8 used, of 16", self.calibrate("--side-by-side", "boards.avi").stdout)
         self.assert_baseline(PINHOLE)
 
+    def test_an_odd_width_loses_its_middle_column(self):
+        divided = [(left, 0 * left[:, :1], right) for left, right in PAIRS]
+        self.assertIn("320x240", self.calibrate(*self.write_side_by_side(divided)).stdout)
+        self.assert_baseline(PINHOLE)
+
     def test_what_gives_no_calibration_is_refused_and_keeps_the_old_one(self):
         self.write("rig.yml", b"earlier")
         cases = [

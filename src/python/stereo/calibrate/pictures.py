@@ -74,10 +74,9 @@ def side_by_side_pairs(paths: list[Path]) -> Iterator[Pair]:
         else:
             frames = read_video(file, sampling_step(file))
         for name, frame in frames:
-            if frame.shape[1] % 2:
-                raise CalibrationError(f"{name} has an odd width; crop it to two equal views")
-            left, right = np.hsplit(frame, 2)
-            yield name, left.copy(), right.copy()
+            # Of an odd width the middle column is left out, as the stereo command does.
+            width = frame.shape[1]
+            yield name, frame[:, : width // 2].copy(), frame[:, (width + 1) // 2 :].copy()
 
 
 def split_sides(files: list[Path]) -> tuple[list[Path], list[Path]]:
