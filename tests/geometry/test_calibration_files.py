@@ -157,6 +157,7 @@ class CalibrationFiles(CommandTest):
         left, right = RIG.ros()
         self.refused([""], "none of the keys")
         self.refused([(self.folder / "left.png").read_bytes()], "calib0")
+        self.assert_refused(["left.png", "right.png", "out.png", "--calib=."], 1, "each of the rig")
         self.refused(['<?xml version="1.0"?>'], "not valid XML")
         self.refused([OPENCV[:200]], "not valid YAML")
         self.refused([left.replace("-0.28", "-0,28"), right], "calib0, line 11", "decimal commas")

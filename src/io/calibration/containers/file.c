@@ -77,7 +77,9 @@ static bool scan_text(char *text, size_t length, field_list *list, stereo_error 
 static bool scan_file(FILE *file, char *bytes, field_list *list, stereo_error *cause) {
     const size_t length = fread(bytes, 1, MAX_CALIBRATION_BYTES + 1, file);
     if (ferror(file))
-        return FAIL(cause, false, "%s; name a file that can be read", strerror(errno));
+        return FAIL(cause, false, "%s; %s", strerror(errno),
+                    errno == EISDIR ? "name each of the rig's files in it"
+                                    : "name a file that can be read");
     bytes[length] = '\0';
     if (starts_with(bytes, "PK\3\4"))
         return scan_npz(bytes, length, list, cause);
