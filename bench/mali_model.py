@@ -52,7 +52,7 @@ CENSUS = Launch("census", (2 * WIDTH + DISPARITIES) / 4 * HEIGHT, inner=True)
 # These loops depend on the scene. We assume nothing blank, and 4 regions to a tile, each flooded in
 # 6 steps.
 FILTERS = [
-    Launch("speckle_vector", SPECKLE_TILES, ([16, 0, 8, 4, 6, 4, 2],)),
+    Launch("speckle_vector", SPECKLE_TILES, ([16, 0, 8, 4, 6, 4, 2], [16, 0, 4, 6, 4, 2])),
     Launch("speckle_borders", SPECKLE_TILES * (8 + 16), ([1, 1, 1],)),
     Launch("speckle_sizes", SPECKLE_TILES, ([2, 1],)),
     Launch("apply_filters", PIXELS / 4, ([0, 0],)),

@@ -42,7 +42,9 @@ static int longest_run(const device *target, int window, bool wide) {
     if (target->has_ample_registers)
         return 32;
     /* The longest that keep within 128 registers on AMD, and from spilling on Intel. */
-    return wide || (target->architecture == ARCH_AMD && window > 21) ? 4 : 8;
+    const bool crowded =
+        target->architecture == ARCH_AMD ? wide || window > 21 : wide && window > 21;
+    return crowded ? 4 : 8;
 }
 
 static sad_shape choose_shape(const stereo_params *params, const device *target) {
