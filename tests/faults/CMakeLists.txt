@@ -20,6 +20,6 @@ stereo_add_python_test(boards ${emulated} STEREO_LAYER_DEVICE=g610)
 
 stereo_label_tests(exhaustive endurance large_frames longer_lifetimes)
 # ASan holds freed memory back, so under it resident memory says nothing.
-stereo_label_tests(no_sanitizers endurance)
+stereo_label_tests(no_sanitizers endurance large_frames)
 set_property(TEST endurance APPEND PROPERTY ENVIRONMENT STEREO_LAYER_DEVICE=beignet)
 set_tests_properties(small_devices endurance longer_lifetimes PROPERTIES COST 100)
