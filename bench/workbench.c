@@ -136,6 +136,7 @@ static void compute_expected(workbench *self, const stereo_params *params) {
 }
 
 bool workbench_verify(workbench *self, const stereo_params *params) {
+    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): at worst the map is made again */
     if (memcmp(&self->expected_for, params, sizeof *params) != 0)
         compute_expected(self, params);
     require_cl(self, "clEnqueueReadBuffer",

@@ -25,7 +25,8 @@ INLINE uint word_of(uint4 words, int i) {
 }
 
 /* What lies so many bytes into a buffer. On Mali, an index costs 64-bit arithmetic and this not. */
-#define AT(type, buffer, bytes) (*(global const type *)((global const uchar *)(buffer) + (uint)(bytes)))
+#define AT(type, buffer, bytes)                                                                    \
+    (*(global const type *)((global const uchar *)(buffer) + (uint)(bytes)))
 
 /* Writes pixel x of a row in the caller's format. */
 INLINE void store_disparity(global uchar *row, int x, int disparity, bool as_floats) {

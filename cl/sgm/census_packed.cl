@@ -13,7 +13,8 @@ INLINE short4 shifted(uint3 words, int i) {
     return convert_short4(as_uchar4(word));
 }
 
-#define WORD(plane, i, j) AT(uint, plane, 4 * (clamp(y + (j), 0, height - 1) * plane_words + word + i))
+#define WORD(plane, i, j)                                                                          \
+    AT(uint, plane, 4 * (clamp(y + (j), 0, height - 1) * plane_words + word + i))
 #define ROW(plane, j) (uint3)(WORD(plane, -1, j), WORD(plane, 0, j), WORD(plane, 1, j))
 #define INTENSITY(i, j) shifted(ROW(intensities, j), i)
 #define GRADIENT(i, j) shifted(ROW(gradients, j), i)
@@ -31,7 +32,8 @@ INLINE short4 shifted(uint3 words, int i) {
 /* For the steps onto four pixels from their neighbours, if those are `inside` the image. */
 INLINE ushort4 penalties_for(global const ushort *table, short4 own, short4 before, int4 inside) {
     const ushort4 step = as_ushort4(max(own, before) - min(own, before)) * (ushort)sizeof *table;
-    return (ushort4)(AT(ushort, table, step.s0), AT(ushort, table, step.s1), AT(ushort, table, step.s2), AT(ushort, table, step.s3)) &
+    return (ushort4)(AT(ushort, table, step.s0), AT(ushort, table, step.s1),
+                     AT(ushort, table, step.s2), AT(ushort, table, step.s3)) &
            as_ushort4(convert_short4(inside));
 }
 

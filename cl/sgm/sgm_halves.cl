@@ -1,8 +1,8 @@
 /* The paths in 16-bit halves, for Mali's Bifrost and Valhall.
  *
  * SUBGROUP neighbouring work-items, the lanes, walk a line, and a work-group is one warp of them. A
- * lane holds 16 disparities as bytes, in the order 0 1 8 9, 2 3 10 11 and so on, and stores them so.
- * For a step it spreads them over 8 words. Word i then has disparities i and i + 8, so that all
+ * lane holds and stores 16 disparities as bytes, in the order 0 1 8 9, 2 3 10 11 and so on. For a
+ * step it spreads them over 8 words. Word i then has disparities i and i + 8, so that all
  * neighbours but those at the two ends are whole words.
  *
  * Mesa splits a load that is not aligned, so a lane reads the 20 right descriptors that serve four
@@ -75,6 +75,7 @@ INLINE uint4 advance(const lane *self, uint4 bytes, ushort step) {
 }
 
 #define EACH_OF_4(DO) DO(0) DO(1) DO(2) DO(3)
+#define EACH_OF_4_BACKWARDS(DO) DO(3) DO(2) DO(1) DO(0)
 #define WORDS(vector) (vector).s0, (vector).s1, (vector).s2, (vector).s3
 #define PARTNERS(i) WORDS(AT(uint4, s.descriptors, first + 16 * i))
 
@@ -94,7 +95,7 @@ INLINE void add_matches(const lane *self, strip s, uint left, uint4 costs[4]) {
 
 /* In bytes. The host keeps a strip's costs under 4 GB. */
 #define LEFT_OFFSET(x, row) (4 * ((row) * (2 * s.pitch + PADDED_RANGE) + (x)))
-#define PENALTY_OFFSET(path, x, row) (2 * (((row) * PATHS + (path)) * s.pitch + (x)))
+#define PENALTY_OFFSET(path, x, row) (2 * (((row)*PATHS + (path)) * s.pitch + (x)))
 #define COST_OFFSET(path, x, row)                                                                  \
     ((uint)((((row) + 1) * STORED_PATHS + (path)) * s.pitch + (x)) * RANGE + 16 * OWN_LANE)
 
@@ -176,7 +177,8 @@ INLINE void write_sums(strip s, uint4 leftward, uint at, local uchar *sums) {
 
 #define STEP_AND_SUM(i)                                                                            \
     STEP_ALONG_ROW(i)                                                                              \
-    write_sums(s, latest, at + i * RANGE, own_sums + ((uint)x % BATCH + i) * (uint)sizeof(cost_row));
+    write_sums(s, latest, at + i * RANGE,                                                          \
+               own_sums + ((uint)x % BATCH + i) * (uint)sizeof(cost_row));
 
 INLINE void walk_left(const lane *self, strip s, selection wanted, local cost_row *sums, int line) {
     const int row = min(line, s.rows - 1);
@@ -187,7 +189,7 @@ INLINE void walk_left(const lane *self, strip s, selection wanted, local cost_ro
         const uint at = COST_OFFSET(0, x, row);
         uint4 costs[4] = {0, 0, 0, 0};
         add_matches(self, s, LEFT_OFFSET(x, row), costs);
-        STEP_AND_SUM(3) STEP_AND_SUM(2) STEP_AND_SUM(1) STEP_AND_SUM(0)
+        EACH_OF_4_BACKWARDS(STEP_AND_SUM)
         barrier(CLK_LOCAL_MEM_FENCE);
         UNROLLED_FOR (int taken = 0; taken < BATCH; taken += SUBGROUP) {
             const int i = taken + OWN_LANE;

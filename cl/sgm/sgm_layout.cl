@@ -4,11 +4,13 @@
  *
  * `pitch` is the width rounded up to a multiple of 16. For each row of the strip:
  *   descriptors  the left view's row, then the right view's, which is PADDED_RANGE longer: pixel x
- * meets disparity index i at entry x + PADDED_RANGE - i of it penalties    a row for each path: p1
- * | p2 << 8 for the step onto a pixel. Both are 0 where the step comes from outside the image,
- * which makes the path forget what went before costs        for each stored path and pixel, RANGE
- * bytes; NO_PATH past the last disparity The costs have a further row above the strip and one
- * below, from which the paths enter. Two real costs add up within a byte. */
+ *                meets disparity index i at entry x + PADDED_RANGE - i of it
+ *   penalties    a row for each path: p1 | p2 << 8 for the step onto a pixel. Both are 0 where the
+ *                step comes from outside the image, which makes the path forget what went before
+ *   costs        for each stored path and pixel, RANGE bytes, in the order of the paths' kernel
+ *
+ * The costs have a further row above the strip and one below, from which the paths enter. Two real
+ * costs add up within a byte. */
 
 #define DOWN 0
 #define UP 1

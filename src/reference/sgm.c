@@ -63,6 +63,7 @@ static void extend_path(const uint8_t *cost, const uint8_t *before, penalty chan
         lowest = (int16_t)min_int(lowest, previous[d]);
     }
     for (int d = 0; d < count; d++) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): it loses track of previous[count] */
         const int16_t by_one = (int16_t)(min_int(previous[d - 1], previous[d + 1]) + change.p1);
         const int16_t by_more = (int16_t)(lowest + change.p2);
         after[d] = (uint8_t)(cost[d] + min_int(previous[d], min_int(by_one, by_more)) - lowest);
