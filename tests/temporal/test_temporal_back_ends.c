@@ -25,10 +25,13 @@ static stereo_matcher_info info_for(stereo_config config, const stereo_params *p
     return info;
 }
 
+/* A discrete GPU saves memory in other ways first. */
 static stereo_config in_bands(stereo_config config, const stereo_params *params, test_pair pair) {
     const stereo_matcher_info whole = info_for(config, params, pair);
-    config.memory_limit = (whole.host_bytes + whole.device_bytes) * 19 / 20;
-    assert_true(info_for(config, params, pair).bands > 1);
+    config.memory_limit = whole.host_bytes + whole.device_bytes;
+    do
+        config.memory_limit = config.memory_limit * 19 / 20;
+    while (info_for(config, params, pair).bands < 2);
     return config;
 }
 
