@@ -99,6 +99,16 @@ class Outputs(StreamTest):
                 self.assertEqual(output, expected[: len(expected) // 2])
                 self.assertIn("frame 2 is cut short", self.messages)
 
+    def test_only_a_result_replaces_earlier_side_files(self):
+        video, options = y4m([wall(6)] * 2), ("--disparities=16", "--confidence=sure.y4m")
+        self.stream(video, *options)
+        earlier = self.listing()
+        self.stream(video[:1000], *options, status=1)
+        self.assertEqual(self.listing(), earlier)
+        self.stream(y4m([wall(6)]), *options)
+        self.assertEqual(self.status("frame"), [1])
+        self.assertEqual(len(unpack(self.listing()["sure.y4m"], "u1")[1]), 1)
+
     def test_refusals_lose_no_file(self):
         rig = self.write("rig.txt", (SAMPLE / "calib.txt").read_bytes())
         for options, status, words in [

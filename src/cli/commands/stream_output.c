@@ -48,7 +48,7 @@ exit_status stream_output_take_stdout(stream_output *self) {
 
 /* In place, not by way of a temporary file: readers follow these as they grow. */
 static bool open_side_file(const char *path, FILE **file) {
-    if (path && !(*file = fopen(path, "wb")))
+    if (path && !(*file = fopen(path, "ab")))
         return STOP(false, "cannot write %s: %s; check its folder", path, strerror(errno));
     return true;
 }
@@ -72,8 +72,19 @@ exit_status stream_output_open(stream_output *self, const options *given,
     return EXIT_DONE;
 }
 
+/* Only the first result does this, so that bad input loses no earlier run's file. */
+static void empty_side_file(FILE *file) {
+    if (file && ftruncate(fileno(file), 0) != 0 && errno != EINVAL) /* which a pipe gives */
+        WARN("cannot empty an earlier --status or --confidence file: %s", strerror(errno));
+}
+
 stereo_status stream_output_write(stream_output *self, const stereo_result *result,
                                   const char *tags, stereo_error *error) {
+    if (!self->begun) {
+        empty_side_file(self->confidence.file);
+        empty_side_file(self->status);
+        self->begun = true;
+    }
     const stereo_status status =
         stereo_video_write_tagged(self->main.writer, result, tags, &WARNINGS, error);
     return status || !self->confidence.writer

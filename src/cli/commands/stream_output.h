@@ -13,6 +13,7 @@ typedef struct video_output {
 typedef struct stream_output {
     video_output main, confidence;
     FILE *status;
+    bool begun;
 } stream_output;
 
 /* Refuses options that do not go together, and a file that would replace an input. */
