@@ -21,8 +21,9 @@ INLINE void start_line(line *l, global const uchar *costs, int disparities) {
     /* Not a comparison: Mesa's compiler for Midgard has none for bytes. */
     l->unused =
         (uchar16)0 - min(sub_sat(places, (uchar16)(disparities - 1 - (RANGE - 16))), (uchar16)1);
-    /* Unrolled, the loops spill so much that Mesa's compiler for Midgard does not finish. */
-    l->vectors = AMPLE_REGISTERS ? VECTORS : (disparities + 15) >> 4;
+    /* Mesa's compiler for Midgard finishes only if the loops stay rolled, and Bifrost's only if
+     * they do not. */
+    l->vectors = MIDGARD ? (disparities + 15) >> 4 : VECTORS;
     uchar16 lesser = l->costs[VECTORS] = (uchar16)NO_PATH;
     for (int i = 0; i < l->vectors; i++) {
         l->costs[i] = ((global const uchar16 *)costs)[i];

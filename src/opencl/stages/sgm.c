@@ -58,12 +58,12 @@ static void build_kernels(sgm_state *own, const pipeline *self) {
         "-DCENSUS_GRADIENT_CAP=%d -DRANGE=%d -DPADDED_RANGE=%d -DPADDED=%d -DSUBGROUP=%d -DSPAN=%d "
         "-DBATCH=%d "
         "-DGROUP_SIZE=%d -DROW_SPACE=%s -DWIDE=0 -DSUBPIXEL=%d "
-        "-DUNIQUENESS=%d -DLR_CHECK=%d -DSTEPS=%d -DCENSUS_ROWS=%d -DLEARNED=%d",
+        "-DUNIQUENESS=%d -DLR_CHECK=%d -DSTEPS=%d -DCENSUS_ROWS=%d -DLEARNED=%d -DMIDGARD=%d",
         CENSUS_GRADIENT_CAP, shape.range, shape.padded_range,
         subgroups && shape.padded_range > params->disparities, shape.subgroup, shape.span,
         shape.batch, shape.group, subgroups ? "local" : "private", params->subpixel,
         params->uniqueness > 0, params->lr_tolerance >= 0, shape.steps, census_rows(self),
-        params_refine(params));
+        params_refine(params), self->gpu->device.architecture == ARCH_MIDGARD);
     own->census = gpu_kernel(self->gpu, program, "census", CENSUS_GROUP);
     own->paths = gpu_kernel(self->gpu, program, "sgm_paths", shape.group);
     own->select = gpu_kernel(self->gpu, program, "sgm_select", shape.group);
