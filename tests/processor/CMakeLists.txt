@@ -8,3 +8,4 @@ target_link_options(test_video_mode PRIVATE
   LINKER:--wrap=malloc,--wrap=calloc,--wrap=posix_memalign)
 
 stereo_add_python_test(real_findings)
+stereo_label_tests(no_sanitizers real_findings)

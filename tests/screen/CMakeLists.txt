@@ -1,3 +1,4 @@
 stereo_add_c_test(screen_back_ends test_support)
 stereo_add_python_test(screen_command)
 stereo_add_python_test(robot_figures)
+stereo_label_tests(no_sanitizers robot_figures)
