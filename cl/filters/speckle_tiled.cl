@@ -33,7 +33,7 @@ speckle_tiled(global short *map, global const uint *right_best, int pitch, int w
     local short values[TILE_PIXELS];
     local uint parent[TILE_PIXELS], tally[TILE_PIXELS];
     local uint sizes[TILE_NODES], last_label;
-    local uchar blank[TILE_ITEMS];
+    local uint blank[TILE_ITEMS]; /* Mesa cannot make a byte of a bool on Midgard */
 
     const int item = get_local_id(0);
     const int column = item % SPECKLE_WIDTH, first_row = item / SPECKLE_WIDTH * STRIP;
