@@ -1,7 +1,9 @@
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "commands/command.h"
+#include "commands/driver_start.h"
 #include "commands/interrupt.h"
 #include "commands/process.h"
 #include "report/json.h"
@@ -63,5 +65,8 @@ static exit_status run(int argc, char **argv) {
 int main(int argc, char **argv) {
     prepare_process();
     exit_status status = run(argc, argv);
-    return (int)worse_of(status, flush_report());
+    status = worse_of(status, flush_report());
+    if (drivers_are_starting()) /* bad input need not wait for them */
+        _exit((int)status);
+    return (int)status;
 }

@@ -3,6 +3,7 @@ target_link_libraries(stereo_faulty PRIVATE stereo_cli)
 target_link_options(stereo_faulty PRIVATE LINKER:--wrap=stereo_match)
 
 stereo_add_c_test(machine stereo_cli)
+stereo_add_c_test(summary stereo_cli)
 
 stereo_add_python_test(bad_input)
 stereo_add_python_test(bench STEREO_FAULTY=$<TARGET_FILE:stereo_faulty>)
@@ -21,4 +22,5 @@ stereo_add_python_test(real_diagnosis)
 stereo_add_python_test(real_files)
 stereo_add_python_test(right_view)
 stereo_add_python_test(sensors)
+stereo_add_python_test(start_up)
 stereo_add_python_test(tiff_and_bmp)

@@ -5,11 +5,22 @@ import re
 import signal
 import subprocess
 import time
+import zlib
 
 import numpy as np
-from command_test import STEREO, CommandTest, main, read_image, shifted_pair
+from command_test import PNG_SIGNATURE, STEREO, CommandTest, main, read_image, shifted_pair
 
 FORMULA = re.compile(rb"tEXtDisparity\0disparity = value / (\d+) ([+-]) (\d+); value 0 is invalid")
+
+
+def pixel_stream(png):
+    """The contents of the IDAT chunks."""
+    stream, at = b"", len(PNG_SIGNATURE)
+    while at < len(png):
+        length = int.from_bytes(png[at : at + 4], "big")
+        stream += png[at + 8 : at + 8 + length] if png[at + 4 : at + 8] == b"IDAT" else b""
+        at += length + 12
+    return stream
 
 
 class Contents(CommandTest):
@@ -38,6 +49,16 @@ class Contents(CommandTest):
                 self.assertEqual(np.median(floats[valid]), shift)
                 expected = np.where(valid, np.maximum((floats - offset) * scale, 1), 0)
                 np.testing.assert_array_equal(stored, expected)
+
+    def test_png_of_many_strips(self):
+        for width, height in (1500, 1501), (65535, 9), (3, 40001):
+            pair = self.write_pair(*shifted_pair(1, width, height))
+            options = "--backend=cpu", "--preset=raw", "--disparities=2", "--diagnose=off"
+            floats = self.match(*pair, *options)
+            self.stereo(*options, *pair, "out.png")
+            expected = np.maximum(floats * 256, 1)
+            np.testing.assert_array_equal(read_image(self.folder / "out.png"), expected)
+            zlib.decompress(pixel_stream((self.folder / "out.png").read_bytes()))  # has a checksum
 
     def test_preview_has_colours_a_legend_and_black_holes(self):
         far, near = shifted_pair(2, width=300), shifted_pair(20, width=300)

@@ -71,6 +71,7 @@ static stereo_status match_alone(matcher_cache *matchers, job *work, stereo_erro
         matcher_cache_fetch(matchers, &work->config, &work->params, &entry, error);
     if (status || (status = stereo_matcher_reset(entry->matcher, error)))
         return status;
+    work->result.startup_ms = now_ms() - start;
     status = stereo_match(entry->matcher, &work->frame, error);
     job_describe_matcher(work, entry->matcher);
     work->result.match_ms = now_ms() - start;

@@ -54,6 +54,7 @@ static stereo_status submit_frame(stereo_processor *self, job *work, stereo_erro
         needs_fresh_start(self, work) ? start_afresh(self, work, error) : STEREO_OK;
     if (status || (status = job_reserve_map(work, video->buffer_owner, error)))
         return status;
+    work->result.startup_ms = now_ms() - start;
     stereo_matcher *matcher = self->matchers.first->matcher;
     if (work->notes.blind) {
         job_invalidate_map(work);

@@ -2,6 +2,7 @@
 #include <signal.h>
 
 #include "commands/command.h"
+#include "commands/driver_start.h"
 #include "commands/job.h"
 #include "options/matching_options.h"
 #include "report/progress.h"
@@ -17,6 +18,7 @@ static exit_status match_pair(const options *given, const stereo_params *params,
     stereo_config config = config_from_options(given);
     if (progress_is_visible())
         config.progress = show_progress;
+    start_drivers_early(config.backend);
     session own;
     job_record record;
     exit_status status = session_open(&own, given, params, &config, NULL, false);

@@ -4,7 +4,6 @@
 #include <locale.h>
 #include <malloc.h>
 #include <stdio.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 /* The next file to be opened would take a closed stream's descriptor, and get its text. Reading a
@@ -15,11 +14,15 @@ static void fill_closed_streams(void) {
             open("/dev/null", stream == STDOUT_FILENO ? O_RDONLY : O_WRONLY);
 }
 
+bool is_limited(int resource) {
+    struct rlimit limit;
+    return getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
+}
+
 /* glibc reserves 64 MiB of addresses for each thread's malloc arena, which ulimit -v counts. */
 static void share_one_arena_if_limited(void) {
 #ifdef M_ARENA_MAX
-    struct rlimit addresses;
-    if (getrlimit(RLIMIT_AS, &addresses) == 0 && addresses.rlim_cur != RLIM_INFINITY)
+    if (is_limited(RLIMIT_AS))
         mallopt(M_ARENA_MAX, 1);
 #endif
 }

@@ -10,6 +10,7 @@ job_record record_job(const match_record *match, const stereo_result *result, do
                          .point_count = stereo_result_point_count(result),
                          .diagnosed = result->diagnosis != NULL,
                          .compared = result->difference != NULL,
+                         .startup_ms = result->startup_ms,
                          .match_ms = result->match_ms,
                          .total_ms = total_ms};
     stereo_result_coverage(result, &record.coverage);
@@ -60,6 +61,12 @@ void print_job_summary(const job_files *files, const job_record *record) {
     print_setup(match);
     print_field("time", "%.1f ms in all, %.1f ms to set up and match", record->total_ms,
                 record->match_ms);
+    if (match->matcher.backend == STEREO_BACKEND_OPENCL &&
+        record->startup_ms > record->total_ms / 2)
+        print_field("start-up",
+                    "%.1f ms of that went on starting OpenCL; try --backend cpu for one pair, or "
+                    "stereo batch for many",
+                    record->startup_ms);
     printf("valid     %.1f%% of the pixels", record->coverage.valid);
     if (match->params.fill || match->params.refine)
         printf("; %.1f%% measured, the rest filled in", record->coverage.measured);
@@ -112,6 +119,7 @@ void print_job_json(const job_files *files, const job_record *record) {
     json_string(&object, "finding",
                 record->diagnosed ? stereo_finding_name(diagnosis->finding) : NULL);
     json_number(&object, "row_error", diagnosis->points ? diagnosis->row_error : NAN);
+    json_number(&object, "startup_ms", record->startup_ms);
     json_number(&object, "match_ms", record->match_ms);
     json_number(&object, "total_ms", record->total_ms);
     json_number(&object, "valid_percent", record->coverage.valid);

@@ -12,7 +12,7 @@ typedef struct job_record {
     bool diagnosed, compared; /* whether the next two are set */
     stereo_diagnosis diagnosis;
     stereo_difference difference;
-    double match_ms, total_ms;
+    double startup_ms, match_ms, total_ms;
 } job_record;
 
 job_record record_job(const match_record *match, const stereo_result *result, double total_ms);

@@ -105,6 +105,8 @@ typedef struct stereo_result {
     const uint8_t *occlusion;    /* of the map's view */
 
     int full_width, full_height; /* before `downscale`: those of the images, or of the crop */
+
+    double startup_ms; /* the part of match_ms before matching: the driver, kernels and buffers */
 } stereo_result;
 
 /* Shares of a result's pixels, in percent. Without filling they are equal. With it, a video

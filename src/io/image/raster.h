@@ -10,7 +10,7 @@ typedef struct raster raster;
 struct raster {
     int width, height;
     const void *source;
-    void (*fill_row)(const raster *self, int y, void *row);
+    void (*fill_row)(const raster *self, int y, void *row); /* on several threads at once */
     const char *keyword, *formula; /* how to decode the values, where the format has room */
 };
 
