@@ -42,6 +42,12 @@ class Bench(CommandTest):
         self.assertEqual(len(notes.splitlines()), len(rows))
         self.assertRegex(notes, "- sgm, raw: `.*--p2 50 .*--lr-tolerance off")
 
+    def test_temporal_is_timed_and_so_gets_no_warning(self):
+        options = "--backend=cpu", "--preset=standard", "--temporal=on"
+        self.assertEqual(self.stereo(*SMALL, *options, "--runs=1").stderr, "")
+        alone = self.stereo(*options, *self.write_pair(*shifted_pair(5)), "out.png")
+        self.assertIn("--temporal has no effect", alone.stderr)
+
     def test_figures_agree_with_each_other(self):
         (report,) = self.reports(*SMALL, "--preset=raw", "--backend=cpu", "--runs=7")
         self.assertEqual(report["host_runs"], 7)

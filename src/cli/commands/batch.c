@@ -182,7 +182,7 @@ static exit_status run_batch(batch *self, const char *const *operands) {
         status = batch_links_find(&self->links, self->given, &self->folders, &self->list);
     if (status != EXIT_DONE)
         return status;
-    warn_of_ignored_settings(&self->given->settings, &params);
+    warn_of_ignored_for_pairs(self->given, &params);
     signal(SIGPIPE, SIG_IGN); /* which would leave temporary files behind */
     take_shard(self, self->given->shard);
     do_tasks(self);

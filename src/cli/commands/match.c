@@ -51,7 +51,7 @@ static exit_status match_files(const options *given, int operand_count,
         status = check_outputs(given, &files);
     if (status != EXIT_DONE)
         return status;
-    warn_of_ignored_settings(&given->settings, &params);
+    warn_of_ignored_for_pairs(given, &params);
     return match_pair(given, &params, &files);
 }
 

@@ -13,8 +13,6 @@ typedef struct calibration_entry {
 exit_status session_open(session *self, const options *given, const stereo_params *params,
                          const stereo_config *config, const stereo_video_info *video, bool tunes) {
     *self = (session){.given = given, .lock = PTHREAD_MUTEX_INITIALIZER};
-    if (params->temporal && !video)
-        WARN("--temporal has no effect on separate pairs; leave it out, or use stereo stream");
     const stereo_processor_options wanted = {.size = sizeof wanted,
                                              .config = config,
                                              .outputs = wanted_outputs(given),

@@ -23,6 +23,12 @@ exit_status check_matching_options(const options *given, stereo_params *params) 
     return status;
 }
 
+void warn_of_ignored_for_pairs(const options *given, const stereo_params *params) {
+    warn_of_ignored_settings(&given->settings, params);
+    if (params->temporal)
+        WARN("--temporal has no effect on separate pairs; leave it out, or use stereo stream");
+}
+
 stereo_config reference_config(const options *given) {
     return (stereo_config){.size = sizeof(stereo_config),
                            .input_bits = given_or(given->input_bits, 0),

@@ -7,6 +7,9 @@
 /* Refuses options that do not go together. Reads no file. */
 exit_status check_matching_options(const options *given, stereo_params *params);
 
+/* Warns of the settings that do nothing where each pair is matched alone. */
+void warn_of_ignored_for_pairs(const options *given, const stereo_params *params);
+
 /* All but the images' shape and the rig. */
 stereo_config config_from_options(const options *given);
 
