@@ -194,7 +194,7 @@ class BadOptions(BadInputTest):
             (self.pair, "got 2"),
             (job * 4, "got 12"),
             ([*job, "--colour"], "unknown option '--colour'"),
-            ([*job, "--min=3"], "--min could mean --min-disparity or --min-"),
+            ([*job, "--speckle=3"], "--speckle could mean --speckle-size or --speckle-"),
             (["-window", "9", *job], "unknown option '-window'"),
             ([*job, "--window"], "--window needs a value"),
             ([*job, "--verify=1"], "takes no value"),

@@ -78,6 +78,11 @@ class Matching(CommandTest):
         np.testing.assert_array_equal(self.match(*pair, *off, "--preset", "standard"), raw)
         np.testing.assert_array_equal(self.match(*pair, "--preset", "standard", *off), raw)
 
+    def test_an_abbreviation_outlasts_newer_options(self):
+        pair = self.write_pair(*shifted_pair(5))
+        (report,) = self.reports("--backend=cpu", "--min", 2, "--u=9", *pair, "out.png")
+        self.assertEqual((report["min_disparity"], report["uniqueness"]), (2, 9))
+
     def test_range_options(self):
         def searched(*options):
             (report,) = self.reports("--backend", "cpu", *options, *SAMPLE_PAIR, "out.pfm")

@@ -194,16 +194,24 @@ static int help_code(const option_spec *table) {
     return FIRST_OPTION_CODE + index;
 }
 
+static void list_names(const option_spec *table, struct option *known) {
+    for (int i = 0; table[i].name; i++) {
+        struct option entry = {table[i].name, table[i].kind != OPTION_FLAG, NULL,
+                               FIRST_OPTION_CODE + i};
+        *known++ = entry;
+        for (const char *const *alias = table[i].aliases; alias && (entry.name = *alias); alias++)
+            *known++ = entry;
+    }
+}
+
 exit_status parse_command_line(const option_spec *table, int argc, char **argv, void *fields,
                                command_line *line) {
     *line = (command_line){0};
-    struct option known[MAX_OPTIONS] = {0};
-    for (int i = 0; table[i].name; i++) {
-        known[i] = (struct option){table[i].name, table[i].kind != OPTION_FLAG, NULL,
-                                   FIRST_OPTION_CODE + i};
-        if (table[i].kind == OPTION_INTEGER)
-            *(int *)((char *)fields + table[i].offset) = UNSET;
-    }
+    struct option known[MAX_OPTIONS + MAX_ALIASES] = {0};
+    list_names(table, known);
+    for (const option_spec *spec = table; spec->name; spec++)
+        if (spec->kind == OPTION_INTEGER)
+            *(int *)((char *)fields + spec->offset) = UNSET;
     for (int at = optind, code; (code = getopt_long(argc, argv, "-:h", known, NULL)) != -1;
          at = optind) {
         code = code == 'h' ? help_code(table) : code;

@@ -13,6 +13,7 @@
 #define UNSET INT_MIN
 
 #define MAX_OPTIONS (MAX_PARAMETERS + 64)
+#define MAX_ALIASES 64 /* in all */
 #define MAX_OPERANDS 8
 #define MAX_TEXTS 64
 
@@ -50,8 +51,9 @@ typedef struct option_spec {
     size_t offset;   /* of the field that receives the value */
     const char *help;
     const stereo_keyword *keywords;
-    int lowest, highest; /* both 0: no numbers */
-    const char *heading; /* starts a section of the help */
+    int lowest, highest;        /* both 0: no numbers */
+    const char *heading;        /* starts a section of the help */
+    const char *const *aliases; /* NULL, or further names that end with NULL */
 } option_spec;
 
 typedef struct command_line {

@@ -144,6 +144,26 @@ static const option_spec OWN_OPTIONS[] = {
 _Static_assert(MAX_PARAMETERS + sizeof OWN_OPTIONS / sizeof *OWN_OPTIONS <= MAX_OPTIONS,
                "raise MAX_OPTIONS");
 
+/* Starts of names that a release took, and that later options have made ambiguous. */
+static const struct {
+    const char *name, *starts[6];
+} ABBREVIATIONS[] = {{"align-rows", {"a", "al"}},
+                     {"depth", {"dep", "dept"}},
+                     {"lr-tolerance", {"l"}},
+                     {"max-work-group", {"max", "max-"}},
+                     {"min-disparity", {"mi", "min", "min-", "min-d"}},
+                     {"truth-scale", {"tr", "tru", "trut", "truth", "truth-"}},
+                     {"uniqueness", {"u", "un"}}};
+
+_Static_assert(sizeof ABBREVIATIONS <= MAX_ALIASES * sizeof(char *), "raise MAX_ALIASES");
+
+static const char *const *abbreviations_of(const char *name) {
+    for (size_t i = 0; i < sizeof ABBREVIATIONS / sizeof *ABBREVIATIONS; i++)
+        if (strcmp(ABBREVIATIONS[i].name, name) == 0)
+            return ABBREVIATIONS[i].starts;
+    return NULL;
+}
+
 const option_spec *option_table(void) {
     static option_spec table[MAX_OPTIONS];
     stereo_param_info info;
@@ -158,6 +178,8 @@ const option_spec *option_table(void) {
     }
     table[0].heading = "Matching";
     memcpy(&table[count], OWN_OPTIONS, sizeof OWN_OPTIONS);
+    for (option_spec *spec = table; spec->name; spec++)
+        spec->aliases = abbreviations_of(spec->name);
     return table;
 }
 
