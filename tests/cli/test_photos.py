@@ -44,8 +44,14 @@ class Photos(CommandTest):
             [self.write("a.mpo", plain)],
             [self.write("B.MPO", with_preview)],
             ["--side-by-side", "a.mpo"],
+            [self.write("renamed.jpg", plain)],
         ):
             np.testing.assert_array_equal(self.unpack(*arguments)[0], expected)
+
+    def test_a_jpeg_with_a_gain_map_is_one_picture(self):
+        photo = mpo([jpeg(np.hstack(VIEWS)), jpeg(VIEWS[0][::4, ::4, 0])], [0x030000, 0])
+        self.assert_refused([self.write("hdr.jpg", photo), "out.png"], 2, "expected 3 file names")
+        self.assertEqual(np.round(np.median(self.unpack("--side-by-side", "hdr.jpg")[0])), 9)
 
     def test_a_batch_takes_a_folder_of_mpo_files_and_not_the_jpegs_beside_them(self):
         left, right = map(jpeg, VIEWS)

@@ -27,7 +27,6 @@ typedef struct batch {
     session session;
     job_files folders;
     data_set benchmark; /* empty for folders of images */
-    bool takes_mpo_files;
     pair_list list;
     batch_links links;
     int first_pair, pair_step, task_count; /* this shard's share of the list */
@@ -172,10 +171,9 @@ static exit_status run_batch(batch *self, const char *const *operands) {
     if (status == EXIT_DONE)
         status = session_open(&self->session, self->given, &params, &config, NULL, true);
     if (status == EXIT_DONE)
-        status = self->benchmark.count
-                     ? list_scene_pairs(&self->benchmark, &self->list)
-                     : pair_list_read(&self->list, operands, input_count(self->given),
-                                      self->takes_mpo_files);
+        status = self->benchmark.count ? list_scene_pairs(&self->benchmark, &self->list)
+                                       : pair_list_read(&self->list, operands,
+                                                        input_count(self->given), self->given->mpo);
     if (status == EXIT_DONE)
         status = prepare_folders(self->given, &self->folders);
     if (status == EXIT_DONE)
@@ -210,9 +208,8 @@ static exit_status run(const options *given, int operand_count, const char *cons
         return STOP(EXIT_FAILED, "there is not enough memory to start; free some");
     options chosen = *given;
     self->given = &chosen;
-    self->takes_mpo_files = has_one_folder && holds_mpo_files(operands[0]);
-    chosen.side_by_side |= self->takes_mpo_files;
-    const bool is_benchmark = has_one_folder && !self->takes_mpo_files;
+    chosen.mpo = has_one_folder && holds_mpo_files(operands[0]);
+    const bool is_benchmark = has_one_folder && !chosen.mpo;
     /* A benchmark's own folder may take the results, whose names differ from the images'. */
     const char *const without_inputs[] = {NULL, NULL, operands[1]};
     self->folders = job_files_named(&chosen, is_benchmark ? without_inputs : operands);

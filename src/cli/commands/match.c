@@ -55,10 +55,20 @@ static exit_status match_files(const options *given, int operand_count,
     return match_pair(given, &params, &files);
 }
 
+/* Phones and photo managers also save them as .jpg. Only its pictures tell such a file from a
+ * JPEG that has a gain map or a depth map attached. */
+static bool is_mpo_file(const char *path) {
+    stereo_pair *pair = NULL;
+    const bool found = is_mpo_name(path) || stereo_pair_load_packed(path, STEREO_PACKING_MPO, NULL,
+                                                                    &pair, NULL) == STEREO_OK;
+    stereo_pair_free(pair);
+    return found;
+}
+
 /* An MPO file needs no option to say that it holds both views. */
 static exit_status run(const options *given, int operand_count, const char *const *operands) {
     options chosen = *given;
-    chosen.side_by_side |= operand_count == 2 && is_mpo_name(operands[0]);
+    chosen.mpo = operand_count == 2 && input_count(given) == 2 && is_mpo_file(operands[0]);
     return match_files(&chosen, operand_count, operands);
 }
 

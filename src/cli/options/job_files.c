@@ -9,7 +9,7 @@ bool is_mpo_name(const char *path) {
 }
 
 stereo_packing packing_of(const options *given, const char *path) {
-    if (is_mpo_name(path))
+    if (given->mpo || is_mpo_name(path))
         return STEREO_PACKING_MPO;
     if (given->over_under)
         return STEREO_PACKING_OVER_UNDER;

@@ -15,7 +15,7 @@ typedef struct job_files {
 
 /* The operands before OUT. */
 static inline int input_count(const options *given) {
-    return given->side_by_side || given->cross_eyed || given->over_under ? 1 : 2;
+    return given->side_by_side || given->cross_eyed || given->over_under || given->mpo ? 1 : 2;
 }
 
 /* Whether the name ends in .mpo, in any case. */

@@ -41,6 +41,7 @@ typedef struct options {
     const char *depth, *cloud, *rectified_left, *rectified_right;
 
     bool side_by_side, cross_eyed, over_under;
+    bool mpo; /* no option: the command sets it for such input */
     int input_bits, bayer, diagnose;
     bool verify;
     const char *preview, *depth_picture, *confidence, *right_disparity, *occlusion;
