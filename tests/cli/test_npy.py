@@ -1,7 +1,7 @@
 """NumPy's .npy files, as outputs, as maps and as images."""
 
 import numpy as np
-from command_test import CommandTest, main, shifted_pair
+from command_test import CommandTest, main, read_image, shifted_pair
 
 
 class Npy(CommandTest):
@@ -35,6 +35,17 @@ class Npy(CommandTest):
         for store in np.asfortranarray, lambda view: view * np.uint16(257), lambda view: view / 255:
             names = [self.save(f"{side}.npy", store(view)) for side, view in enumerate(pair)]
             np.testing.assert_array_equal(self.match(*names), expected)
+
+    def test_a_batch_takes_arrays_where_there_are_no_other_images(self):
+        left, right = shifted_pair(5)
+        for side in "left", "right":
+            (self.folder / side).mkdir()
+        self.save("left/1.npy", left)
+        self.write("right/1.png", right)
+        self.save("right/1.npy", np.ones(3))
+        self.stereo("batch", "--backend=cpu", "--format=pfm", "left", "right", "out")
+        expected = self.match(*self.write_pair(left, right))
+        np.testing.assert_array_equal(read_image(self.folder / "out/1.pfm"), expected)
 
     def test_a_mask_of_booleans(self):
         wanted = np.zeros((48, 96), bool)

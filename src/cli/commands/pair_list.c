@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <dirent.h>
 #include <errno.h>
+#include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -24,6 +25,10 @@ static bool is_visible_file(const struct dirent *entry) {
 
 static int is_image(const struct dirent *entry) {
     return is_visible_file(entry) && stereo_is_image_name(entry->d_name);
+}
+
+static int is_array(const struct dirent *entry) {
+    return is_visible_file(entry) && fnmatch("*.npy", entry->d_name, FNM_CASEFOLD) == 0;
 }
 
 static int is_mpo(const struct dirent *entry) {
@@ -52,6 +57,10 @@ static exit_status add_folder(pair_list *list, int side, bool mpo_files) {
     const char *folder = list->folders[side];
     struct dirent **entries;
     int count = scandir(folder, &entries, mpo_files ? is_mpo : is_image, NULL);
+    if (count == 0) { /* beside images, arrays are more likely depths or labels */
+        free(entries);
+        count = scandir(folder, &entries, is_array, NULL);
+    }
     if (count < 0)
         return STOP(EXIT_FAILED, "cannot list %s: %s; name a folder of images", folder,
                     strerror(errno));
@@ -65,7 +74,8 @@ static exit_status add_folder(pair_list *list, int side, bool mpo_files) {
     }
     free(entries);
     if (count == 0)
-        return STOP(EXIT_FAILED, "%s has no PNG, JPEG, TIFF, BMP, PGM or PPM file; %s", folder,
+        return STOP(EXIT_FAILED, "%s has no PNG, JPEG, TIFF, BMP, PGM, PPM or .npy file; %s",
+                    folder,
                     holds_mpo_files(folder)
                         ? "for its MPO files, give only it and the output folder, with no layout"
                         : "name the folder that holds the images themselves");

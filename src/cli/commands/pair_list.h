@@ -26,8 +26,9 @@ typedef struct pair_list {
 
 bool holds_mpo_files(const char *folder);
 
-/* Lists images, or else MPO files alone, since cameras save a JPEG of one view beside each. Hidden
- * files are left out. Call pair_list_free whatever the result. */
+/* Lists images, or else MPO files alone, since cameras save a JPEG of one view beside each. A
+ * folder without images may hold .npy arrays. Hidden files are left out. Call pair_list_free
+ * whatever the result. */
 exit_status pair_list_read(pair_list *list, const char *const *folders, int folder_count,
                            bool mpo_files);
 
