@@ -88,6 +88,13 @@ class Rules(EvalTest):
             report = self.score([-1, 5.0625, 12], truth, "--clip", 10, "--round")
             self.assert_has(report, mean_error_valid=0)
 
+    def test_a_downscaled_map_of_an_odd_size(self):
+        for factor in (2, 4):
+            whole = np.kron([[1, 2, 3], [4, 5, 6]], np.ones((factor, factor))) * factor
+            truth = np.pad(whole, (0, factor - 1), "edge")
+            report = self.score([[1, 2, 3], [4, 5, 6]], truth)
+            self.assert_has(report, enlargement=factor, valid_pixels=truth.size, mean_error_valid=0)
+
     def test_agrees_with_the_independent_scorer(self):
         found = self.match(SAMPLE / "left.png", SAMPLE / "right.png", "--window=5")
         mask = SAMPLE / "mask.png"

@@ -1,10 +1,15 @@
 /* stereo_score_map: prepares copies of both maps as the benchmarks do, and counts their errors. */
 #include <math.h>
 
+#include "core/integer.h"
 #include "io/arguments.h"
 #include "io/draw/error_picture.h"
 #include "io/log.h"
 #include "io/maps/metrics.h"
+
+enum {
+    MAX_ENLARGEMENT = 4
+};
 
 typedef struct evaluation {
     stereo_score_options options;
@@ -38,12 +43,19 @@ static stereo_status accept_options(const stereo_score_options *given,
     return stereo_check_names(&picture, 1, NULL, 0, error);
 }
 
-/* Middlebury scores half- and quarter-size maps against the full-size truth. */
+/* Middlebury scores half- and quarter-size maps against the full-size truth. As in a downscale, the
+ * sides are rounded down. 0 if no factor fits. */
+static int enlargement_between(const stereo_image *small, const stereo_image *large) {
+    for (int factor = 1; factor <= MAX_ENLARGEMENT; factor *= 2)
+        if (small->width == large->width / factor && small->height == large->height / factor)
+            return factor;
+    return 0;
+}
+
 static stereo_status check_sizes(evaluation *job, stereo_error *error) {
     const stereo_image *small = &job->estimate, *large = &job->truth, *mask = &job->mask;
-    const int factor = job->enlargement = large->width / small->width;
-    if ((factor != 1 && factor != 2 && factor != 4) || small->width * factor != large->width ||
-        small->height * factor != large->height)
+    job->enlargement = enlargement_between(small, large);
+    if (!job->enlargement)
         return FAIL(error, STEREO_ERROR_SIZE,
                     "the sizes differ: %s is %dx%d and %s is %dx%d; give the estimate, then a "
                     "truth of 1, 2 or 4 times its size",
@@ -84,15 +96,18 @@ static float adjust_estimate(const evaluation *job, float value) {
     return job->options.round ? roundf(value) : value;
 }
 
+/* The columns and rows that rounding left over repeat the estimate's last. */
 static void prepare_maps(const evaluation *job, stereo_image *estimate, stereo_image *truth) {
+    const int last_x = job->estimate.width - 1, last_y = job->estimate.height - 1;
     for (int y = 0; y < truth->height; y++) {
-        const float *given_estimate = image_row(&job->estimate, y / job->enlargement);
+        const float *given_estimate =
+            image_row(&job->estimate, min_int(y / job->enlargement, last_y));
         const float *given_truth = image_row(&job->truth, y);
         float *found = image_row(estimate, y), *expected = image_row(truth, y);
         for (int x = 0; x < truth->width; x++) {
             const bool scored =
                 isfinite(given_truth[x]) && (!job->mask.pixels || is_white(&job->mask, x, y));
-            found[x] = adjust_estimate(job, given_estimate[x / job->enlargement]);
+            found[x] = adjust_estimate(job, given_estimate[min_int(x / job->enlargement, last_x)]);
             expected[x] = scored ? given_truth[x] : INFINITY;
         }
     }
