@@ -10,9 +10,8 @@
 #include "io/path.h"
 
 enum {
-    /* Only this much of an array is unpacked, so remap tables beside the matrices cost nothing. */
-    ARRAY_START_BYTES = 4096,
-    MAX_PACKING_RATIO = 100 /* measured numbers pack by far less */
+    /* Only this much of an array is unpacked, so remap tables and zip bombs cost nothing. */
+    ARRAY_START_BYTES = 4096
 };
 
 /* Text has four bytes a character, or one. Only ASCII matters here. */
@@ -78,10 +77,6 @@ static bool scan_entry(zip_t *archive, zip_uint64_t index, field_list *list, ste
     zip_stat_t entry;
     if (zip_stat_index(archive, index, 0, &entry) != 0)
         return fail_as_damaged(zip_get_error(archive), cause);
-    if (entry.size > MAX_CALIBRATION_BYTES && entry.size / MAX_PACKING_RATIO > entry.comp_size)
-        return FAIL(cause, false,
-                    "%.60s in it would unpack to %.0f MiB, like a zip bomb; save only the matrices",
-                    entry.name, (double)(entry.size >> 20));
     if (!path_has_ending(entry.name, ".npy"))
         return FAIL(cause, false,
                     "it is a zip archive that holds %.60s, not NumPy's arrays; unpack it, and give "
