@@ -149,24 +149,47 @@ static stereo_status back_up(output_file *file, stereo_error *error) {
     return status;
 }
 
-/* Backups come first, as they need room in the folder and can be undone. The lock keeps an
- * interrupt from falling between two files. */
+/* An exchange leaves the earlier file under the temporary name, until output_release. A file system
+ * that cannot exchange loses it at once. */
+static bool put_in_place(output_file *file, bool may_be_undone) {
+    struct stat earlier;
+    const bool exists = lstat(file->target, &earlier) == 0;
+    if (may_be_undone && exists && S_ISREG(earlier.st_mode) &&
+        renameat2(AT_FDCWD, file->temporary, AT_FDCWD, file->target, RENAME_EXCHANGE) == 0) {
+        file->placing = PLACED_BY_EXCHANGE;
+        return true;
+    }
+    if (rename(file->temporary, file->target) != 0)
+        return false;
+    file->placing = exists ? PLACED_FOR_GOOD : PLACED_AS_NEW;
+    forget_temporary(file);
+    return true;
+}
+
+static void undo(output_file *file) {
+    if (file->backup)
+        rename(file->backup, file->target);
+    else if (file->placing == PLACED_AS_NEW)
+        unlink(file->target);
+    else if (file->placing == PLACED_BY_EXCHANGE && rename(file->temporary, file->target) == 0)
+        forget_temporary(file);
+}
+
+/* Backups come first, as they need room in the folder. The lock keeps an interrupt from falling
+ * between two files. */
 stereo_status output_publish(output_file *files, int count, stereo_error *error) {
+    while (count > 0 && !files[count - 1].temporary)
+        count--;
     stereo_status status = STEREO_OK;
     pthread_mutex_lock(&pending_lock);
     for (int i = 0; !status && i < count; i++)
         if (files[i].keeps_backup)
             status = back_up(&files[i], error);
-    for (output_file *file = files; file < files + count; file++) {
-        if (!status && file->temporary) {
-            if (rename(file->temporary, file->target) == 0)
-                forget_temporary(file);
-            else
-                status = fail_with_errno(file, error);
-        }
-        if (status && file->backup)
-            rename(file->backup, file->target);
-    }
+    for (int i = 0; !status && i < count; i++)
+        if (files[i].temporary && !put_in_place(&files[i], i + 1 < count))
+            status = fail_with_errno(&files[i], error);
+    for (int i = 0; status && i < count; i++)
+        undo(&files[i]);
     pthread_mutex_unlock(&pending_lock);
     return status;
 }

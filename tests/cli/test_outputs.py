@@ -115,16 +115,29 @@ class Placing(CommandTest):
         with subprocess.Popen(["timeout", "60", "head", "-c1", "pipe.pfm"], cwd=self.folder):
             self.assert_refused(["--backend=cpu", *pair, "out.png", *depth], 1, "Broken pipe")
 
-    def wait_for_written_temporary(self):
+    def wait_for_written_temporaries(self, count):
         deadline = time.monotonic() + 60
         while time.monotonic() < deadline:
             try:
-                if any(path.stat().st_size > 1 for path in self.folder.glob(".stereo-*")):
+                if sum(path.stat().st_size > 1 for path in self.folder.glob(".stereo-*")) >= count:
                     return
-            except FileNotFoundError:  # the probe came and went
+            except FileNotFoundError:  # the trial file came and went
                 pass
             time.sleep(0.005)
         self.fail("no temporary file appeared")
+
+    def test_a_failed_rename_undoes_the_others(self):
+        self.write("out.png", b"an earlier result")
+        os.mkfifo(self.folder / "stall.png")
+        before = self.listing()
+        outputs = "--preview=new.png", "--confidence=late.png", "--depth-picture=stall.png"
+        job = "--backend=cpu", *self.pair, "out.png", *outputs
+        process = self.start(*job, stderr=subprocess.PIPE)
+        self.wait_for_written_temporaries(3)
+        (self.folder / "late.png").mkdir()
+        (self.folder / "stall.png").read_bytes()
+        self.assertIn(b"cannot write late.png", process.communicate(timeout=60)[1])
+        self.assertEqual(self.listing(), before)
 
     def test_signals_leave_no_temporary_file(self):
         self.write("out.png", b"an earlier result")
@@ -138,7 +151,7 @@ class Placing(CommandTest):
 
             with subprocess.Popen(command, cwd=self.folder, preexec_fn=allow) as process:
                 try:
-                    self.wait_for_written_temporary()
+                    self.wait_for_written_temporaries(1)
                 finally:
                     process.send_signal(number)
             self.assertEqual(process.returncode, -number)
