@@ -70,6 +70,10 @@ class Sample(DiagnosisTest):
         self.assert_finds(None, RIGHT, LEFT, "--min-disparity=-64")
         self.assert_finds(None, RIGHT, LEFT, "--diagnose=off")
 
+    def test_swapped_by_the_estimated_range_alone(self):
+        for pair in shifted_pair(-100, 1920, 1080), (LEFT, np.roll(RIGHT, 125, axis=1)):
+            self.assert_finds("swapped", *pair, "--disparities=auto")
+
     def test_row_offset_is_measured(self):
         for offset in (1, -1.5, 4, -23.25, 90):
             self.assert_row_error(

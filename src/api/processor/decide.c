@@ -69,13 +69,15 @@ static stereo_status diagnose(const stereo_params *asked, job *work, stereo_erro
     work->diagnosis.size = sizeof work->diagnosis;
     const stereo_status status =
         diagnose_frame(&work->config, &work->frame, asked->align_rows, &work->diagnosis, error);
+    const int highest = work->params.min_disparity + work->params.disparities - 1;
+    /* On fine texture the corners find too little, but the range's estimate still shows it. */
+    if (!work->diagnosis.finding && highest < 0)
+        work->diagnosis.finding = STEREO_FINDING_SWAPPED;
     if (work->diagnosis.finding == STEREO_FINDING_SWAPPED && expects_negative(asked, work))
         work->diagnosis.finding = STEREO_FINDING_NONE;
     /* The nearest corners may lie on what the mask hides, such as the robot itself. */
     if (work->frame.mask)
-        work->diagnosis.nearest =
-            fminf(work->diagnosis.nearest,
-                  (float)(work->params.min_disparity + work->params.disparities - 1));
+        work->diagnosis.nearest = fminf(work->diagnosis.nearest, (float)highest);
     work->result.diagnosis = &work->diagnosis;
     return status;
 }
