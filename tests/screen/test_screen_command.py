@@ -141,6 +141,17 @@ class DepthLimits(CommandTest):
         job = (*SAMPLE_PAIR, "out.pfm", "--backend=cpu", "--focal=500", "--baseline=10cm")
         self.assertIn("check --max-depth", self.stereo(*job, "--max-depth=5mm").stderr)
 
+    def test_a_small_part_within_them_gets_no_warning_unless_little_matches(self):
+        rig = "--backend=cpu", "--focal=500", "--baseline=10cm"
+        done = self.stereo(*SAMPLE_PAIR, "out.pfm", *rig, "--max-depth=1.2")
+        self.assertRegex(done.stdout, r"valid +(1\d|[2-9])\.\d%")
+        self.assertEqual(done.stderr, "")
+        views = [view.copy() for view in shifted_pair(9, 320, 200)]
+        for view in views:
+            view[:185] = 128
+        done = self.stereo(*self.write_pair(*views), "out.pfm", *rig, "--max-depth=100")
+        self.assertIn("too little texture", done.stderr)
+
     def test_they_need_a_calibration(self):
         self.assert_refused([*SAMPLE_PAIR, "out.pfm", "--max-depth=5"], 2, "--calib")
 

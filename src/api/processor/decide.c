@@ -8,6 +8,7 @@
 #include "api/processor/processor.h"
 #include "core/integer.h"
 #include "core/notice.h"
+#include "core/params.h"
 #include "core/rectangle.h"
 #include "geometry/rig.h"
 
@@ -187,8 +188,7 @@ static stereo_status decide_frame(stereo_processor *self, bool diagnoses, job *w
     const bool is_estimated = self->given.params.disparities == STEREO_AUTO;
     if (diagnoses || is_estimated) {
         monitor_survey(watcher, &work->config, &work->frame, params);
-        notes->sampled = watcher->latest.tried;
-        notes->matching = watcher->latest.matched;
+        notes->survey = (survey_totals){watcher->latest.tried, watcher->latest.matched, 0};
     }
     if (is_estimated && watcher->hold)
         notes->outgrew_range = !widen_range(&work->config, watcher->held_nearest, params);
@@ -196,14 +196,18 @@ static stereo_status decide_frame(stereo_processor *self, bool diagnoses, job *w
     return diagnoses ? diagnose_in_video(self, work, error) : STEREO_OK;
 }
 
-/* Corners miss a lone near object, and with a mask they are not asked. The map then has to show it,
- * which it cannot with the range check. So in both cases the pair is surveyed too. */
+/* Corners miss a lone near object, and are ignored under a mask. The range check hides such an
+ * object in the map, and depth limits hide how much was measured. A survey sees both. */
+static bool needs_survey(const stereo_params *asked, const job *work) {
+    return params_limit_depth(asked) ||
+           (asked->disparities != STEREO_AUTO && (asked->range_check || work->frame.mask));
+}
+
 static stereo_status diagnose_alone(const stereo_params *asked, job *work, stereo_error *error) {
     const stereo_status status = diagnose(asked, work, error);
-    if (status || asked->disparities == STEREO_AUTO || !(asked->range_check || work->frame.mask))
+    if (status || !needs_survey(asked, work))
         return status;
-    return monitor_find_excess(&work->config, &work->frame, &work->params, &work->notes.excess,
-                               error);
+    return survey_alone(&work->config, &work->frame, &work->params, &work->notes.survey, error);
 }
 
 static stereo_status decide_mask(const stereo_processor *self, const stereo_image *mask,

@@ -6,16 +6,16 @@
 #include "api/processor/input.h"
 #include "api/processor/mask.h"
 #include "api/processor/matcher_cache.h"
+#include "api/processor/monitor.h"
 #include "api/processor/right_view.h"
 #include "api/processor/warnings.h"
 
 /* What is known of a frame apart from its map. */
 typedef struct frame_notes {
-    bool blind;            /* so no matcher took it */
-    bool starts_afresh;    /* its matcher has no history */
-    bool outgrew_range;    /* an estimated range can widen no further */
-    int sampled, matching; /* patches of its survey, if it had one */
-    int excess;            /* disparities by which a pair alone goes beyond its range */
+    bool blind;         /* so no matcher took it */
+    bool starts_afresh; /* its matcher has no history */
+    bool outgrew_range; /* an estimated range can widen no further */
+    survey_totals survey;
     stereo_status failure; /* of a wait that was made for it early */
 } frame_notes;
 

@@ -140,17 +140,20 @@ stereo_diagnosis monitor_verdict(const monitor *self) {
     return verdict;
 }
 
-stereo_status monitor_find_excess(const stereo_config *config, const stereo_frame *frame,
-                                  const stereo_params *params, int *excess, stereo_error *error) {
+stereo_status survey_alone(const stereo_config *config, const stereo_frame *frame,
+                           const stereo_params *params, survey_totals *totals,
+                           stereo_error *error) {
     monitor alone = {0};
     if (!buffer_reserve(&alone.memory, shape_of_views(config).size.width, SURVEY_COLUMN_BYTES,
                         NULL))
         return out_of_memory(error);
-    *excess = 0;
+    *totals = (survey_totals){0};
     for (int phase = 0; phase < SURVEY_PHASES; phase++) {
         alone.phase = phase;
         monitor_survey(&alone, config, frame, params);
-        *excess = max_int(*excess, alone.latest.nearest - highest_of(params));
+        totals->tried += alone.latest.tried;
+        totals->matched += alone.latest.matched;
+        totals->excess = max_int(totals->excess, alone.latest.nearest - highest_of(params));
     }
     buffer_free(&alone.memory);
     return STEREO_OK;

@@ -45,10 +45,15 @@ void monitor_accept(monitor *self, const stereo_diagnosis *diagnosis);
 /* The latest diagnosis, with what the surveys have seen beyond the range since. */
 stereo_diagnosis monitor_verdict(const monitor *self);
 
-/* For a pair alone: by how many disparities the surveys of all phases find the scene beyond the top
- * of the range. */
-stereo_status monitor_find_excess(const stereo_config *config, const stereo_frame *frame,
-                                  const stereo_params *params, int *excess, stereo_error *error);
+/* All zero for a pair that had no survey. */
+typedef struct survey_totals {
+    int tried, matched; /* patches */
+    int excess;         /* disparities by which a pair alone goes beyond the top of its range */
+} survey_totals;
+
+/* Surveys a pair that is not part of a video, in every phase. */
+stereo_status survey_alone(const stereo_config *config, const stereo_frame *frame,
+                           const stereo_params *params, survey_totals *totals, stereo_error *error);
 
 /* Forgets earlier frames, and keeps the memory. */
 void monitor_reset(monitor *self);

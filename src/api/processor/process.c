@@ -9,13 +9,16 @@ enum {
     FEW_PATCHES_DIVISOR = 10
 };
 
+static bool few_patches_match(survey_totals patches) {
+    return patches.matched * FEW_PATCHES_DIVISOR < patches.tried;
+}
+
 static map_counts count_frame(const job *work) {
     map_counts counts = count_map(&work->config, &work->params, &work->frame, VIDEO_COUNTED_ROWS);
     /* Without the confidence, only the survey can tell that a filled map is mostly guessed. */
-    const frame_notes *notes = &work->notes;
-    if (params_fill(&work->params) && !work->frame.confidence &&
-        notes->matching * FEW_PATCHES_DIVISOR < notes->sampled)
-        counts.measured = counts.unmasked / notes->sampled * notes->matching;
+    const survey_totals patches = work->notes.survey;
+    if (params_fill(&work->params) && !work->frame.confidence && few_patches_match(patches))
+        counts.measured = counts.unmasked / patches.tried * patches.matched;
     return counts;
 }
 
@@ -29,7 +32,8 @@ static void add_warnings(stereo_processor *self, job *work) {
                               .rig = work->config.rig,
                               .diagnosis = work->result.diagnosis,
                               .counts = video ? count_frame(work) : work->counts,
-                              .excess = work->notes.excess,
+                              .excess = work->notes.survey.excess,
+                              .few_patches_match = few_patches_match(work->notes.survey),
                               .is_mosaic = work->is_mosaic,
                               .blind = work->notes.blind,
                               .outgrew_range = work->notes.outgrew_range,

@@ -4,12 +4,14 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "core/params.h"
 #include "features/diagnosis.h"
 #include "geometry/rig.h"
 
 enum {
     FEW_MEASURED_PERCENT = 25, /* the public benchmarks' scenes stay above this */
     FEW_UNMASKED_DIVISOR = 8,  /* a mask that leaves a smaller part is probably inverted */
+    NEARLY_EMPTY_PERCENT = 1,  /* depth limits that leave less are probably in the wrong unit */
     SMALL_IMAGE_SPECKLES = 8   /* an image with room for fewer speckles loses real surfaces too */
 };
 
@@ -152,12 +154,18 @@ static bool is_nearly_all_masked(map_counts counts) {
     return counts.unmasked < counts.pixels / FEW_UNMASKED_DIVISOR;
 }
 
+/* Then the pixels that the map lacks may be just those that the user did not want. */
+static bool is_thinned_by_limits(const pair_facts *facts) {
+    return params_limit_depth(facts->searched) && !facts->few_patches_match &&
+           !is_nearly_all_masked(facts->counts);
+}
+
 static likely_cause cause_of_few_measured(const pair_facts *facts) {
     const stereo_params *params = facts->searched;
     if (is_nearly_all_masked(facts->counts))
         return (likely_cause){
             "nothing is matched where the mask is black or the image is NaN; check ", "mask"};
-    if (params->min_depth > 0 || params->max_depth > 0)
+    if (is_thinned_by_limits(facts))
         return (likely_cause){"most of the scene may lie outside the depth limits; check ",
                               params->max_depth > 0 ? "max-depth" : "min-depth"};
     if (params->min_confidence > STEREO_CONFIDENCE_MEASURED)
@@ -186,7 +194,8 @@ static void warn_of_few_measured(const pair_facts *facts, warning_list *list) {
     const map_counts counts = facts->counts;
     const size_t wanted = is_nearly_all_masked(counts) ? counts.pixels : counts.unmasked;
     const double share = percent_of(counts.measured, wanted);
-    if (share >= FEW_MEASURED_PERCENT * persistence(facts, STEREO_FINDING_FEW_MEASURED))
+    const int least = is_thinned_by_limits(facts) ? NEARLY_EMPTY_PERCENT : FEW_MEASURED_PERCENT;
+    if (share >= least * persistence(facts, STEREO_FINDING_FEW_MEASURED))
         return;
     const likely_cause cause = cause_of_few_measured(facts);
     const bool guessed = counts.valid > wanted / 2;

@@ -27,7 +27,8 @@ typedef struct pair_facts {
     const stereo_rig *rig;             /* may be NULL */
     const stereo_diagnosis *diagnosis; /* NULL if it was skipped */
     map_counts counts;
-    int excess; /* disparities beyond the top of the range, by a survey */
+    int excess;             /* disparities beyond the top of the range, by a survey */
+    bool few_patches_match; /* by a survey, which the depth limits do not affect */
     bool is_mosaic;
     /* In a video: */
     bool blind, outgrew_range;
