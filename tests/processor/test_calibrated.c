@@ -86,6 +86,21 @@ static void the_order_may_change_with_frames_in_flight(void **state) {
     stereo_processor_destroy(processor);
 }
 
+static void old_rigs_leave_the_cache_but_outlive_it_in_results(void **state) {
+    (void)state;
+    set_up_reversed_rig();
+    stereo_processor *processor = usual_processor((stereo_processor_options){0});
+    const stereo_result *first = process_raw(processor, &pixels);
+    for (int i = 1; i <= 40; i++) {
+        calibration.baseline = i;
+        stereo_result_release(process_raw(processor, &pixels));
+    }
+    calibration.baseline = 0;
+    assert_ptr_not_equal(process_raw(processor, &pixels)->rig, first->rig);
+    assert_int_equal(camera_of(first), 0);
+    stereo_processor_destroy(processor);
+}
+
 static void depth_and_points_follow_the_baseline(void **state) {
     (void)state;
     render_wall(&pixels, DISPARITY, 0);
@@ -169,6 +184,7 @@ int main(void) {
         cmocka_unit_test(a_black_pair_leaves_the_order_open),
         cmocka_unit_test(each_pair_of_a_batch_has_its_own_order),
         cmocka_unit_test(the_order_may_change_with_frames_in_flight),
+        cmocka_unit_test(old_rigs_leave_the_cache_but_outlive_it_in_results),
         cmocka_unit_test(depth_and_points_follow_the_baseline),
         cmocka_unit_test(rectified_views_are_8_bit_rgb_or_grey),
         cmocka_unit_test(the_status_says_whether_a_failure_will_recur),

@@ -119,10 +119,10 @@ static stereo_status decide_view(stereo_processor *self, const stereo_calibratio
     if (!input_resize(&work->input, how, self->video.buffer_owner))
         return out_of_memory(error);
     describe_frame(&self->config, work);
-    const stereo_status status = calibration
-                                     ? rig_cache_choose(&self->rigs, &request, &work->frame,
-                                                        self->options.video, &work->config, error)
-                                     : STEREO_OK;
+    const stereo_status status =
+        calibration ? rig_cache_choose(&self->rigs, &request, &work->frame, self->options.video,
+                                       &work->config, &work->rigs, error)
+                    : STEREO_OK;
     return status || !fits_rig ? status : fit_rig(self, request.view.crop, work, error);
 }
 

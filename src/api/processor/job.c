@@ -157,6 +157,7 @@ void job_destroy(job *self) {
     right_view_free(&self->right);
     mask_buffers_free(&self->masks[0]);
     mask_buffers_free(&self->masks[1]);
+    rig_lease_end(&self->rigs);
     fitted_rig_free(&self->fitted);
     buffer_free(&self->disparity);
     buffer_free(&self->confidence);

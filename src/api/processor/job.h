@@ -7,6 +7,7 @@
 #include "api/processor/mask.h"
 #include "api/processor/matcher_cache.h"
 #include "api/processor/monitor.h"
+#include "api/processor/rig_cache.h"
 #include "api/processor/right_view.h"
 #include "api/processor/warnings.h"
 
@@ -29,6 +30,7 @@ typedef struct job {
     input_pair input;
     mask_buffers masks[2];
     const uint8_t *right_mask; /* NULL unless the right view has missing data */
+    rig_lease rigs;
     fitted_rig fitted;
     bool is_mosaic;       /* by its looks, though it was given as grey */
     stereo_config config; /* the matcher's */

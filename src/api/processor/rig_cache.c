@@ -7,6 +7,10 @@
 #include "core/notice.h"
 #include "geometry/calibration.h"
 
+enum {
+    MAX_CACHED_RIGS = 32
+};
+
 /* Makes it a calibration of the images that the matcher takes. */
 static stereo_status fit_calibration(const rig_request *request, stereo_calibration *calibration,
                                      stereo_error *error) {
@@ -35,9 +39,20 @@ static void notify_of_scaling(const rig_request *request, const stereo_config *c
 }
 
 static void destroy_entry(cached_rig *entry) {
-    stereo_rig_destroy(entry->in_order);
-    stereo_rig_destroy(entry->reversed);
+    rig_release(entry->in_order);
+    rig_release(entry->reversed);
     free(entry);
+}
+
+static void keep_first(rig_cache *self, int count) {
+    cached_rig **link = &self->first;
+    for (; *link && count > 0; count--)
+        link = &(*link)->next;
+    while (*link) {
+        cached_rig *entry = *link;
+        *link = entry->next;
+        destroy_entry(entry);
+    }
 }
 
 /* If the calibration's first camera is not the left one, the images may come in its order or from
@@ -55,27 +70,41 @@ static stereo_status make_rigs(cached_rig *entry, view_choice view, stereo_error
     return rig_create(&reversed, view, &entry->reversed, error);
 }
 
-static stereo_status find_or_add(rig_cache *self, const rig_request *request,
-                                 const stereo_config *config, cached_rig **found,
-                                 stereo_error *error) {
+static stereo_status create_entry(const rig_request *request, const stereo_calibration *calibration,
+                                  cached_rig **created, stereo_error *error) {
+    cached_rig *entry = malloc(sizeof *entry);
+    if (!entry)
+        return out_of_memory(error);
+    *entry = (cached_rig){.calibration = *calibration};
+    const stereo_status status = make_rigs(entry, request->view, error);
+    if (status)
+        destroy_entry(entry);
+    else
+        *created = entry;
+    return status == STEREO_ERROR_ARGUMENT ? STEREO_ERROR_CALIBRATION : status;
+}
+
+/* Finds or makes the request's entry, and puts it first. */
+static stereo_status fetch(rig_cache *self, const rig_request *request, const stereo_config *config,
+                           stereo_error *error) {
     stereo_calibration calibration;
     stereo_status status = fit_calibration(request, &calibration, error);
     if (status)
         return status;
-    for (*found = self->first; *found; *found = (*found)->next)
-        if (calibrations_are_equal(&(*found)->calibration, &calibration))
-            return STEREO_OK;
-    cached_rig *entry = malloc(sizeof *entry);
-    if (!entry)
-        return out_of_memory(error);
-    *entry = (cached_rig){.calibration = calibration, .next = self->first};
-    status = make_rigs(entry, request->view, error);
-    if (status) {
-        destroy_entry(entry);
-        return status == STEREO_ERROR_ARGUMENT ? STEREO_ERROR_CALIBRATION : status;
+    cached_rig **link = &self->first;
+    while (*link && !calibrations_are_equal(&(*link)->calibration, &calibration))
+        link = &(*link)->next;
+    cached_rig *entry = *link;
+    if (entry) {
+        *link = entry->next;
+    } else {
+        if ((status = create_entry(request, &calibration, &entry, error)))
+            return status;
+        notify_of_scaling(request, config);
     }
-    notify_of_scaling(request, config);
-    *found = self->first = entry;
+    entry->next = self->first;
+    self->first = entry;
+    keep_first(self, MAX_CACHED_RIGS);
     return STEREO_OK;
 }
 
@@ -92,31 +121,44 @@ static stereo_status measure_row_error(const stereo_rig *rig, stereo_config conf
 }
 
 /* The calibration's order stands, unless the other fits far better. */
-static stereo_status choose_order(cached_rig *entry, const stereo_frame *frame, bool video,
-                                  stereo_config *config, stereo_error *error) {
+static stereo_status choose_order(const rig_lease *rigs, const stereo_frame *frame,
+                                  stereo_config *config, bool *is_sure, stereo_error *error) {
     float in_order, reversed;
-    stereo_status status = measure_row_error(entry->in_order, *config, frame, &in_order, error);
+    stereo_status status = measure_row_error(rigs->in_order, *config, frame, &in_order, error);
     if (!status)
-        status = measure_row_error(entry->reversed, *config, frame, &reversed, error);
+        status = measure_row_error(rigs->reversed, *config, frame, &reversed, error);
     if (status)
         return status;
-    config->rig = 2 * reversed < in_order ? entry->reversed : entry->in_order;
-    if (video && isfinite(fminf(in_order, reversed)))
-        entry->settled = config->rig;
+    config->rig = 2 * reversed < in_order ? rigs->reversed : rigs->in_order;
+    *is_sure = isfinite(fminf(in_order, reversed));
     return STEREO_OK;
 }
 
 stereo_status rig_cache_choose(rig_cache *self, const rig_request *request,
                                const stereo_frame *frame, bool video, stereo_config *config,
-                               stereo_error *error) {
-    cached_rig *entry;
+                               rig_lease *lease, stereo_error *error) {
+    rig_lease_end(lease);
     pthread_mutex_lock(&self->lock);
-    const stereo_status status = find_or_add(self, request, config, &entry, error);
+    stereo_status status = fetch(self, request, config, error);
+    if (!status) {
+        const cached_rig *entry = self->first;
+        *lease = (rig_lease){rig_share(entry->in_order), rig_share(entry->reversed)};
+        config->rig = entry->reversed ? entry->settled : entry->in_order;
+    }
     pthread_mutex_unlock(&self->lock);
-    if (status)
+    if (status || config->rig)
         return status;
-    config->rig = entry->reversed ? entry->settled : entry->in_order;
-    return config->rig ? STEREO_OK : choose_order(entry, frame, video, config, error);
+    bool is_sure = false;
+    status = choose_order(lease, frame, config, &is_sure, error);
+    if (video && is_sure) /* a video has one thread, so the entry is still the first */
+        self->first->settled = config->rig;
+    return status;
+}
+
+void rig_lease_end(rig_lease *self) {
+    rig_release(self->in_order);
+    rig_release(self->reversed);
+    *self = (rig_lease){0};
 }
 
 void rig_cache_forget_order(rig_cache *self) {
@@ -125,9 +167,5 @@ void rig_cache_forget_order(rig_cache *self) {
 }
 
 void rig_cache_free(rig_cache *self) {
-    while (self->first) {
-        cached_rig *entry = self->first;
-        self->first = entry->next;
-        destroy_entry(entry);
-    }
+    keep_first(self, 0);
 }

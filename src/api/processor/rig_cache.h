@@ -1,4 +1,4 @@
-/* The rigs of the calibrations seen so far, and the order of their cameras. */
+/* The rigs of the calibrations that were used last, and the order of their cameras. */
 #ifndef STEREO_API_PROCESSOR_RIG_CACHE_H
 #define STEREO_API_PROCESSOR_RIG_CACHE_H
 
@@ -15,11 +15,18 @@ typedef struct cached_rig {
     struct cached_rig *next;
 } cached_rig;
 
-/* Threads may share it. Rigs live as long as it does. */
+/* Threads may share it. */
 typedef struct rig_cache {
     pthread_mutex_t lock;
-    cached_rig *first;
+    cached_rig *first; /* the most recently used */
 } rig_cache;
+
+/* Keeps a pair's rigs alive, even once the cache has dropped them. Starts zeroed. */
+typedef struct rig_lease {
+    const stereo_rig *in_order, *reversed;
+} rig_lease;
+
+void rig_lease_end(rig_lease *self);
 
 /* For one cache, the downscale is always the same, and so is the view for one size. */
 typedef struct rig_request {
@@ -29,15 +36,14 @@ typedef struct rig_request {
     view_choice view;
 } rig_request;
 
-/* Sets config->rig for the frame, whose size the config has. Only in a video does one frame settle
- * the order for the next. */
+/* Sets config->rig for the frame, whose size the config has. The lease then holds that rig, in
+ * place of its earlier ones. Only in a video does one frame settle the order for the next. */
 stereo_status rig_cache_choose(rig_cache *self, const rig_request *request,
                                const stereo_frame *frame, bool video, stereo_config *config,
-                               stereo_error *error);
+                               rig_lease *lease, stereo_error *error);
 
 void rig_cache_forget_order(rig_cache *self);
 
-/* Destroy the matchers first. */
 void rig_cache_free(rig_cache *self);
 
 #endif
