@@ -10,10 +10,7 @@ static void block_matching(void **state) {
     } cases[] = {{1, 0, 1}, {15, 0, 16}, {17, 0, 17}, {31, 34, 33}, {31, 35, 1024}, {9, 31, 2048}};
     rng random = rng_for(3);
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        stereo_params params =
-            preset_params(STEREO_METHOD_SAD, STEREO_PRESET_STANDARD, cases[i].disparities);
-        params.window = cases[i].window;
-        params.prefilter_cap = cases[i].cap;
+        stereo_params params = window_params(cases[i].window, cases[i].cap, cases[i].disparities);
         params.speckle_size = 0;
         for (scenery kind = 0; kind < SCENERY_COUNT; kind++) {
             const test_pair pair = make_pair(&random, params.disparities + 70, 7, kind, &params);

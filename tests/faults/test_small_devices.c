@@ -168,26 +168,44 @@ static void launches_fit_a_watchdog(void **state) {
     expect_short_launches("portable", sgm(), 150);
 }
 
+/* A matcher on a G610, whose memory is the host's, and the map that it must give. */
+typedef struct unified_case {
+    stereo_params params;
+    test_pair pair;
+    int16_t *expected;
+    stereo_matcher *matcher;
+} unified_case;
+
+static unified_case open_unified_case(stereo_backend backend) {
+    layer.model = layer_model("g610");
+    unified_case self = {.params = sad(), .pair = usual_pair(150, 70)};
+    self.expected = reference_map(&self.params, self.pair);
+    self.matcher = create_matcher(emulated_config(backend, self.pair), &self.params, self.pair);
+    return self;
+}
+
+static void expect_right_frame(const unified_case *self, const stereo_frame *frame) {
+    memset(frame->disparity, 0, sizeof *self->expected * self->pair.width * self->pair.height);
+    assert_int_equal(stereo_match(self->matcher, frame, NULL), STEREO_OK);
+    expect_same_map(frame->disparity, self->expected, &self->params, self->pair);
+}
+
+static void close_unified_case(const unified_case *self) {
+    stereo_matcher_destroy(self->matcher);
+    free(self->expected);
+    free_pair(self->pair);
+}
+
 static void unified_memory_needs_no_copies(void **state) {
     (void)state;
-    layer.model = layer_model("g610");
-    const stereo_params params = sad();
-    const test_pair pair = usual_pair(150, 70);
-    int16_t *expected = reference_map(&params, pair);
-    stereo_matcher *matcher =
-        create_matcher(emulated_config(STEREO_BACKEND_AUTO, pair), &params, pair);
-    const stereo_frame frame = pinned_frame(matcher, pair);
+    const unified_case subject = open_unified_case(STEREO_BACKEND_AUTO);
+    const stereo_frame frame = pinned_frame(subject.matcher, subject.pair);
     layer.tally.copied_bytes = 0;
-    for (int i = 0; i < 2; i++) {
-        memset(frame.disparity, 0, sizeof *expected * pair.width * pair.height);
-        assert_int_equal(stereo_match(matcher, &frame, NULL), STEREO_OK);
-        expect_same_map(frame.disparity, expected, &params, pair);
-    }
+    for (int i = 0; i < 2; i++)
+        expect_right_frame(&subject, &frame);
     assert_int_equal(layer.tally.copied_bytes, 0);
     assert_int_equal(layer.live_mappings, 3);
-    stereo_matcher_destroy(matcher);
-    free(expected);
-    free_pair(pair);
+    close_unified_case(&subject);
 }
 
 static void deep_images_need_no_copies_either(void **state) {
@@ -210,20 +228,12 @@ static void deep_images_need_no_copies_either(void **state) {
 
 static void a_host_buffer_too_many_is_plain_memory(void **state) {
     (void)state;
-    layer.model = layer_model("g610");
-    const stereo_params params = sad();
-    const test_pair pair = usual_pair(150, 70);
-    int16_t *expected = reference_map(&params, pair);
-    stereo_matcher *matcher =
-        create_matcher(emulated_config(STEREO_BACKEND_OPENCL, pair), &params, pair);
+    const unified_case subject = open_unified_case(STEREO_BACKEND_OPENCL);
     const cl_ulong working_bytes = layer.model.real_bytes = layer.buffer_bytes;
-    const stereo_frame frame = pinned_frame(matcher, pair);
+    const stereo_frame frame = pinned_frame(subject.matcher, subject.pair);
     assert_int_equal(layer.buffer_bytes, working_bytes);
-    assert_int_equal(stereo_match(matcher, &frame, NULL), STEREO_OK);
-    expect_same_map(frame.disparity, expected, &params, pair);
-    stereo_matcher_destroy(matcher);
-    free(expected);
-    free_pair(pair);
+    expect_right_frame(&subject, &frame);
+    close_unified_case(&subject);
 }
 
 int main(void) {

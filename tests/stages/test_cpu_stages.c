@@ -75,10 +75,7 @@ static void extremes(void) {
     };
     rng random = rng_for(3);
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        stereo_params params =
-            preset_params(STEREO_METHOD_SAD, STEREO_PRESET_STANDARD, cases[i].disparities);
-        params.window = cases[i].window;
-        params.prefilter_cap = cases[i].cap;
+        stereo_params params = window_params(cases[i].window, cases[i].cap, cases[i].disparities);
         params.min_disparity = cases[i].first;
         params.uniqueness = cases[i].uniqueness;
         params.speckle_size = 2;

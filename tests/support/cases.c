@@ -120,6 +120,13 @@ stereo_params preset_params(stereo_method method, stereo_preset preset, int disp
     return params;
 }
 
+stereo_params window_params(int window, int prefilter_cap, int disparities) {
+    stereo_params params = preset_params(STEREO_METHOD_SAD, STEREO_PRESET_STANDARD, disparities);
+    params.window = window;
+    params.prefilter_cap = prefilter_cap;
+    return params;
+}
+
 stereo_params random_params(rng *random, int max_disparities) {
     stereo_params params = preset_params(STEREO_METHOD_SAD, STEREO_PRESET_RAW,
                                          rng_between(random, 1, max_disparities));

@@ -45,6 +45,9 @@ uint8_t *make_mask(const stereo_config *config, test_pair pair);
 
 stereo_params preset_params(stereo_method method, stereo_preset preset, int disparities);
 
+/* SAD `standard` with another window and prefilter. */
+stereo_params window_params(int window, int prefilter_cap, int disparities);
+
 /* Any window and count up to `max_disparities`, with each stage on or off. */
 stereo_params random_params(rng *random, int max_disparities);
 
