@@ -1,6 +1,7 @@
 #include "commands/driver_start.h"
 
 #include <pthread.h>
+#include <stdlib.h>
 
 #include "commands/process.h"
 
@@ -16,6 +17,9 @@ static void *list_devices(void *unused) {
 void start_drivers_early(stereo_backend backend) {
     if (backend != STEREO_BACKEND_AUTO && backend != STEREO_BACKEND_OPENCL)
         return;
+    /* NVIDIA's driver opens and closes a context in half the time with one hardware queue in place
+     * of eight, and one pair needs no more. */
+    setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", 0);
     /* A driver that runs out of memory may abort, before bad input has had its message. */
     if (is_limited(RLIMIT_AS) || is_limited(RLIMIT_DATA))
         return;

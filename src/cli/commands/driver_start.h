@@ -6,8 +6,8 @@
 
 #include <stereo/stereo.h>
 
-/* Starts the drivers on a thread, if this back end may use them. The first matcher waits for that,
- * and reports any failure. */
+/* For a run of one pair. Starts the drivers on a thread, if this back end may use them. The first
+ * matcher waits for that, and reports any failure. */
 void start_drivers_early(stereo_backend backend);
 
 /* While this holds, exit() is unsafe: it would run the destructors of a half-started driver. */
