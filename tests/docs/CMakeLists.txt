@@ -1,1 +1,2 @@
 stereo_add_python_test(readme)
+stereo_add_python_test(links)
