@@ -13,31 +13,12 @@
 #include "core/planes.h"
 #include "cpu/network.h"
 #include "cpu/pool.h"
+#include "cpu/sad.h"
 #include "geometry/rig.h"
 
 static inline winners winners_at(winners map, size_t pixel) {
     return (winners){map.disparity + pixel, map.cost + pixel};
 }
-
-typedef struct padded_image {
-    uint8_t *pixels; /* pixel (0, 0); each row goes on for a window's radius at both ends */
-    size_t stride;
-} padded_image;
-
-enum {
-    CACHE_LINE = 64,
-    MAX_TILE_COLUMNS = 256,
-    /* Matching reads this far beyond a padded image, for disparities that do not compete. */
-    IMAGE_SLACK = MAX_TILE_COLUMNS + 256
-};
-
-typedef struct sad_job {
-    extent size;
-    const stereo_params *params;
-    padded_image left, mirrored_right;
-    bool wide; /* costs take 32 bits, not 16 */
-    winners out;
-} sad_job;
 
 enum {
     CENSUS_BYTES = CENSUS_BITS / 8,
@@ -80,12 +61,18 @@ typedef struct sgm_job {
     winners out;
 } sgm_job;
 
+/* A bit for each of 64 pixels. */
+typedef struct run_word {
+    uint64_t valid, starts;
+} run_word;
+
 /* The horizontal runs of linked pixels, and the regions that they form. */
 typedef struct speckle_runs {
     int width, row_words;
     int range; /* in the map's units */
+    int max_size;
     int16_t *map;
-    uint64_t *starts;   /* for each row, a bit for each pixel but the first that starts a run */
+    run_word *words;    /* [row][row_words] */
     int32_t *first_run; /* for each row; its other runs have the numbers that follow */
     int32_t *parents;   /* for each run: another of its region, or minus the region's size */
 } speckle_runs;
@@ -110,9 +97,9 @@ typedef struct cpu_kernels {
     int (*lowest_patch_cost)(const uint8_t *patch, const uint8_t *places, int count, int width);
     void (*prefilter_row)(extent size, grey_image image, int y, int cap, uint8_t *filtered);
     void (*mirror_row)(const uint8_t *row, int width, uint8_t *mirrored);
-    /* `costs` has room for the columns, rounded up to vectors and then to windows, times the
-     * disparities, rounded up to vectors of 16-bit lanes, and for one vector before and after. */
-    void (*sad_tile)(const sad_job *job, span columns, span rows, void *costs);
+    /* `room` has sad_tile_bytes, for columns and disparities that are rounded up to vectors. If the
+     * tile `resumes`, it is as the tile above left it. */
+    void (*sad_tile)(const sad_job *job, span columns, span rows, bool resumes, void *room);
     /* Writes whole vectors, to CENSUS_BYTES planes. */
     void (*census_row)(const census_window *window, int width, uint8_t *planes, size_t stride);
     /* From such planes of the right view to row y of the candidates. */
@@ -124,19 +111,19 @@ typedef struct cpu_kernels {
     void (*aggregate_columns)(const sgm_job *job, span columns, span strip);
     /* Adds the horizontal paths, and selects. `room` has sgm_row_room bytes. */
     void (*finish_row)(const sgm_job *job, int y, void *room);
-    /* `keys` has room for three rows. */
+    /* `room` holds three rows. */
     void (*lr_check_row)(int width, int tolerance, int16_t *disparity, const uint32_t *cost,
-                         uint32_t *keys);
+                         uint32_t *room);
     /* All of the screen but the mask. */
     void (*screen_row)(const stereo_params *params, const uint8_t *row, int width, int16_t *map);
     /* The mask's bytes lie `step` apart. `confidence` may be NULL. */
     void (*drop_masked)(const uint8_t *mask, size_t step, int width, int16_t *map,
                         uint8_t *confidence);
-    /* Numbers row y's runs from `first`, and returns the next free number. */
-    int32_t (*find_runs)(const speckle_runs *runs, int y, int32_t first);
-    /* Unites the regions of row y with those of the row above. */
-    void (*join_runs)(const speckle_runs *runs, int y);
-    void (*erase_speckles)(const speckle_runs *runs, int y, int max_size);
+    /* Finds the regions of a slice, as if there were no other rows. */
+    void (*label_regions)(const speckle_runs *runs, span rows);
+    /* Unites those of the slice that starts at row y with the one above, beside other seams. */
+    void (*join_seam)(const speckle_runs *runs, int y);
+    void (*erase_speckles)(const speckle_runs *runs, int y);
     /* `map` is row y alone. `room` holds a row of bytes, and TEMPORAL_RADIUS more at each end. */
     void (*temporal_row)(const history *kept, grey_image left, int y, int16_t *map, uint8_t *room);
     void (*median_row)(extent size, grey_image left, dense_maps maps, int spacing, int y,

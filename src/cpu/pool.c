@@ -1,39 +1,49 @@
 #include "cpu/pool.h"
 
 #include <pthread.h>
+#include <sched.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include <stereo/stereo.h>
 
+#include "core/clock.h"
 #include "core/integer.h"
 
 enum {
-    /* Stages follow each other within microseconds, and waking a sleeper takes tens of them. */
-    SPINS_BEFORE_SLEEP = 2000,
+    PAUSES_PER_YIELD = 256,
     SLICES_PER_THREAD = 3, /* so that a slow core holds nobody up for long */
-    MIN_SLICE_ROWS = 4
+    MIN_SLICE_ROWS = 4,
+    JOB_IS_OPEN = 1 << 30
 };
 
-typedef struct helper {
+/* Waking a thread takes up to 0.2 ms in a virtual machine, far longer than the gap between jobs. */
+static const double SPIN_MS = 0.25;
+
+typedef struct member {
+    _Alignas(CACHE_LINE) _Atomic(uint64_t) tasks; /* a span, which it takes from the front */
     thread_pool *pool;
     pthread_t thread;
-} helper;
+} member;
 
 struct thread_pool {
     pthread_mutex_t lock;
     pthread_cond_t started, finished;
-    /* The job. Only a thread that holds one of its tasks may read it. */
+    int threads;
+    pid_t process; /* that the threads belong to */
+
+    _Alignas(CACHE_LINE) atomic_uint jobs; /* started so far */
+    atomic_bool closing;
+    /* The job, which a helper may read only while it is counted in `helping`. */
     pool_task *task;
     void *context;
-    int count;
-    atomic_int unclaimed, unfinished;
-    atomic_bool closing;
-    int threads;
-    pid_t process;    /* that the threads belong to */
-    helper helpers[]; /* by worker; the first is unused */
+    bool is_dealt;
+
+    _Alignas(CACHE_LINE) atomic_uint helping; /* plus JOB_IS_OPEN while more may join */
+    member members[];                         /* the first is the caller */
 };
 
 int threads_or_cores(int threads) {
@@ -48,20 +58,16 @@ static void relax(void) {
 #endif
 }
 
-static bool has_work(const thread_pool *self) {
-    return self->unclaimed > 0 || self->closing;
-}
-
-static bool is_finished(const thread_pool *self) {
-    return self->unfinished == 0;
-}
-
-static void await(thread_pool *self, bool (*holds)(const thread_pool *), pthread_cond_t *change) {
-    for (int spin = 0; spin < SPINS_BEFORE_SLEEP; spin++, relax())
-        if (holds(self))
-            return;
+/* Waits until the counter equals the value, or no longer does. Spins at first, but gives way to any
+ * thread that needs the core. */
+static void await(thread_pool *self, const atomic_uint *counter, unsigned value, bool equal,
+                  pthread_cond_t *change) {
+    for (const double start = now_ms(); now_ms() - start < SPIN_MS; sched_yield())
+        for (int i = 0; i < PAUSES_PER_YIELD; i++, relax())
+            if ((*counter == value) == equal)
+                return;
     pthread_mutex_lock(&self->lock);
-    while (!holds(self))
+    while ((*counter == value) != equal)
         pthread_cond_wait(change, &self->lock);
     pthread_mutex_unlock(&self->lock);
 }
@@ -72,33 +78,71 @@ static void announce(thread_pool *self, pthread_cond_t *change) {
     pthread_cond_broadcast(change);
 }
 
+static uint64_t pack(int begin, int end) {
+    return (uint64_t)end << 32 | (uint32_t)begin;
+}
+
+static span unpack(uint64_t tasks) {
+    return (span){(int)(uint32_t)tasks, (int)(tasks >> 32)};
+}
+
+/* Moves the latter half of the longest span to the thief's. False when all are empty. */
+static bool steal(thread_pool *self, member *thief) {
+    for (;;) {
+        member *victim = NULL;
+        span longest = {0};
+        for (member *other = self->members; other < self->members + self->threads; other++) {
+            const span left = unpack(other->tasks);
+            if (left.end - left.begin > longest.end - longest.begin) {
+                longest = left;
+                victim = other;
+            }
+        }
+        if (!victim)
+            return false;
+        const int middle = longest.begin + (longest.end - longest.begin) / 2;
+        uint64_t seen = pack(longest.begin, longest.end);
+        if (atomic_compare_exchange_strong(&victim->tasks, &seen, pack(longest.begin, middle))) {
+            thief->tasks = pack(middle, longest.end);
+            return true;
+        }
+    }
+}
+
 static void work(thread_pool *self, int worker) {
-    for (int left = self->unclaimed; left > 0; left = self->unclaimed) {
-        if (!atomic_compare_exchange_weak(&self->unclaimed, &left, left - 1))
-            continue;
-        self->task(self->context, self->count - left, worker);
-        if (--self->unfinished == 0)
-            announce(self, &self->finished);
+    member *owner = &self->members[self->is_dealt ? worker : 0];
+    for (;;) {
+        const span left = unpack(owner->tasks++);
+        if (left.begin < left.end)
+            self->task(self->context, left.begin, worker);
+        else if (!self->is_dealt || !steal(self, owner))
+            return;
     }
 }
 
 static void *serve(void *argument) {
-    const helper *me = argument;
+    const member *me = argument;
     thread_pool *self = me->pool;
-    while (!self->closing) {
-        work(self, (int)(me - self->helpers));
-        await(self, has_work, &self->started);
+    for (unsigned seen = 0;;) {
+        await(self, &self->jobs, seen, false, &self->started);
+        seen = self->jobs;
+        if (self->closing)
+            return NULL;
+        if (self->helping++ & JOB_IS_OPEN)
+            work(self, (int)(me - self->members));
+        if (--self->helping == 0)
+            announce(self, &self->finished);
     }
-    return NULL;
 }
 
 static void start_threads(thread_pool *self, int threads) {
     self->process = getpid();
+    self->jobs = self->helping = 0;
     pthread_mutex_init(&self->lock, NULL);
     pthread_cond_init(&self->started, NULL);
     pthread_cond_init(&self->finished, NULL);
     for (self->threads = 1; self->threads < threads; self->threads++) {
-        helper *next = &self->helpers[self->threads];
+        member *next = &self->members[self->threads];
         next->pool = self;
         if (pthread_create(&next->thread, NULL, serve, next))
             break;
@@ -106,9 +150,10 @@ static void start_threads(thread_pool *self, int threads) {
 }
 
 thread_pool *pool_create(int threads) {
-    thread_pool *self = calloc(1, sizeof *self + threads * sizeof(helper));
+    const size_t bytes = sizeof(thread_pool) + threads * sizeof(member);
+    thread_pool *self = aligned_alloc(CACHE_LINE, bytes);
     if (self)
-        start_threads(self, threads);
+        start_threads(memset(self, 0, bytes), threads);
     return self;
 }
 
@@ -123,25 +168,41 @@ void pool_destroy(thread_pool *self) {
         return;
     }
     self->closing = true;
+    self->jobs++;
     announce(self, &self->started);
     for (int worker = 1; worker < self->threads; worker++)
-        pthread_join(self->helpers[worker].thread, NULL);
+        pthread_join(self->members[worker].thread, NULL);
     pthread_cond_destroy(&self->finished);
     pthread_cond_destroy(&self->started);
     pthread_mutex_destroy(&self->lock);
     free(self);
 }
 
-void pool_run(thread_pool *self, int count, pool_task *task, void *context) {
+static void run_job(thread_pool *self, int count, bool is_dealt, pool_task *task, void *context) {
     self->task = task;
     self->context = context;
-    self->count = count;
-    self->unfinished = count;
-    self->unclaimed = count;
-    if (count > 1)
+    self->is_dealt = is_dealt;
+    const int owners = is_dealt ? self->threads : 1;
+    for (int i = 0, begin = 0, end; i < owners; i++, begin = end) {
+        end = (int)(((int64_t)count * (i + 1) + owners - 1) / owners);
+        atomic_store_explicit(&self->members[i].tasks, pack(begin, end), memory_order_relaxed);
+    }
+    self->helping += JOB_IS_OPEN;
+    if (count > 1) {
+        self->jobs++;
         announce(self, &self->started);
+    }
     work(self, 0);
-    await(self, is_finished, &self->finished);
+    if (self->helping -= JOB_IS_OPEN)
+        await(self, &self->helping, 0, true, &self->finished);
+}
+
+void pool_run(thread_pool *self, int count, pool_task *task, void *context) {
+    run_job(self, count, false, task, context);
+}
+
+void pool_run_dealt(thread_pool *self, int count, pool_task *task, void *context) {
+    run_job(self, count, true, task, context);
 }
 
 typedef struct sliced_job {
@@ -156,11 +217,8 @@ static void run_slice(void *context, int index, int worker) {
     job->task(job->context, (span){top, min_int(top + job->rows, job->height)}, worker);
 }
 
-int pool_slice_rows(const thread_pool *self, int height) {
-    return max_int(divide_up(height, SLICES_PER_THREAD * self->threads), MIN_SLICE_ROWS);
-}
-
 void pool_run_slices(thread_pool *self, int height, pool_slice_task *task, void *context) {
-    sliced_job job = {task, context, height, pool_slice_rows(self, height)};
-    pool_run(self, divide_up(height, job.rows), run_slice, &job);
+    const int rows = divide_up(height, SLICES_PER_THREAD * self->threads);
+    sliced_job job = {task, context, height, max_int(rows, MIN_SLICE_ROWS)};
+    pool_run_dealt(self, divide_up(height, job.rows), run_slice, &job);
 }

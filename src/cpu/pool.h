@@ -2,6 +2,10 @@
 #ifndef STEREO_CPU_POOL_H
 #define STEREO_CPU_POOL_H
 
+enum {
+    CACHE_LINE = 64
+};
+
 typedef struct thread_pool thread_pool;
 
 /* `worker` is below the pool's size and names the thread, for scratch memory. The caller is 0. */
@@ -29,10 +33,12 @@ void pool_destroy(thread_pool *self);
 /* Starts tasks 0 to count - 1 in that order, and returns when all are done. */
 void pool_run(thread_pool *self, int count, pool_task *task, void *context);
 
+/* The same, but each thread goes through a stretch of the tasks, and then takes over half of what
+ * another has left. Its tasks mostly follow each other, and cover the same rows job after job, so
+ * it finds their data in its own cache. */
+void pool_run_dealt(thread_pool *self, int count, pool_task *task, void *context);
+
 /* Cuts the rows into slices, a few for each thread, and runs the task on each. */
 void pool_run_slices(thread_pool *self, int height, pool_slice_task *task, void *context);
-
-/* The height of every slice but the last. */
-int pool_slice_rows(const thread_pool *self, int height);
 
 #endif

@@ -16,6 +16,10 @@ INLINE u8v distance8(u8v a, u8v b) {
     EACH_LANE(LANES8, (a[i] > b[i] ? a[i] : b[i]) - (a[i] < b[i] ? a[i] : b[i]));
 }
 
+INLINE u8v small_distance8(u8v a, u8v b) {
+    return distance8(a, b);
+}
+
 INLINE u8v min8(u8v a, u8v b) {
     EACH_LANE(LANES8, a[i] < b[i] ? a[i] : b[i]);
 }
@@ -45,6 +49,23 @@ INLINE u16v load_widened(const uint8_t *from) {
     half_u8v bytes;
     memcpy(&bytes, from, sizeof bytes);
     return __builtin_convertvector(bytes, u16v);
+}
+
+INLINE i16v signed_even_bytes(u8v bytes) {
+    return (IS_LITTLE_ENDIAN ? (i16v)((u16v)bytes << 8) : (i16v)bytes) >> 8;
+}
+
+/* A product adds up the four lanes of a word, whose bits are all different. */
+INLINE uint64_t bits_below(const u16v *row, u16v limit) {
+    const u16v weights = {1, 2, 4, 8, 16, 32, 64, 128};
+    uint64_t bits = 0;
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++, row += 2) {
+        const u64v words =
+            (u64v)(((u16v)(row[0] < limit) & weights) | ((u16v)(row[1] < limit) & weights << 8));
+        bits |= (words[0] | words[1]) * 0x0001000100010001 >> 48 << 16 * i;
+    }
+    return bits;
 }
 
 INLINE i16v subtract_pairs(u8v pairs) {

@@ -1,5 +1,5 @@
-/* The speckle filter: slices find their regions side by side, one thread joins them at the seams,
- * and the slices erase the small ones. */
+/* The speckle filter: slices find their regions side by side, join them at the seams, and erase the
+ * small ones. */
 #include "core/params.h"
 #include "cpu/pipeline.h"
 
@@ -9,8 +9,9 @@ static void prepare(cpu_pipeline *self) {
         (speckle_runs){.width = self->size.width,
                        .row_words = row_words,
                        .range = params_speckle_step(self->params),
+                       .max_size = self->params->speckle_size,
                        .map = self->measured.disparity,
-                       .starts = arena_take(&self->memory, height, row_words * sizeof(uint64_t)),
+                       .words = arena_take(&self->memory, height, row_words * sizeof(run_word)),
                        .first_run = arena_take(&self->memory, height, sizeof(int32_t)),
                        .parents = (int32_t *)self->measured.cost}; /* reuse the cost buffer */
 }
@@ -18,27 +19,26 @@ static void prepare(cpu_pipeline *self) {
 static void label_slice(void *context, span rows, int worker) {
     (void)worker;
     const cpu_pipeline *self = context;
-    /* A slice has no more runs than pixels. */
-    int32_t next_run = rows.begin * self->size.width;
-    for (int y = rows.begin; y < rows.end; y++) {
-        next_run = self->kernels->find_runs(cpu_state(self), y, next_run);
-        if (y > rows.begin)
-            self->kernels->join_runs(cpu_state(self), y);
-    }
+    self->kernels->label_regions(cpu_state(self), rows);
+}
+
+static void join_slice(void *context, span rows, int worker) {
+    (void)worker;
+    const cpu_pipeline *self = context;
+    if (rows.begin > 0)
+        self->kernels->join_seam(cpu_state(self), rows.begin);
 }
 
 static void erase_slice(void *context, span rows, int worker) {
     (void)worker;
     const cpu_pipeline *self = context;
     for (int y = rows.begin; y < rows.end; y++)
-        self->kernels->erase_speckles(cpu_state(self), y, self->params->speckle_size);
+        self->kernels->erase_speckles(cpu_state(self), y);
 }
 
 static void run(cpu_pipeline *self) {
-    const int height = self->size.height, slice_rows = pool_slice_rows(self->pool, height);
     cpu_each_slice(self, label_slice);
-    for (int seam = slice_rows; seam < height; seam += slice_rows)
-        self->kernels->join_runs(cpu_state(self), seam);
+    cpu_each_slice(self, join_slice);
     cpu_each_slice(self, erase_slice);
 }
 

@@ -19,6 +19,9 @@
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): i is declared */
 #define ROLLED_FOR(i, count) _Pragma("GCC unroll 1") for (int i = 0; (i) < (count); (i)++)
 
+/* GCC would move a lone minimum or maximum into a vector register, where memory is slower. */
+#define KEEP_SCALAR(variable) __asm__("" : "+r"(variable))
+
 typedef uint8_t u8v __attribute__((vector_size(VECTOR_BYTES)));
 typedef uint16_t u16v __attribute__((vector_size(VECTOR_BYTES)));
 typedef int16_t i16v __attribute__((vector_size(VECTOR_BYTES)));
@@ -35,7 +38,8 @@ enum {
 
 /* ---- Each instruction set's part ---- */
 
-INLINE u8v distance8(u8v a, u8v b); /* |a - b| */
+INLINE u8v distance8(u8v a, u8v b);       /* |a - b| */
+INLINE u8v small_distance8(u8v a, u8v b); /* the same, of bytes below 128 */
 INLINE u8v min8(u8v a, u8v b);
 INLINE u16v min16(u16v a, u16v b);
 INLINE u16v max16(u16v a, u16v b);
@@ -47,6 +51,12 @@ INLINE u16v add_distances(u16v sums, u8v a, u8v b);
 
 /* From LANES16 bytes. */
 INLINE u16v load_widened(const uint8_t *from);
+
+/* Bytes 0, 2, 4, ..., taken as signed. */
+INLINE i16v signed_even_bytes(u8v bytes);
+
+/* Bit i says whether lane i of a row of 64 is below `limit`. */
+INLINE uint64_t bits_below(const u16v *row, u16v limit);
 
 /* Each even byte minus the odd one after it. */
 INLINE i16v subtract_pairs(u8v pairs);
@@ -135,12 +145,33 @@ INLINE u32v lane_numbers32(void) {
     return load32(numbers);
 }
 
+/* All ones in lane i if bit i is 0. */
+INLINE u16v clear_bits16(uint32_t bits) {
+    static const uint16_t weights[] = {[16] = 0x1, 0x2,    0x4,    0x8,    0x10,    0x20,
+                                       0x40,       0x80,   0x100,  0x200,  0x400,   0x800,
+                                       0x1000,     0x2000, 0x4000, 0x8000, [47] = 0};
+    return (u16v)(((load16(weights + 16) & (uint16_t)bits) |
+                   (load16(weights) & (uint16_t)(bits >> 16))) == 0);
+}
+
 INLINE u32v gather32(const uint32_t *from, u32v indices) {
     u32v gathered = {0};
 #pragma GCC unroll 16
     for (int i = 0; i < LANES32; i++)
         gathered[i] = from[indices[i]];
     return gathered;
+}
+
+INLINE u16v even_bytes(u8v bytes) {
+    return IS_LITTLE_ENDIAN ? (u16v)bytes & UINT8_MAX : (u16v)bytes >> 8;
+}
+
+INLINE u16v odd_bytes(u8v bytes) {
+    return IS_LITTLE_ENDIAN ? (u16v)bytes >> 8 : (u16v)bytes & UINT8_MAX;
+}
+
+INLINE i16v signed_odd_bytes(u8v bytes) {
+    return (IS_LITTLE_ENDIAN ? (i16v)bytes : (i16v)((u16v)bytes << 8)) >> 8;
 }
 
 /* Between signed numbers and unsigned ones in the same order, so that an invalid pixel is 0. */

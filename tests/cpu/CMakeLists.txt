@@ -1,2 +1,3 @@
 stereo_add_c_test(cpu_matcher test_support)
+stereo_add_c_test(cpu_pool test_support)
 stereo_add_python_test(no_driver)

@@ -62,7 +62,7 @@ static void presets(void) {
     }
 }
 
-/* The ends of the limits, both sides of the switch from 16- to 32-bit costs, and ranges that miss
+/* The ends of the limits, both sides of each switch of precision, and ranges that miss
  * the image or barely touch it. */
 static void extremes(void) {
     const struct {
@@ -71,6 +71,7 @@ static void extremes(void) {
         {1, 0, 0, 1, 70, 4},         {15, 0, 0, 2, 70, 100},     {17, 0, -1, 3, 70, 100},
         {31, 34, 0, 33, 99, 4},      {31, 35, 0, 33, 99, 4},     {31, 0, -9, 2048, 40, 1},
         {9, 31, -2047, 2048, 90, 4}, {9, 31, 2000, 48, 2010, 4}, {9, 0, -2047, 17, 2040, 0},
+        {9, 32, -3, 130, 150, 4},    {31, 17, 0, 33, 99, 100},   {31, 18, -70, 129, 99, 9},
         {9, 31, 900, 64, 300, 4},    {9, 31, -900, 64, 300, 4},
     };
     rng random = rng_for(3);

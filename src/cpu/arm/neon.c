@@ -10,6 +10,10 @@ INLINE u8v distance8(u8v a, u8v b) {
     return (u8v)vabdq_u8((uint8x16_t)a, (uint8x16_t)b);
 }
 
+INLINE u8v small_distance8(u8v a, u8v b) {
+    return distance8(a, b);
+}
+
 INLINE u8v min8(u8v a, u8v b) {
     return (u8v)vminq_u8((uint8x16_t)a, (uint8x16_t)b);
 }
@@ -36,6 +40,31 @@ INLINE u16v add_distances(u16v sums, u8v a, u8v b) {
 
 INLINE u16v load_widened(const uint8_t *from) {
     return (u16v)vmovl_u8(vld1_u8(from));
+}
+
+INLINE i16v signed_even_bytes(u8v bytes) {
+    return (i16v)((u16v)bytes << 8) >> 8;
+}
+
+INLINE uint8x16_t add_neighbours(uint8x16_t a, uint8x16_t b) {
+#ifdef __aarch64__
+    return vpaddq_u8(a, b);
+#else
+    return vcombine_u8(vpadd_u8(vget_low_u8(a), vget_high_u8(a)),
+                       vpadd_u8(vget_low_u8(b), vget_high_u8(b)));
+#endif
+}
+
+INLINE uint64_t bits_below(const u16v *row, u16v limit) {
+    const uint8x16_t weights = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
+    uint8x16_t bits[4];
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++, row += 2)
+        bits[i] =
+            vuzpq_u8((uint8x16_t)(row[0] < limit), (uint8x16_t)(row[1] < limit)).val[0] & weights;
+    const uint8x16_t fours =
+        add_neighbours(add_neighbours(bits[0], bits[1]), add_neighbours(bits[2], bits[3]));
+    return ((u64v)add_neighbours(fours, fours))[0];
 }
 
 INLINE i16v subtract_pairs(u8v pairs) {

@@ -2,11 +2,10 @@
  *
  * A match's key is cost << DISPARITY_BITS | biased disparity, so the lowest key is the right view's
  * best. An invalid pixel has a key that never wins, on its own column, which keeps every loop free
- * of branches. */
+ * of branches. The loops are of 16 bits where they can be, and the compiler vectorises all but the
+ * two that index by partner. */
 #ifndef STEREO_CPU_KERNELS_LR_CHECK_H
 #define STEREO_CPU_KERNELS_LR_CHECK_H
-
-#include <stdlib.h>
 
 #include "cpu/kernels.h"
 #include "cpu/vector.h"
@@ -17,33 +16,41 @@ enum {
     DISPARITY_BIAS = STEREO_DISPARITY_LIMIT + 1
 };
 
-INLINE int matched_column(int x, uint32_t key) {
-    return x - ((int)(key & DISPARITY_MASK) - DISPARITY_BIAS);
+/* whole_disparity + DISPARITY_BIAS */
+INLINE uint16_t biased_disparity(int16_t disparity) {
+    return (uint16_t)(disparity + DISPARITY_BIAS * STEREO_FIXED_SCALE + STEREO_FIXED_SCALE / 2) /
+           STEREO_FIXED_SCALE;
 }
 
 static void lr_check_row(int width, int tolerance, int16_t *restrict disparity,
-                         const uint32_t *restrict cost, uint32_t *restrict keys) {
-    const uint32_t no_match = UINT32_MAX << DISPARITY_BITS | DISPARITY_BIAS;
-    uint32_t *by_left = keys, *by_right = keys + width, *partners = keys + 2 * width;
-    for (int x = 0; x < width; x++) {
-        const uint32_t key =
-            cost[x] << DISPARITY_BITS | (whole_disparity(disparity[x]) + DISPARITY_BIAS);
-        by_left[x] = disparity[x] == STEREO_FIXED_INVALID ? no_match : key;
-        partners[x] = matched_column(x, by_left[x]);
+                         const uint32_t *restrict cost, uint32_t *restrict room) {
+    uint32_t *by_left = room, *by_right = room + width;
+    uint16_t *partners = (uint16_t *)(room + 2 * width), *best = partners + width;
+    uint16_t column = 0;
+    for (int x = 0; x < width; x++, column++) {
+        const int16_t invalid = (int16_t) - (disparity[x] == STEREO_FIXED_INVALID);
+        const uint16_t biased = biased_disparity(disparity[x]);
+        by_left[x] = cost[x] << DISPARITY_BITS | (uint32_t)(int16_t)(biased | invalid);
+        partners[x] = column - ((biased - DISPARITY_BIAS) & ~invalid);
     }
     memset(by_right, 0xff, width * sizeof *by_right);
 #pragma GCC unroll 8
     for (int x = 0; x < width; x++) {
-        const uint32_t key = by_left[x];
-        uint32_t *winner = &by_right[partners[x]];
-        *winner = key < *winner ? key : *winner;
+        uint32_t key = by_left[x], rival = by_right[partners[x]];
+        KEEP_SCALAR(key);
+        KEEP_SCALAR(rival);
+        by_right[partners[x]] = key < rival ? key : rival;
     }
 #pragma GCC unroll 8
-    for (int x = 0; x < width; x++)
-        by_left[x] = by_right[partners[x]];
     for (int x = 0; x < width; x++) {
-        const int winner = (int)(by_left[x] & DISPARITY_MASK) - DISPARITY_BIAS;
-        const bool agrees = abs(winner - whole_disparity(disparity[x])) <= tolerance;
+        uint32_t key = by_right[partners[x]];
+        KEEP_SCALAR(key);
+        best[x] = (uint16_t)key;
+    }
+    for (int x = 0; x < width; x++) {
+        const uint16_t raised =
+            (best[x] & DISPARITY_MASK) - biased_disparity(disparity[x]) + tolerance;
+        const bool agrees = raised <= (uint16_t)(2 * tolerance);
         disparity[x] = (int16_t)(agrees ? disparity[x] : STEREO_FIXED_INVALID);
     }
 }

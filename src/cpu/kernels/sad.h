@@ -1,130 +1,169 @@
-/* Block matching of one tile.
- *
- * The tile keeps one row of window costs, [column][disparity], which stays in the first-level
- * cache as it slides down the image. Lanes are disparities; the right view is mirrored, so that a
- * rising disparity reads forwards. The row that enters the window and the row that leaves it are
- * interleaved, byte by byte: one distance and one subtract_pairs give a column's change. A running
- * sum over a ring of the last `window` changes gives a window's. */
+/* Block matching of one tile, from its top row down and a batch of pixels at a time. sad_costs.h
+ * has the layout. */
 #ifndef STEREO_CPU_KERNELS_SAD_H
 #define STEREO_CPU_KERNELS_SAD_H
 
-#include "cpu/kernels/select.h"
+#include "cpu/kernels/sad_select.h"
+#include "cpu/kernels/sad_wide.h"
 
-enum {
-    PRESET_WINDOW = 9, /* gets a loop of its own, whose ring lives in registers */
-    MAX_TILE_REACH = MAX_TILE_COLUMNS + 2 * STEREO_MAX_WINDOW + VECTOR_BYTES
-};
-
-/* Both rows' pixels under a tile's windows. */
-typedef struct row_pairs {
-    /* Each pair twice: 32 bits can be broadcast straight from memory. */
-    uint32_t left[MAX_TILE_REACH];
-    uint16_t right[MAX_TILE_REACH + STEREO_MAX_DISPARITIES];
-} row_pairs;
-
-INLINE uint16_t byte_pair(uint8_t even, uint8_t odd) {
-    return IS_LITTLE_ENDIAN ? even | odd << 8 : even << 8 | odd;
+/* The indices of the disparities with 0 <= x - d < width; may be empty. */
+INLINE span competing_indices(const sad_job *job, int x) {
+    const int nearest = x - job->params->min_disparity;
+    return (span){max_int(0, nearest - (job->size.width - 1)),
+                  min_int(job->params->disparities, nearest + 1)};
 }
 
-INLINE const uint8_t *clamped_row(padded_image image, int y, int height) {
-    return image.pixels + (size_t)clamp_int(y, 0, height - 1) * image.stride;
-}
-
-/* Gathers `count` columns from x, for the disparities `range`, as row y enters the window. While
- * the window still fills, zeros stand for the row that leaves. */
-NOINLINE void gather_rows(const sad_job *job, int x, int count, span range, int y, bool filling,
-                          row_pairs *restrict out) {
-    const int height = job->size.height, gone = y - job->params->window;
-    const uint8_t keep = filling ? 0 : UINT8_MAX;
-    const uint8_t *entering = clamped_row(job->left, y, height) + x;
-    const uint8_t *leaving = clamped_row(job->left, gone, height) + x;
-    /* Whole vectors, to spare the loops a scalar tail. */
-    for (int i = 0; i < round_up(count, LANES8); i++)
-        out->left[i] = byte_pair(entering[i], leaving[i] & keep) * 0x10001u;
-
-    const int first = job->size.width - (x + count) + job->params->min_disparity + range.begin;
-    entering = clamped_row(job->mirrored_right, y, height) + first;
-    leaving = clamped_row(job->mirrored_right, gone, height) + first;
-    for (int i = 0; i < round_up(count + range.end - range.begin, LANES8); i++)
-        out->right[i] = byte_pair(entering[i], leaving[i] & keep);
-}
-
-INLINE i16v column_change(const uint32_t *left, const uint16_t *right, int column) {
-    return subtract_pairs(distance8((u8v)splat32(left[column]), load8(right - column)));
-}
-
-INLINE void add_signed_to_wide(uint32_t *costs, i16v change) {
-    typedef int16_t half __attribute__((vector_size(VECTOR_BYTES / 2)));
-    typedef int32_t whole __attribute__((vector_size(VECTOR_BYTES)));
-    half halves[2];
-    memcpy(halves, &change, sizeof halves);
-    for (int i = 0; i < 2; i++, costs += LANES32)
-        store32(costs, load32(costs) + (u32v) __builtin_convertvector(halves[i], whole));
-}
-
-/* Moves the windows of one vector of disparities down a row. `right` points at column 0's pairs. */
-INLINE void slide_vector(const uint32_t *left, const uint16_t *right, int columns, int window,
-                         bool wide, char *costs, size_t column_bytes) {
-    i16v ring[STEREO_MAX_WINDOW], change = {0};
-    ring[0] = change;
-#pragma GCC unroll 9
-    for (int i = 1; i < window; i++)
-        change += ring[i] = column_change(left++, right--, 0);
-    for (int x = 0; x < columns; x += window, left += window, right -= window) {
-#pragma GCC unroll 9
-        for (int i = 0; i < window; i++, costs += column_bytes) {
-            const i16v entering = column_change(left, right, i);
-            change += entering - ring[i];
-            ring[i] = entering;
-            if (wide)
-                add_signed_to_wide((uint32_t *)costs, change);
-            else
-                store16((uint16_t *)costs, load16(costs) + (u16v)change);
+INLINE void clear_costs(const sad_job *job, const sad_tile_state *tile, int x, int column) {
+    const int pairs = tile->pairs;
+    const span competing = competing_indices(job, x);
+    const int first = competing.begin - tile->range.begin;
+    const uint16_t count = (uint16_t)max_int(competing.end - competing.begin, 0);
+    const uint16_t too_high = cost_ceiling(job->precision) + 1;
+    for (int odd = 0; odd < 2; odd++) {
+        const size_t at = (size_t)(2 * column + odd) * pairs;
+        for (int p = 0; job->precision == SAD_32_BITS && p < pairs; p += LANES32) {
+            const u32v index = 2 * (lane_numbers32() + p) + odd;
+            store32((uint32_t *)tile->costs + at + p,
+                    index | ((u32v)(index - first >= count) & NO_KEY));
+        }
+        for (int p = 0; job->precision != SAD_32_BITS && p < pairs; p += LANES16) {
+            const u16v from_first = 2 * lane_numbers16() + (uint16_t)(2 * p + odd - first);
+            store16((uint16_t *)tile->costs + at + p, (u16v)(from_first >= count) & too_high);
         }
     }
 }
 
-NOINLINE void slide_down(const sad_job *job, const row_pairs *rows, int columns, span range,
-                         char *costs, size_t column_bytes) {
-    const int window = job->params->window;
-    const uint16_t *right = rows->right + columns + window - 2;
-    for (int i = range.begin; i < range.end; i += LANES16, right += LANES16) {
-        if (job->wide)
-            slide_vector(rows->left, right, columns, window, true, costs + 4 * i, column_bytes);
-        else if (window == PRESET_WINDOW)
-            slide_vector(rows->left, right, columns, PRESET_WINDOW, false, costs + 2 * i,
-                         column_bytes);
+INLINE sad_tile_state tile_in(void *room, const sad_job *job, span range) {
+    const int groups = divide_up(range.end - range.begin, SAD_GROUP);
+    const size_t group_bytes = sad_group_bytes(job->params->window);
+    return (sad_tile_state){.params = job->params,
+                            .range = range,
+                            .pairs = round_up(range.end - range.begin, LANES8) / 2,
+                            .groups = groups,
+                            .group_memory = room,
+                            .group_bytes = group_bytes,
+                            .costs = (char *)room + groups * group_bytes};
+}
+
+INLINE void clear_tile(const sad_job *job, const sad_tile_state *tile, span columns) {
+    sad_group *last = group_at(tile, tile->groups - 1);
+    memset(last->pair_costs, UINT8_MAX, sizeof last->pair_costs);
+    for (int column = 0; column < round_up(columns.end - columns.begin, LANES16); column++)
+        clear_costs(job, tile, columns.begin + column, column);
+}
+
+INLINE sad_row row_at(const sad_job *job, const sad_tile_state *tile, int x, int y) {
+    const size_t row = clamp_int(y, 0, job->size.height - 1);
+    const int partner = x - job->params->min_disparity - tile->range.begin;
+    return (sad_row){job->left.pixels + row * job->left.stride + x,
+                     job->mirrored_right.pixels + row * job->mirrored_right.stride +
+                         (job->size.width - 1 - partner)};
+}
+
+/* What leaves a window that is still filling. */
+INLINE sad_row blank_row(void) {
+    enum {
+        COLUMNS = MAX_TILE_COLUMNS + STEREO_MAX_WINDOW
+    };
+    static const uint8_t zeros[COLUMNS + STEREO_MAX_DISPARITIES];
+    return (sad_row){zeros, zeros + COLUMNS};
+}
+
+INLINE int vectors_of_group(const sad_tile_state *tile, int index) {
+    return min_int(tile->pairs / LANES16 - index * GROUP_VECTORS, GROUP_VECTORS);
+}
+
+INLINE void slide_batch(const sad_tile_state *tile, span columns, sad_rows rows,
+                        sad_precision precision, u16v *lowest) {
+    for (int i = 0; i < tile->groups; i++, rows = rows_at(rows, 0, SAD_GROUP)) {
+        const int vectors = vectors_of_group(tile, i);
+        if (i == 0 && vectors == GROUP_VECTORS)
+            slide_group(tile, 0, GROUP_VECTORS, columns, rows, precision, lowest);
         else
-            slide_vector(rows->left, right, columns, window, false, costs + 2 * i, column_bytes);
+            slide_group(tile, i, vectors, columns, rows, precision, lowest);
     }
 }
 
-static void sad_tile(const sad_job *job, span columns, span rows, void *room) {
-    const stereo_params *params = job->params;
-    const int width = job->size.width, radius = params->window / 2;
-    const int count = round_up(round_up(columns.end - columns.begin, BATCH), params->window);
-    const int stride = round_up(params->disparities, LANES16);
-    const size_t column_bytes = (size_t)stride * (job->wide ? 4 : 2);
-    char *costs = (char *)room + VECTOR_BYTES;
-    memset(room, 0, count * column_bytes + 2 * VECTOR_BYTES);
+/* Each precision's loops, apart from the rest since they need every register. */
+NOINLINE void slide_windows(const sad_tile_state *tile, span columns, const sad_rows *row_start,
+                            sad_precision precision, u16v *lowest) {
+    const sad_rows rows = rows_at(*row_start, columns.begin + tile->params->window - 1, 0);
+    if (precision == SAD_BYTE_CHANGES)
+        slide_batch(tile, columns, rows, SAD_BYTE_CHANGES, lowest);
+    else if (precision == SAD_15_BITS)
+        slide_batch(tile, columns, rows, SAD_15_BITS, lowest);
+    else if (precision == SAD_16_BITS)
+        slide_batch(tile, columns, rows, SAD_16_BITS, lowest);
+    else
+        slide_batch(tile, columns, rows, SAD_32_BITS, lowest);
+}
 
-    /* Only the vectors in which some column has competitors. */
-    span range = {competitors(columns.begin, width, params).begin,
-                  competitors(columns.end - 1, width, params).end};
-    const bool any = range.begin < range.end;
-    range = (span){range.begin / LANES16 * LANES16, round_up(range.end, LANES16)};
+NOINLINE void start_windows(const sad_tile_state *tile, sad_rows rows, sad_precision precision) {
+    const int window = tile->params->window;
+    for (int i = 0; i < tile->groups; i++, rows = rows_at(rows, 0, SAD_GROUP))
+        if (precision == SAD_BYTE_CHANGES)
+            start_group(group_at(tile, i), vectors_of_group(tile, i), window, rows, precision);
+        else
+            start_group(group_at(tile, i), vectors_of_group(tile, i), window, rows, SAD_15_BITS);
+}
 
-    row_pairs pairs;
-    for (int y = rows.begin - 2 * radius; y < rows.end; y++) {
-        if (any) {
-            gather_rows(job, columns.begin - radius, count + 2 * radius, range, y + radius,
-                        y <= rows.begin, &pairs);
-            slide_down(job, &pairs, count, range, costs, column_bytes);
-        }
-        if (y >= rows.begin)
-            select_pixels(costs, stride, job->wide, columns, width, params,
-                          winners_at(job->out, (size_t)y * width));
+/* A tile's rows lie far apart, which the processor's own prefetching does not follow. */
+INLINE void prefetch_bytes(const void *first, size_t count) {
+    for (size_t i = 0; i < count; i += CACHE_LINE)
+        __builtin_prefetch((const char *)first + i);
+}
+
+INLINE void select_columns(const sad_job *job, const sad_tile_state *tile, span batch,
+                           const u16v *lowest, int room, winners out) {
+    if (job->precision != SAD_32_BITS)
+        select_batch(tile, batch, lowest, cost_ceiling(job->precision), room, out);
+    else
+        for (int pixel = 0; pixel < min_int(room, SAD_BATCH); pixel++)
+            select_wide(tile, batch.begin + pixel, winners_at(out, pixel));
+}
+
+/* Moves the windows down to row y. They are empty a window's height above row `top`, and whole from
+ * that row on. */
+INLINE void match_row(const sad_job *job, const sad_tile_state *tile, span columns, int y,
+                      int top) {
+    const int radius = job->params->window / 2, x = columns.begin - radius;
+    const sad_rows rows = {row_at(job, tile, x, y + radius),
+                           y <= top ? blank_row() : row_at(job, tile, x, y - radius - 1)};
+    const sad_row next = row_at(job, tile, x, y + radius + 1);
+    const winners row =
+        winners_at(job->out, (size_t)max_int(y, top) * job->size.width + columns.begin);
+    prefetch_bytes(next.left, 1);
+    prefetch_bytes(next.right, 2 * tile->pairs + CACHE_LINE);
+    start_windows(tile, rows, job->precision);
+    for (int column = 0; column < columns.end - columns.begin; column += SAD_BATCH) {
+        const int room = columns.end - columns.begin - column;
+        const span batch = {column, column + min_int(round_up(room, LANES16), SAD_BATCH)};
+        const winners out = winners_at(row, column);
+        prefetch_bytes(next.left + column + SAD_BATCH, SAD_BATCH);
+        prefetch_bytes(next.right - column - SAD_BATCH, SAD_BATCH);
+        prefetch_bytes(out.disparity, SAD_BATCH * sizeof *out.disparity);
+        prefetch_bytes(out.cost, SAD_BATCH * sizeof *out.cost);
+        u16v lowest[SAD_BATCH];
+        slide_windows(tile, batch, &rows, job->precision, lowest);
+        if (y >= top)
+            select_columns(job, tile, batch, lowest, room, out);
     }
+}
+
+static void sad_tile(const sad_job *job, span columns, span rows, bool resumes, void *room) {
+    const span range = {competing_indices(job, columns.begin).begin,
+                        competing_indices(job, columns.end - 1).end};
+    if (range.begin >= range.end) {
+        for (int y = rows.begin; y < rows.end; y++)
+            for (int x = columns.begin; x < columns.end; x++)
+                job->out.disparity[(size_t)y * job->size.width + x] = STEREO_FIXED_INVALID;
+        return;
+    }
+    const sad_tile_state tile = tile_in(room, job, range);
+    if (!resumes)
+        clear_tile(job, &tile, columns);
+    for (int y = rows.begin - (resumes ? 0 : job->params->window - 1); y < rows.end; y++)
+        match_row(job, &tile, columns, y, resumes ? -1 : rows.begin);
 }
 
 #endif

@@ -13,6 +13,10 @@ INLINE u8v distance8(u8v a, u8v b) {
                  _mm256_subs_epu8((__m256i)b, (__m256i)a));
 }
 
+INLINE u8v small_distance8(u8v a, u8v b) {
+    return (u8v)_mm256_abs_epi8((__m256i)(a - b));
+}
+
 INLINE u8v min8(u8v a, u8v b) {
     return (u8v)_mm256_min_epu8((__m256i)a, (__m256i)b);
 }
@@ -39,6 +43,24 @@ INLINE u16v add_distances(u16v sums, u8v a, u8v b) {
 
 INLINE u16v load_widened(const uint8_t *from) {
     return (u16v)_mm256_cvtepu8_epi16(_mm_loadu_si128((const void *)from));
+}
+
+INLINE i16v signed_even_bytes(u8v bytes) {
+    return (i16v)_mm256_maddubs_epi16((__m256i)splat16(1), (__m256i)bytes);
+}
+
+/* The top bit of the average of a and ~b says whether a >= b. */
+INLINE uint64_t bits_below(const u16v *row, u16v limit) {
+    uint64_t reached = 0;
+    __asm__("" : "+v"(limit)); /* or GCC inverts a broadcast limit in a scalar register */
+    for (int i = 0; i < 2; i++) {
+        const __m256i signs =
+            _mm256_packs_epi16(_mm256_avg_epu16((__m256i)row[2 * i], (__m256i)~limit),
+                               _mm256_avg_epu16((__m256i)row[2 * i + 1], (__m256i)~limit));
+        const uint32_t bits = _mm256_movemask_epi8(_mm256_permute4x64_epi64(signs, 0xd8));
+        reached |= (uint64_t)bits << 32 * i;
+    }
+    return ~reached;
 }
 
 INLINE i16v subtract_pairs(u8v pairs) {

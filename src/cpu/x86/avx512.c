@@ -13,6 +13,10 @@ INLINE u8v distance8(u8v a, u8v b) {
                  _mm512_subs_epu8((__m512i)b, (__m512i)a));
 }
 
+INLINE u8v small_distance8(u8v a, u8v b) {
+    return (u8v)_mm512_abs_epi8((__m512i)(a - b));
+}
+
 INLINE u8v min8(u8v a, u8v b) {
     return (u8v)_mm512_min_epu8((__m512i)a, (__m512i)b);
 }
@@ -39,6 +43,15 @@ INLINE u16v add_distances(u16v sums, u8v a, u8v b) {
 
 INLINE u16v load_widened(const uint8_t *from) {
     return (u16v)_mm512_cvtepu8_epi16(_mm256_loadu_si256((const void *)from));
+}
+
+INLINE i16v signed_even_bytes(u8v bytes) {
+    return (i16v)_mm512_maddubs_epi16((__m512i)splat16(1), (__m512i)bytes);
+}
+
+INLINE uint64_t bits_below(const u16v *row, u16v limit) {
+    return _mm512_kunpackd(_mm512_cmpgt_epu16_mask((__m512i)limit, (__m512i)row[1]),
+                           _mm512_cmpgt_epu16_mask((__m512i)limit, (__m512i)row[0]));
 }
 
 INLINE i16v subtract_pairs(u8v pairs) {
