@@ -1,66 +1,10 @@
-/* A user's program, recorded with each release. It prints checksums of what the library gives it,
- * and must print the same on every later library. */
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
+/* A client of the matcher and of rigs. */
 #include <stereo/geometry.h>
-#include <stereo/stereo.h>
 
-enum {
-    WIDTH = 160,
-    HEIGHT = 96,
-    GUARD_BYTES = 64
-};
+#include "client.h"
 
-/* A struct with the caller's other memory behind it, which a library with a longer struct must
- * neither read nor write. */
-// NOLINTBEGIN(bugprone-macro-parentheses): it declares `name`
-#define GUARDED(type, name)                                                                        \
-    struct {                                                                                       \
-        type it;                                                                                   \
-        unsigned char guard[GUARD_BYTES];                                                          \
-    } name;                                                                                        \
-    memset(&(name), 0xa5, sizeof(name));                                                           \
-    memset(&(name).it, 0, sizeof(name).it);                                                        \
-    (name).it.size = sizeof(name).it
-// NOLINTEND(bugprone-macro-parentheses)
-
-static uint8_t left[HEIGHT][WIDTH], right[HEIGHT][WIDTH], confidence[HEIGHT][WIDTH];
-static uint16_t deep_left[HEIGHT][WIDTH], deep_right[HEIGHT][WIDTH];
+static uint8_t confidence[HEIGHT][WIDTH];
 static float map[HEIGHT][WIDTH];
-static stereo_error error;
-
-static void check(stereo_status status) {
-    if (status == STEREO_OK)
-        return;
-    printf("%s\n", error.message);
-    exit(1);
-}
-
-static unsigned checksum(const void *data, size_t bytes) {
-    uint32_t sum = 2166136261u;
-    for (size_t i = 0; i < bytes; i++)
-        sum = (sum ^ ((const uint8_t *)data)[i]) * 16777619u;
-    return sum;
-}
-
-static uint8_t texture(int x, int y) {
-    const uint8_t cell[] = {x / 3, y / 3, 1, 2}, pixel[] = {x, y, 3, 4};
-    return (uint8_t)((checksum(cell, sizeof cell) >> 9) % 200 +
-                     (checksum(pixel, sizeof pixel) >> 9) % 40);
-}
-
-/* A box at disparity 14 before a wall at 5. */
-static void draw_pair(void) {
-    for (int y = 0; y < HEIGHT; y++)
-        for (int x = 0; x < WIDTH; x++) {
-            left[y][x] = texture(x, y);
-            right[y][x] = texture(x + (x > 50 && x < 110 && y > 20 && y < 70 ? 14 : 5), y);
-            deep_left[y][x] = (uint16_t)(left[y][x] << 4 | (x & 15));
-            deep_right[y][x] = (uint16_t)(right[y][x] << 4 | (y & 15));
-        }
-}
 
 static void match(stereo_method method, stereo_preset preset, int deep, const stereo_rig *rig) {
     GUARDED(stereo_params, params);
@@ -93,7 +37,7 @@ static void match(stereo_method method, stereo_preset preset, int deep, const st
            "end %d, guard %08x, idle wait %d\n",
            method, preset, deep, rig != NULL, checksum(&params, sizeof params),
            checksum(map, sizeof map), checksum(confidence, sizeof confidence), info.it.backend,
-           checksum(info.guard, GUARD_BYTES), stereo_wait(matcher, NULL));
+           GUARD_OF(info), stereo_wait(matcher, NULL));
     stereo_matcher_destroy(matcher);
 }
 
@@ -102,8 +46,7 @@ static void diagnose_swapped_pair(void) {
     const stereo_frame frame = {.size = sizeof frame, .left = right, .right = left};
     GUARDED(stereo_diagnosis, diagnosis);
     check(stereo_diagnose(&config, &frame, &diagnosis.it, &error));
-    printf("finding %d, guard %08x\n", diagnosis.it.finding,
-           checksum(diagnosis.guard, GUARD_BYTES));
+    printf("finding %d, guard %08x\n", diagnosis.it.finding, GUARD_OF(diagnosis));
 }
 
 static void match_with_rig(void) {
@@ -120,15 +63,15 @@ static void match_with_rig(void) {
     match(STEREO_METHOD_SAD, STEREO_PRESET_RAW, 0, rig);
     static float depth[HEIGHT][WIDTH];
     check(stereo_reproject(rig, STEREO_OUTPUT_FLOAT, map, 0, depth[0], NULL, &error));
-    printf("baseline %g, guard %08x, depth %08x\n", info.it.baseline,
-           checksum(info.guard, GUARD_BYTES), checksum(depth, sizeof depth));
+    printf("baseline %g, guard %08x, depth %08x\n", info.it.baseline, GUARD_OF(info),
+           checksum(depth, sizeof depth));
     stereo_rig_destroy(rig);
 }
 
 int main(void) {
     draw_pair();
     for (stereo_method method = STEREO_METHOD_SAD; method <= STEREO_METHOD_SGM; method++)
-        for (stereo_preset preset = STEREO_PRESET_STANDARD; preset <= STEREO_PRESET_DENSE; preset++)
+        for (stereo_preset preset = STEREO_PRESET_STANDARD; preset <= STEREO_PRESET_SAFE; preset++)
             for (int deep = 0; deep <= 1; deep++)
                 match(method, preset, deep, NULL);
     match_with_rig();

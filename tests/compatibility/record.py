@@ -1,9 +1,9 @@
 """Records a release, so that later ones are tested against it.
 
-usage: PYTHONPATH=tests python3 tests/compatibility/record.py [SOURCE_TREE]
+usage: PYTHONPATH=tests /usr/bin/python3 tests/compatibility/record.py [SOURCE_TREE]
 
-Writes releases/VERSION.tar.xz, with the headers, each library's ABI, client.c, and what the client
-printed on that release.
+Writes releases/VERSION.tar.xz, with the headers, each library's ABI, the clients and what they
+printed, and what the command made of commands.txt.
 """
 
 import shutil
@@ -12,15 +12,22 @@ import tempfile
 from pathlib import Path
 
 import abi
+import commands
 from tools import ROOT, run
 
 HERE = Path(__file__).resolve().parent
 RELEASES = HERE / "releases"
 
 
-def build_client(release, libraries, program):
-    run("cc", release / "client.c", "-I", release / "include", *libraries, "-o", program)
-    return program
+def clients_of(release):
+    return sorted(release.glob("*client.c"))
+
+
+def run_client(source, linked, library_folder):
+    """What the client prints, once built against its release's headers and the linked files."""
+    with tempfile.TemporaryDirectory() as work:
+        run("cc", source, "-I", source.parent / "include", *linked, cwd=work)
+        return run("./a.out", cwd=work, LD_LIBRARY_PATH=library_folder)
 
 
 def record(source, work):
@@ -29,9 +36,11 @@ def record(source, work):
     shutil.copytree(source / "src/include", release / "include")
     for library in libraries:
         abi.dump(library, source / "src/include/stereo", release / f"{library.name}.abi")
-    shutil.copy(HERE / "client.c", release)
-    client = build_client(release, libraries, work / "client")
-    (release / "client.txt").write_text(run(client, LD_LIBRARY_PATH=build))
+    for path in HERE.glob("*client.*"):
+        shutil.copy(path, release)
+    for client in clients_of(release):
+        client.with_suffix(".txt").write_text(run_client(client, libraries, build))
+    commands.record(build / "stereo", (HERE / "commands.txt").read_text().splitlines(), release)
     version = run(build / "stereo", "--version").split()[-1]
     return shutil.make_archive(RELEASES / version, "xztar", release)
 

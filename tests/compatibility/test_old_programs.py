@@ -27,21 +27,14 @@ class OldPrograms(CommandTest):
     def test_built_against_its_release(self):
         for release in self.releases:
             stubs = [self.stub_of(dump) for dump in release.glob("*.abi")]
-            client = record.build_client(release, stubs, self.folder / "client")
-            printed = run(client, LD_LIBRARY_PATH=BUILD)
-            self.assertEqual(printed, (release / "client.txt").read_text())
+            for client in record.clients_of(release):
+                printed = record.run_client(client, stubs, BUILD)
+                self.assertEqual(printed, client.with_suffix(".txt").read_text())
 
     def test_its_source_compiles_against_todays_headers(self):
         for release in self.releases:
-            run(
-                "cc",
-                "-fsyntax-only",
-                "-Wall",
-                "-Werror",
-                "-I",
-                ROOT / "src/include",
-                release / "client.c",
-            )
+            strictly = "-fsyntax-only", "-Wall", "-Werror"
+            run("cc", *strictly, "-I", ROOT / "src/include", *record.clients_of(release))
 
 
 if __name__ == "__main__":

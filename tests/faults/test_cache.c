@@ -187,25 +187,31 @@ static void auto_takes_the_preference(void **state) {
     assert_int_equal(run(FOLDER).backend, STEREO_BACKEND_OPENCL);
 }
 
-/* The file is one that release 0.1.0 wrote for this model, on a 64-bit machine. */
+/* The files are those that releases 0.1.0 and 0.2.0 write for this model, on a 64-bit machine. */
 static void an_earlier_releases_preference_is_used(void **state) {
     (void)state;
-    static const struct {
+    static const struct saved_file {
         char format[8];
         uint64_t key, bytes, checksum;
         int32_t device, max_work_group;
-        char variant[32];
-    } saved = {"stereo1", 0x41dc55e426245b79, 40, 0xa359bc1541ea554a, 0, 8, "vector"};
+        char variant[32], known_variants[128];
+    } files[] = {{"stereo1", 0x41dc55e426245b79, 40, 0xa359bc1541ea554a, 0, 8, "vector", ""},
+                 {"stereo1", 0x41dc55e426245b79, 168, 0xd6f7999977fbc989, 0, 8, "vector",
+                  "portable mali vector"}};
     if (sizeof(void *) != 8)
         skip();
     start_empty();
     run(FOLDER);
-    FILE *file = fopen(FOLDER "/tuning-41dc55e426245b79", "wb");
-    assert_int_equal(fwrite(&saved, sizeof saved, 1, file), 1);
-    fclose(file);
-    const stereo_matcher_info info = run(FOLDER);
-    assert_string_equal(info.variant, "vector");
-    assert_int_equal(info.max_work_group, 8);
+    for (const struct saved_file *saved = files; saved < files + sizeof files / sizeof *files;
+         saved++) {
+        FILE *file = fopen(FOLDER "/tuning-41dc55e426245b79", "wb");
+        assert_int_equal(fwrite(saved, offsetof(struct saved_file, device) + saved->bytes, 1, file),
+                         1);
+        fclose(file);
+        const stereo_matcher_info info = run(FOLDER);
+        assert_string_equal(info.variant, "vector");
+        assert_int_equal(info.max_work_group, 8);
+    }
 }
 
 int main(void) {

@@ -75,23 +75,23 @@ static exit_status run(const options *given, int operand_count, const char *cons
 const command MATCH_COMMAND = {
     .operands = "LEFT RIGHT OUT",
     .purpose = "match a pair",
-    .details =
-        "LEFT and RIGHT are PNG, JPEG, TIFF, BMP, PGM or PPM. OUT is the left view's disparity:\n"
-        "  .png  16-bit, disparity x 256, 0 for invalid (KITTI); dark in a viewer\n"
-        "  .pfm  floats, +infinity for invalid (Middlebury)\n"
-        "  .tif  the same floats, for image editors and GIS tools\n"
-        "  .npy  floats for NumPy, NaN for invalid\n"
-        "\n"
-        "Examples:\n"
-        "  stereo left.png right.png out.png --preview colour.png\n"
-        "  stereo left.png right.png out.pfm --disparities 128 --window 11\n"
-        "  stereo left.png right.png out.pfm --min-disparity -16 --disparities 80\n"
-        "  stereo left.png right.png out.png --calib rig.yaml --cloud cloud.ply\n"
-        "  stereo --side-by-side pair.jpg out.png\n"
-        "  stereo photo.mpo out.pfm --rectify auto --depth-picture depth.png\n"
-        "  stereo left.png right.png out.png --backend opencl --verify\n"
-        "\n"
-        "Exit status: 0 done, 1 failed, 2 wrong usage, 3 --verify found a difference.\n",
+    .details = "LEFT and RIGHT are PNG, JPEG, TIFF, BMP, PGM, PPM or .npy.\n"
+               "OUT is the left view's disparity:\n"
+               "  .png  16-bit, disparity x 256, 0 for invalid (KITTI); dark in a viewer\n"
+               "  .pfm  floats, +infinity for invalid (Middlebury)\n"
+               "  .tif  the same floats, for image editors and GIS tools\n"
+               "  .npy  floats for NumPy, NaN for invalid\n"
+               "\n"
+               "Examples:\n"
+               "  stereo left.png right.png out.png --preview colour.png\n"
+               "  stereo left.png right.png out.pfm --disparities 128 --window 11\n"
+               "  stereo left.png right.png out.pfm --min-disparity -16 --disparities 80\n"
+               "  stereo left.png right.png out.png --calib rig.yaml --cloud cloud.ply\n"
+               "  stereo --side-by-side pair.jpg out.png\n"
+               "  stereo photo.mpo out.pfm --rectify auto --depth-picture depth.png\n"
+               "  stereo left.png right.png out.png --backend opencl --verify\n"
+               "\n"
+               "Exit status: 0 done, 1 failed, 2 wrong usage, 3 --verify found a difference.\n",
     .option_groups = GROUP_GENERAL | GROUP_MATCHING | GROUP_ONE_PAIR,
     .run = run,
 };

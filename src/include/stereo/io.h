@@ -20,12 +20,13 @@ typedef struct stereo_log {
 
 /* ---- Images ---- */
 
-/* Whether the name ends as a picture's does, for picking files from a folder. */
+/* Whether the name ends as a picture's does, for picking files from a folder. Not for .npy, which
+ * may hold anything. */
 STEREO_API int stereo_is_image_name(const char *path);
 
-/* Reads PNG, JPEG, TIFF, BMP, PGM or PPM from a file or pipe, by content, and turns it upright. The
- * image is grey or RGB, of 8 or 16 bits, as the file is. A TIFF with other samples or with a
- * no-data value gives floats, NaN where data is missing. After a failure *image is NULL. */
+/* Reads PNG, JPEG, TIFF, BMP, PGM, PPM or .npy from a file or pipe, by content, and turns it
+ * upright. The image is grey or RGB, of 8 or 16 bits, as the file is. A TIFF with other samples or
+ * with a no-data value gives floats, NaN where data is missing. After a failure *image is NULL. */
 STEREO_API stereo_status stereo_image_load(const char *path, const stereo_log *log,
                                            stereo_image **image, stereo_error *error);
 

@@ -18,8 +18,8 @@ typedef struct stereo_map_request {
     int zero_unknown; /* 1: 0 is unknown in a file of floats, as it is in one of integers */
 } stereo_map_request;
 
-/* Reads PFM, float TIFF, or scaled integers. Free the map with stereo_image_free; after a failure
- * it is NULL. `encoding` receives the rule that was applied, and may be NULL. */
+/* Reads PFM, float TIFF, .npy, or scaled integers. Free the map with stereo_image_free; after a
+ * failure it is NULL. `encoding` receives the rule that was applied, and may be NULL. */
 STEREO_API stereo_status stereo_map_load(const stereo_map_request *request, const stereo_log *log,
                                          stereo_image **map, stereo_encoding *encoding,
                                          stereo_error *error);

@@ -17,6 +17,22 @@ from numpy.typing import ArrayLike, NDArray
 from ._matcher import FIXED_POINT, Matcher
 from ._parameters import PARAMETERS
 
+__all__ = [
+    "STEREO_BM_PREFILTER_NORMALIZED_RESPONSE",
+    "STEREO_BM_PREFILTER_XSOBEL",
+    "STEREO_MATCHER_DISP_SCALE",
+    "STEREO_MATCHER_DISP_SHIFT",
+    "STEREO_SGBM_MODE_HH",
+    "STEREO_SGBM_MODE_HH4",
+    "STEREO_SGBM_MODE_SGBM",
+    "STEREO_SGBM_MODE_SGBM_3WAY",
+    "StereoBM",
+    "StereoBM_create",
+    "StereoMatcher",
+    "StereoSGBM",
+    "StereoSGBM_create",
+]
+
 STEREO_MATCHER_DISP_SHIFT = 4
 STEREO_MATCHER_DISP_SCALE = 16
 STEREO_BM_PREFILTER_NORMALIZED_RESPONSE, STEREO_BM_PREFILTER_XSOBEL = range(2)
