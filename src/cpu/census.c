@@ -9,18 +9,18 @@ static size_t ring_bytes(const cpu_pipeline *self) {
     return 2 * CENSUS_ROWS * ring_stride(self);
 }
 
-static census_planes take_planes(cpu_pipeline *self, int count, int columns) {
-    const size_t stride = round_up(columns, self->kernels->vector_bytes);
-    return (census_planes){arena_take(&self->memory, self->size.height, count * stride), count,
-                           stride};
+static census_planes take_planes(cpu_pipeline *self, int stripes, int stripe_length) {
+    const size_t stride = round_up(stripes * stripe_length, self->kernels->vector_bytes);
+    const uint64_t bytes = (uint64_t)self->size.height * CENSUS_BYTES * stride;
+    return (census_planes){cpu_take_with_slack(self, bytes, STRIPE_ROOM), stride, stripes,
+                           stripe_length};
 }
 
 void cpu_take_descriptor_planes(cpu_pipeline *self) {
-    const int width = self->size.width;
-    const int padded_range = round_up(self->params->disparities, self->kernels->vector_bytes);
-    self->descriptors = take_planes(self, CENSUS_BYTES, width);
-    self->candidates =
-        take_planes(self, CENSUS_BITS / self->kernels->plane_bits, width - 1 + padded_range);
+    const int width = self->size.width, lanes = self->kernels->vector_bytes;
+    const int vectors = divide_up(self->params->disparities, lanes);
+    self->descriptors = take_planes(self, 1, width);
+    self->candidates = take_planes(self, vectors, divide_up(width - 1, vectors) + lanes);
 }
 
 static void prepare(cpu_pipeline *self) {

@@ -6,60 +6,25 @@
 #include <stdbool.h>
 
 #include "core/align.h"
-#include "core/census.h"
 #include "core/dense.h"
 #include "core/history.h"
-#include "core/penalties.h"
 #include "core/planes.h"
 #include "cpu/network.h"
 #include "cpu/pool.h"
 #include "cpu/sad.h"
+#include "cpu/sgm.h"
 #include "geometry/rig.h"
 
 static inline winners winners_at(winners map, size_t pixel) {
     return (winners){map.disparity + pixel, map.cost + pixel};
 }
 
-enum {
-    CENSUS_BYTES = CENSUS_BITS / 8,
-    CENSUS_ROWS = 2 * CENSUS_RADIUS_Y + 1
-};
-
-/* The rows around a pixel's, which go on for CENSUS_RADIUS_X before and a vector more after. */
-typedef struct census_window {
-    const uint8_t *intensity[CENSUS_ROWS];
-    const uint8_t *gradient[CENSUS_ROWS]; /* raised by CENSUS_GRADIENT_CAP */
-} census_window;
-
-/* Descriptors, cut into planes of a byte a pixel: [row][plane][stride]. */
-typedef struct census_planes {
-    uint8_t *bytes;
-    int count;
-    size_t stride;
-} census_planes;
-
-static inline uint8_t *planes_of_row(census_planes planes, int y) {
-    return planes.bytes + (size_t)y * planes.count * planes.stride;
+/* A tile's rows lie far apart, which the processor's own prefetching does not follow. */
+static inline __attribute__((always_inline)) void prefetch_bytes(const void *first, size_t count) {
+    for (size_t i = 0; i + 1 < count; i += CACHE_LINE)
+        __builtin_prefetch((const char *)first + i);
+    __builtin_prefetch((const char *)first + count - 1);
 }
-
-/* A row of cells is [column][padded_range]. */
-typedef struct sgm_job {
-    extent size;
-    const stereo_params *params;
-    penalty_table penalties;
-    grey_image image; /* the left view */
-    census_planes left;
-    /* The right view, mirrored and clamped: entry width - 1 - x + i is the partner of column x at
-     * disparity min_disparity + i. */
-    census_planes candidates;
-    int padded_range; /* the disparities, rounded up to vectors */
-    size_t row_cells;
-    int strip_rows;
-    uint8_t *costs, *vertical; /* a row of cells for each of the strip's; up plus down */
-    uint8_t *down;             /* a row of cells: that path at its latest row */
-    uint8_t *checkpoints;      /* a row of cells under each strip but the last: the upward path */
-    winners out;
-} sgm_job;
 
 /* A bit for each of 64 pixels. */
 typedef struct run_word {
@@ -88,7 +53,7 @@ uint8_t rectify_pixel(const mesh *view, raw_image raw, int x, int y);
 typedef struct cpu_kernels {
     const char *name;
     int vector_bytes;
-    int plane_bits; /* that a byte of the candidates holds */
+    int plane_bits; /* of a descriptor that a lane compares at once */
     cell_rectifier *rectify_cell;
     /* The vertical Sobel gradient, clipped and raised as the prefilter does with the horizontal. */
     void (*gradient_row)(const uint8_t *above, const uint8_t *below, int width, uint8_t *out);
@@ -105,12 +70,10 @@ typedef struct cpu_kernels {
     /* From such planes of the right view to row y of the candidates. */
     void (*candidate_row)(int width, int min_disparity, const uint8_t *planes, size_t stride,
                           census_planes candidates, int y);
-    /* These two take at most vector_bytes / 2 columns. The first leaves the checkpoints, and the
-     * second a strip's costs and vertical paths. */
-    void (*sweep_columns)(const sgm_job *job, span columns);
-    void (*aggregate_columns)(const sgm_job *job, span columns, span strip);
-    /* Adds the horizontal paths, and selects. `room` has sgm_row_room bytes. */
-    void (*finish_row)(const sgm_job *job, int y, void *room);
+    /* Takes the inward paths across the tile. */
+    void (*approach_tile)(const sgm_job *job, const sgm_tile *tile);
+    /* Takes all four paths across it, and selects. */
+    void (*finish_tile)(const sgm_job *job, const sgm_tile *tile);
     /* `room` holds three rows. */
     void (*lr_check_row)(int width, int tolerance, int16_t *disparity, const uint32_t *cost,
                          uint32_t *room);
@@ -135,12 +98,6 @@ typedef struct cpu_kernels {
     /* From descriptors as words to CENSUS_BYTES planes. */
     void (*split_bytes)(const uint32_t *words, int width, uint8_t *planes, size_t stride);
 } cpu_kernels;
-
-/* For two paths, a zeroed start, and a batch of sums with a vector on either side. */
-static inline uint64_t sgm_row_room(const sgm_job *job, int vector_bytes) {
-    return 2 * (uint64_t)job->row_cells + (job->padded_range + 2) * vector_bytes +
-           job->padded_range;
-}
 
 extern const cpu_kernels AVX512_KERNELS, AVX2_KERNELS, NEON_KERNELS, PORTABLE_KERNELS;
 

@@ -24,6 +24,10 @@ INLINE u8v min8(u8v a, u8v b) {
     EACH_LANE(LANES8, a[i] < b[i] ? a[i] : b[i]);
 }
 
+INLINE u8v add_saturating8(u8v a, u8v b) {
+    return a + min8(b, ~a);
+}
+
 INLINE u16v min16(u16v a, u16v b) {
     EACH_LANE(LANES16, a[i] < b[i] ? a[i] : b[i]);
 }
@@ -105,12 +109,23 @@ INLINE u16v fold16(u16v a, u16v b, int sets) {
     return min16((u16v)(u32v){c[0], c[1], d[0], d[1]}, (u16v)(u32v){c[2], c[3], d[2], d[3]});
 }
 
+INLINE u8v fold8(u8v first, u8v second, int sets) {
+    const u32v a = (u32v)first, b = (u32v)second;
+    if (sets == 1)
+        return min8((u8v)(u32v){a[0], b[0], a[1], b[1]}, (u8v)(u32v){a[2], b[2], a[3], b[3]});
+    return min8((u8v)(u32v){a[0], a[1], b[0], b[1]}, (u8v)(u32v){a[2], a[3], b[2], b[3]});
+}
+
 INLINE u8v lowest8(u8v a) {
     u32v words = (u32v)a;
     words = (u32v)min8((u8v)words, (u8v)(u32v){words[2], words[3], words[0], words[1]});
     words = (u32v)min8((u8v)words, (u8v)(u32v){words[1], words[0], words[3], words[2]});
     const u16v pairs = (u16v)min8((u8v)words, (u8v)(words << 16 | words >> 16));
     return min8((u8v)pairs, (u8v)(pairs << 8 | pairs >> 8));
+}
+
+INLINE u8v in_register(u8v a) {
+    return a;
 }
 
 /* Shifts of words, since a baseline may have no shuffle of bytes. */

@@ -41,6 +41,7 @@ enum {
 INLINE u8v distance8(u8v a, u8v b);       /* |a - b| */
 INLINE u8v small_distance8(u8v a, u8v b); /* the same, of bytes below 128 */
 INLINE u8v min8(u8v a, u8v b);
+INLINE u8v add_saturating8(u8v a, u8v b);
 INLINE u16v min16(u16v a, u16v b);
 INLINE u16v max16(u16v a, u16v b);
 INLINE u32v min32(u32v a, u32v b);
@@ -74,15 +75,22 @@ INLINE uint32_t equal_bits16(u16v a, u16v b);
  * instruction set likes; the result holds all of them, each halved by taking minima. */
 INLINE u16v fold16(u16v first, u16v second, int sets);
 
+/* The same for lowest_in_words, whose sets have at least four bytes. */
+INLINE u8v fold8(u8v first, u8v second, int sets);
+
 /* The lowest lane, in every lane. */
 INLINE u8v lowest8(u8v a);
+
+/* The value itself. The compiler must compute it here, once, and cannot reorder sums across it. */
+INLINE u8v in_register(u8v a);
 
 /* Each lane's neighbour, in a row of vectors. */
 INLINE u8v lanes_before(u8v previous, u8v current);
 INLINE u8v lanes_after(u8v current, u8v next);
 
 /* Counts the bits in which each lane differs from a pattern. Both have PLANE_BITS bits: 8 where
- * there is an instruction to count them, 4 where a table must. */
+ * there is an instruction to count them, 4 where a table must. The pattern's are the highest of a
+ * byte, and the lanes' the lowest. */
 INLINE u8v key_for_pattern(int pattern);
 INLINE u8v differing_bits(u8v key, u8v lanes);
 
@@ -133,6 +141,14 @@ INLINE u32v splat32(uint32_t value) {
 }
 
 /* 0, 1, 2, ... */
+INLINE u8v lane_numbers8(void) {
+    u8v numbers = {0};
+#pragma GCC unroll 64
+    for (int i = 0; i < LANES8; i++)
+        numbers[i] = (uint8_t)i;
+    return numbers;
+}
+
 INLINE u16v lane_numbers16(void) {
     static const uint16_t numbers[] = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10,
                                        11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21,
@@ -204,6 +220,22 @@ INLINE u16v lowest_of_each(const u16v *vectors) {
             folded[i] = fold16(vectors[2 * i], vectors[2 * i + 1], 1 << step);
     }
     return folded[0];
+}
+
+/* Every byte of word i is the lowest byte of vectors[i]. */
+INLINE u8v lowest_in_words(const u8v *vectors) {
+    const int steps = __builtin_ctz(LANES32);
+    u8v folded[LANES32 / 2];
+#pragma GCC unroll 4
+    for (int step = 0; step < steps; step++, vectors = folded) {
+        const int count = LANES32 / 2 >> step;
+#pragma GCC unroll 8
+        for (int i = 0; i < count; i++)
+            folded[i] = fold8(vectors[2 * i], vectors[2 * i + 1], 1 << step);
+    }
+    const u32v words = (u32v)folded[0];
+    const u16v pairs = (u16v)min8((u8v)words, (u8v)(words << 16 | words >> 16));
+    return min8((u8v)pairs, (u8v)(pairs << 8 | pairs >> 8));
 }
 
 INLINE uint32_t lowest32(u32v a) {

@@ -12,12 +12,11 @@ static int run(void *self, int first) {
 }
 
 static uint32_t descriptor_at(census_planes planes, int column, int y) {
-    const int bits = CENSUS_BITS / planes.count;
+    const uint8_t *bytes = planes_of_row(planes, y) + place_in_plane(planes, column);
     uint32_t descriptor = 0;
-    for (int plane = 0; plane < planes.count; plane++)
-        descriptor |= (uint32_t)planes_of_row(planes, y)[plane * planes.stride + column]
-                      << plane * bits;
-    return __builtin_bswap32(descriptor);
+    for (int plane = 0; plane < CENSUS_BYTES; plane++)
+        descriptor = descriptor << 8 | bytes[plane * planes.stride];
+    return descriptor;
 }
 
 /* The right view's are mirrored. */

@@ -87,9 +87,10 @@ static void extremes(void) {
 
 /* Every padded range that has a loop of its own, on any vector, and ranges beyond the image. */
 static void semi_global(void) {
-    static const int counts[] = {1, 2, 16, 17, 32, 48, 63, 64, 65, 128, 200, 256};
+    static const int counts[] = {1,   2,   16,  17,  32,  48,  63,  64,  65,  96, 100,
+                                 128, 160, 192, 200, 256, 300, 384, 400, 512, 513};
     rng random = rng_for(5);
-    for (int i = 0; i < test_rounds(2 * COUNT_OF(counts)); i++) {
+    for (int i = 0; i < test_rounds(COUNT_OF(counts) + 5); i++) {
         stereo_params params = random_params(&random, 1);
         params.method = STEREO_METHOD_SGM;
         params.disparities = counts[i % COUNT_OF(counts)];
@@ -102,6 +103,29 @@ static void semi_global(void) {
     const stereo_params widest =
         preset_params(STEREO_METHOD_SGM, STEREO_PRESET_STANDARD, STEREO_MAX_DISPARITIES);
     check(&random, &widest, 70, 5, SCENERY_EXTREME);
+}
+
+/* Odd and even numbers of tiles, with last ones of a single pixel. */
+static void semi_global_tiles(void) {
+    static const extent sizes[] = {{64, 32}, {65, 33}, {129, 97}, {256, 57}, {17, 2100}};
+    rng random = rng_for(10);
+    const stereo_params params = preset_params(STEREO_METHOD_SGM, STEREO_PRESET_STANDARD, 20);
+    for (size_t i = 0; i < COUNT_OF(sizes); i++)
+        check(&random, &params, sizes[i].width, sizes[i].height, SCENERY_SURFACES);
+}
+
+/* Under the highest penalties, noise has best totals and rivals on both sides of 255. */
+static void semi_global_high_totals(void) {
+    static const int margins[] = {0, 1, 15, 100};
+    rng random = rng_for(11);
+    stereo_params params = preset_params(STEREO_METHOD_SGM, STEREO_PRESET_RAW, 1);
+    params.p1 = params.p2 = STEREO_MAX_PENALTY;
+    params.subpixel = 1;
+    for (size_t i = 0; i < 2 * COUNT_OF(margins); i++) {
+        params.disparities = i % 2 ? 3 : 70;
+        params.uniqueness = margins[i / 2];
+        check(&random, &params, 90, 20, SCENERY_NOISE);
+    }
 }
 
 /* With confidence. Some ranges lie at the limits, where differences outgrow 16 bits. */
@@ -191,6 +215,8 @@ int main(int argc, char **argv) {
     presets();
     extremes();
     semi_global();
+    semi_global_tiles();
+    semi_global_high_totals();
     dense();
     learned();
     speckles_across_slices();

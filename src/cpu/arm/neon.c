@@ -18,6 +18,10 @@ INLINE u8v min8(u8v a, u8v b) {
     return (u8v)vminq_u8((uint8x16_t)a, (uint8x16_t)b);
 }
 
+INLINE u8v add_saturating8(u8v a, u8v b) {
+    return (u8v)vqaddq_u8((uint8x16_t)a, (uint8x16_t)b);
+}
+
 INLINE u16v min16(u16v a, u16v b) {
     return (u16v)vminq_u16((uint16x8_t)a, (uint16x8_t)b);
 }
@@ -107,6 +111,17 @@ INLINE u16v fold16(u16v first, u16v second, int sets) {
 #endif
 }
 
+INLINE u8v fold8(u8v first, u8v second, int sets) {
+    (void)sets;
+    const uint8x16_t a = (uint8x16_t)first, b = (uint8x16_t)second;
+#ifdef __aarch64__
+    return (u8v)vpminq_u8(a, b);
+#else
+    return (u8v)vcombine_u8(vpmin_u8(vget_low_u8(a), vget_high_u8(a)),
+                            vpmin_u8(vget_low_u8(b), vget_high_u8(b)));
+#endif
+}
+
 INLINE u8v lowest8(u8v a) {
 #ifdef __aarch64__
     return splat8(vminvq_u8((uint8x16_t)a));
@@ -116,6 +131,11 @@ INLINE u8v lowest8(u8v a) {
     half = vpmin_u8(half, half);
     return (u8v)vdupq_lane_u8(vpmin_u8(half, half), 0);
 #endif
+}
+
+INLINE u8v in_register(u8v a) {
+    __asm__("" : "+w"(a));
+    return a;
 }
 
 INLINE u8v lanes_before(u8v previous, u8v current) {

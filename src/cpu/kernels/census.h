@@ -3,6 +3,7 @@
 #define STEREO_CPU_KERNELS_CENSUS_H
 
 #include "cpu/kernels/prefilter.h"
+#include "cpu/kernels/stripes.h"
 
 #define INTENSITY(i, j) load8(window.intensity[CENSUS_RADIUS_Y + (j)] + x + (i))
 #define GRADIENT(i, j) load8(window.gradient[CENSUS_RADIUS_Y + (j)] + x + (i))
@@ -23,32 +24,32 @@ static void census_row(const census_window *given, int width, uint8_t *planes, s
     }
 }
 
-static void split_nibbles(uint8_t *low, uint8_t *high, int count) {
-    for (int i = 0; i < count; i += LANES8) {
-        const u8v bytes = load8(low + i);
-        store8(low + i, bytes & 15);
-        store8(high + i, bytes >> 4);
+/* Entry i is the row's pixel first - i * spacing, clamped. */
+INLINE void fill_stripe(const uint8_t *row, int width, int first, int length, uint8_t *out,
+                        int spacing) {
+    const span inside = {min_int(divide_up(max_int(first - (width - 1), 0), spacing), length),
+                         min_int(divide_up(max_int(first + 1, 0), spacing), length)};
+    memset(out, row[width - 1], inside.begin);
+    /* In two steps, since the compiler vectorises no loop that skips backwards. */
+    uint8_t picked[1024];
+    for (int i = inside.begin; i < inside.end; i += sizeof picked) {
+        const int count = min_int(inside.end - i, sizeof picked);
+        const uint8_t *leftmost = row + first - (i + count - 1) * spacing;
+        for (int j = 0; j < count; j++)
+            picked[j] = leftmost[j * spacing];
+        mirror_row(picked, count, out + i);
     }
+    memset(out + inside.end, row[0], length - inside.end);
 }
 
 static void candidate_row(int width, int min_disparity, const uint8_t *planes, size_t stride,
                           census_planes candidates, int y) {
-    const int count = (int)candidates.stride;
-    /* Entry i is column rightmost - i; these lie in the image. */
-    const int rightmost = width - 1 - min_disparity;
-    const span inside = {clamp_int(rightmost - (width - 1), 0, count),
-                         clamp_int(rightmost + 1, 0, count)};
+    const int length = candidates.stripe_length;
     uint8_t *out = planes_of_row(candidates, y);
-    for (int plane = 0; plane < CENSUS_BYTES; plane++, planes += stride) {
-        memset(out, planes[width - 1], inside.begin);
-        if (inside.begin < inside.end)
-            mirror_row(planes + rightmost + 1 - inside.end, inside.end - inside.begin,
-                       out + inside.begin);
-        memset(out + inside.end, planes[0], count - inside.end);
-        if (PLANE_BITS == 4)
-            split_nibbles(out, out + count, count);
-        out += 8 / PLANE_BITS * count;
-    }
+    for (int plane = 0; plane < CENSUS_BYTES; plane++, planes += stride, out += candidates.stride)
+        for (int stripe = 0; stripe < candidates.stripes; stripe++)
+            WITH_VECTORS(candidates.stripes, fill_stripe, planes, width,
+                         width - 1 - min_disparity - stripe, length, out + stripe * length);
 }
 
 #endif

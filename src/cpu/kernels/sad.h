@@ -6,16 +6,9 @@
 #include "cpu/kernels/sad_select.h"
 #include "cpu/kernels/sad_wide.h"
 
-/* The indices of the disparities with 0 <= x - d < width; may be empty. */
-INLINE span competing_indices(const sad_job *job, int x) {
-    const int nearest = x - job->params->min_disparity;
-    return (span){max_int(0, nearest - (job->size.width - 1)),
-                  min_int(job->params->disparities, nearest + 1)};
-}
-
 INLINE void clear_costs(const sad_job *job, const sad_tile_state *tile, int x, int column) {
     const int pairs = tile->pairs;
-    const span competing = competing_indices(job, x);
+    const span competing = competing_indices(job->params, job->size.width, x);
     const int first = competing.begin - tile->range.begin;
     const uint16_t count = (uint16_t)max_int(competing.end - competing.begin, 0);
     const uint16_t too_high = cost_ceiling(job->precision) + 1;
@@ -107,12 +100,6 @@ NOINLINE void start_windows(const sad_tile_state *tile, sad_rows rows, sad_preci
             start_group(group_at(tile, i), vectors_of_group(tile, i), window, rows, SAD_15_BITS);
 }
 
-/* A tile's rows lie far apart, which the processor's own prefetching does not follow. */
-INLINE void prefetch_bytes(const void *first, size_t count) {
-    for (size_t i = 0; i < count; i += CACHE_LINE)
-        __builtin_prefetch((const char *)first + i);
-}
-
 INLINE void select_columns(const sad_job *job, const sad_tile_state *tile, span batch,
                            const u16v *lowest, int room, winners out) {
     if (job->precision != SAD_32_BITS)
@@ -151,8 +138,8 @@ INLINE void match_row(const sad_job *job, const sad_tile_state *tile, span colum
 }
 
 static void sad_tile(const sad_job *job, span columns, span rows, bool resumes, void *room) {
-    const span range = {competing_indices(job, columns.begin).begin,
-                        competing_indices(job, columns.end - 1).end};
+    const span range = {competing_indices(job->params, job->size.width, columns.begin).begin,
+                        competing_indices(job->params, job->size.width, columns.end - 1).end};
     if (range.begin >= range.end) {
         for (int y = rows.begin; y < rows.end; y++)
             for (int x = columns.begin; x < columns.end; x++)

@@ -10,6 +10,7 @@
 #define STEREO_CPU_KERNELS_SAD_SELECT_H
 
 #include "cpu/kernels/sad_costs.h"
+#include "cpu/kernels/select.h"
 
 typedef struct finalists {
     uint16_t cost[SAD_BATCH], limit[SAD_BATCH];
@@ -66,20 +67,6 @@ INLINE void find_finalists(const sad_tile_state *tile, int groups, span columns,
         memcpy(found->evens + pixel, even + first, sizeof *found->evens);
         memcpy(found->odds + pixel, odd + first, sizeof *found->odds);
     }
-}
-
-/* reference_subpixel, by long division in 16 bits. */
-INLINE u16v fit_subpixel(u16v below, u16v cost, u16v above) {
-    const u16v higher = max16(below, above), slope = higher - cost;
-    u16v rest = higher - min16(below, above), quotient = {0};
-#pragma GCC unroll 4
-    for (int bit = 0; bit < 4; bit++) {
-        const u16v room = slope - rest, fits = (u16v)(min16(rest, room) == room);
-        rest += rest - (slope & fits);
-        quotient += quotient - fits;
-    }
-    const u16v distance = (quotient + 1) >> 1, negative = (u16v)(higher == above);
-    return (distance ^ negative) - negative;
 }
 
 /* From LANES16 words of two costs each. */

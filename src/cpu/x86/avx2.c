@@ -21,6 +21,10 @@ INLINE u8v min8(u8v a, u8v b) {
     return (u8v)_mm256_min_epu8((__m256i)a, (__m256i)b);
 }
 
+INLINE u8v add_saturating8(u8v a, u8v b) {
+    return (u8v)_mm256_adds_epu8((__m256i)a, (__m256i)b);
+}
+
 INLINE u16v min16(u16v a, u16v b) {
     return (u16v)_mm256_min_epu16((__m256i)a, (__m256i)b);
 }
@@ -93,8 +97,22 @@ INLINE u16v fold16(u16v first, u16v second, int sets) {
     return min16((u16v)_mm256_blend_epi32(a, b, 0xf0), (u16v)_mm256_permute2x128_si256(a, b, 0x21));
 }
 
+INLINE u8v fold8(u8v first, u8v second, int sets) {
+    const __m256i a = (__m256i)first, b = (__m256i)second;
+    if (sets == 1)
+        return min8((u8v)_mm256_unpacklo_epi32(a, b), (u8v)_mm256_unpackhi_epi32(a, b));
+    if (sets == 2)
+        return min8((u8v)_mm256_unpacklo_epi64(a, b), (u8v)_mm256_unpackhi_epi64(a, b));
+    return min8((u8v)_mm256_blend_epi32(a, b, 0xf0), (u8v)_mm256_permute2x128_si256(a, b, 0x21));
+}
+
 INLINE u8v lowest8(u8v a) {
     return (u8v)_mm256_broadcastb_epi8(lowest_byte((__m256i)a));
+}
+
+INLINE u8v in_register(u8v a) {
+    __asm__("" : "+v"(a));
+    return a;
 }
 
 INLINE u8v lanes_before(u8v previous, u8v current) {
@@ -116,7 +134,7 @@ INLINE u8v lanes_after(u8v current, u8v next) {
 /* The key is the table of answers. */
 INLINE u8v key_for_pattern(int pattern) {
     static const _Alignas(16) uint8_t keys[16 * 16] = {KEYS(0), KEYS(4), KEYS(8), KEYS(12)};
-    return (u8v)_mm256_broadcastsi128_si256(_mm_load_si128((const __m128i *)keys + pattern));
+    return (u8v)_mm256_broadcastsi128_si256(_mm_load_si128((const __m128i *)(keys + pattern)));
 }
 
 INLINE u8v differing_bits(u8v key, u8v lanes) {

@@ -21,6 +21,10 @@ INLINE u8v min8(u8v a, u8v b) {
     return (u8v)_mm512_min_epu8((__m512i)a, (__m512i)b);
 }
 
+INLINE u8v add_saturating8(u8v a, u8v b) {
+    return (u8v)_mm512_adds_epu8((__m512i)a, (__m512i)b);
+}
+
 INLINE u16v min16(u16v a, u16v b) {
     return (u16v)_mm512_min_epu16((__m512i)a, (__m512i)b);
 }
@@ -82,10 +86,24 @@ INLINE u16v fold16(u16v first, u16v second, int sets) {
     return min16((u16v)_mm512_shuffle_i32x4(a, b, 0x88), (u16v)_mm512_shuffle_i32x4(a, b, 0xdd));
 }
 
+INLINE u8v fold8(u8v first, u8v second, int sets) {
+    const __m512i a = (__m512i)first, b = (__m512i)second;
+    if (sets == 1)
+        return min8((u8v)_mm512_unpacklo_epi32(a, b), (u8v)_mm512_unpackhi_epi32(a, b));
+    if (sets == 2)
+        return min8((u8v)_mm512_unpacklo_epi64(a, b), (u8v)_mm512_unpackhi_epi64(a, b));
+    return min8((u8v)_mm512_shuffle_i32x4(a, b, 0x88), (u8v)_mm512_shuffle_i32x4(a, b, 0xdd));
+}
+
 INLINE u8v lowest8(u8v a) {
     const __m256i half = _mm256_min_epu8(_mm512_castsi512_si256((__m512i)a),
                                          _mm512_extracti64x4_epi64((__m512i)a, 1));
     return (u8v)_mm512_broadcastb_epi8(lowest_byte(half));
+}
+
+INLINE u8v in_register(u8v a) {
+    __asm__("" : "+v"(a));
+    return a;
 }
 
 INLINE u8v lanes_before(u8v previous, u8v current) {

@@ -1,0 +1,46 @@
+/* Loops over the vectors of a pixel's cells, which cpu/sgm.h lays out. */
+#ifndef STEREO_CPU_KERNELS_STRIPES_H
+#define STEREO_CPU_KERNELS_STRIPES_H
+
+#include "cpu/kernels.h"
+#include "cpu/vector.h"
+
+enum {
+    MAX_VECTORS = STEREO_MAX_DISPARITIES / LANES8
+};
+
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): v is declared */
+#define EACH_VECTOR(v, vectors) _Pragma("GCC unroll 8") for (int v = 0; (v) < (vectors); (v)++)
+
+/* Calls a function whose last argument is the number of vectors. Where that is a constant, a
+ * pixel's cells stay in registers. */
+#define WITH_VECTORS(vectors, function, ...)                                                       \
+    ((vectors) == 1   ? function(__VA_ARGS__, 1)                                                   \
+     : (vectors) == 2 ? function(__VA_ARGS__, 2)                                                   \
+     : (vectors) == 3 ? function(__VA_ARGS__, 3)                                                   \
+     : (vectors) == 4 ? function(__VA_ARGS__, 4)                                                   \
+     : (vectors) == 5 ? function(__VA_ARGS__, 5)                                                   \
+     : (vectors) == 6 ? function(__VA_ARGS__, 6)                                                   \
+     : (vectors) == 7 ? function(__VA_ARGS__, 7)                                                   \
+     : (vectors) == 8 ? function(__VA_ARGS__, 8)                                                   \
+                      : function(__VA_ARGS__, (vectors)))
+
+/* Each lane's lowest. */
+INLINE u8v lowest_lanes(const u8v *cells, int vectors) {
+    u8v lowest = splat8(UINT8_MAX);
+    EACH_VECTOR (v, vectors)
+        lowest = v ? min8(lowest, cells[v]) : cells[v];
+    return lowest;
+}
+
+/* From a vector for each pixel to its lowest byte, in all four of a word. Takes whole batches. */
+INLINE void fold_pixels(const u8v *lanes, int count, uint32_t *lowest) {
+    for (int x = 0; x < count; x += LANES32)
+        store32(lowest + x, (u32v)lowest_in_words(lanes + x));
+}
+
+INLINE int length_of(span pixels) {
+    return pixels.end - pixels.begin;
+}
+
+#endif
