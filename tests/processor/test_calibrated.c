@@ -91,11 +91,14 @@ static void old_rigs_leave_the_cache_but_outlive_it_in_results(void **state) {
     set_up_reversed_rig();
     stereo_processor *processor = usual_processor((stereo_processor_options){0});
     const stereo_result *first = process_raw(processor, &pixels);
-    for (int i = 1; i <= 40; i++) {
-        calibration.baseline = i;
-        stereo_result_release(process_raw(processor, &pixels));
+    for (int i = 1; i <= 32; i++) {
+        const stereo_calibration other = ideal_calibration(8, 8, FOCAL, i, 0);
+        stereo_image corner = image_of(black.at[0], STEREO_LAYOUT_GREY, STEREO_SAMPLE_UINT8);
+        corner.width = corner.height = 8;
+        test_input input;
+        pair_of(&input, corner, corner)->calibration = &other;
+        stereo_result_release(process(processor, &input.pair));
     }
-    calibration.baseline = 0;
     assert_ptr_not_equal(process_raw(processor, &pixels)->rig, first->rig);
     assert_int_equal(camera_of(first), 0);
     stereo_processor_destroy(processor);
