@@ -1,23 +1,26 @@
 /* The convolutions. A work-item takes four neighbouring pixels, as the lanes of its vectors, and
- * ITEM_WORDS words of their results. It writes zeros past the row's end, for the next one's taps.
- */
+ * ITEM_WORDS words of their results. It writes zeros past the row's end, for the taps of a
+ * layer that reads it. */
 
 #define ITEM_CHANNELS (4 * ITEM_WORDS)
 
 #if NVIDIA >= 61
-INLINE int add_dot(int sum, uint features, uint weights) {
+#define ADD_DOT add_dp4a
+INLINE int add_dp4a(int sum, uint features, uint weights) {
     __asm__("dp4a.s32.s32 %0, %1, %2, %0;" : "+r"(sum) : "r"(features), "r"(weights));
     return sum;
 }
 #elif defined(cl_arm_integer_dot_product_int8)
 #pragma OPENCL EXTENSION cl_arm_integer_dot_product_int8 : enable
-#define add_dot(sum, features, weights) ((sum) + arm_dot(as_char4(features), as_char4(weights)))
+#define ADD_DOT(sum, features, weights) ((sum) + arm_dot(as_char4(features), as_char4(weights)))
+#elif defined(__opencl_c_integer_dot_product_input_4x8bit_packed) && !EMULATED_DOT
+#define ADD_DOT(sum, features, weights) ((sum) + dot_4x8packed_ss_int(features, weights))
 #endif
 
 INLINE int4 add_dots(int4 sums, uint4 features, uint weights) {
-#if NVIDIA >= 61 || defined(cl_arm_integer_dot_product_int8)
-    return (int4)(add_dot(sums.s0, features.s0, weights), add_dot(sums.s1, features.s1, weights),
-                  add_dot(sums.s2, features.s2, weights), add_dot(sums.s3, features.s3, weights));
+#ifdef ADD_DOT
+    return (int4)(ADD_DOT(sums.s0, features.s0, weights), ADD_DOT(sums.s1, features.s1, weights),
+                  ADD_DOT(sums.s2, features.s2, weights), ADD_DOT(sums.s3, features.s3, weights));
 #else
     UNROLLED_FOR (int i = 0; i < 4; i++)
         sums = mad24(as_int4(features << (24 - 8 * i)) >> 24, (int4)channel_of(weights, i), sums);

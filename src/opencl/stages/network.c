@@ -30,6 +30,11 @@ static int item_words(const pipeline *self) {
     return self->variant->barrier_free || !self->gpu->device.has_own_local_memory ? 1 : 2;
 }
 
+/* Mesa offers cl_khr_integer_dot_product on these too, but its emulation spills registers. */
+static bool emulates_dot(const device *target) {
+    return target->is_mesa && target->architecture & (ARCH_MIDGARD | ARCH_BIFROST);
+}
+
 static cl_program build_program(const pipeline *self) {
 #define DEFINE(name)                                                                               \
     { #name, name }
@@ -56,7 +61,8 @@ static cl_program build_program(const pipeline *self) {
                          constants[i].value);
     const char *const sources[] = {cl_source_tensors, cl_source_convolve, cl_source_features,
                                    cl_source_maps, NULL};
-    return gpu_program(self->gpu, sources, "-DITEM_WORDS=%d%s", item_words(self), defines);
+    return gpu_program(self->gpu, sources, "-DITEM_WORDS=%d -DEMULATED_DOT=%d%s", item_words(self),
+                       emulates_dot(&self->gpu->device), defines);
 }
 
 static const char *kernel_name(const layer *own) {
