@@ -66,14 +66,17 @@ INLINE int blend(const uint *words, const int *scores, int count) {
 }
 
 kernel void seed(LAYER_ARGUMENTS, global const uchar *image, uint stride,
-                 global const short *measured, global const short *map) {
+                 global const short *measured, global const short *map, int lowest) {
     const int2 at = PIXEL;
     if (at.x >= image_size.x)
         return;
     const int pixel = at.y * image_size.x + at.x, own = measured[pixel], filled = map[pixel];
     const int agreement = max(SEED_AGREEMENT - (int)abs(own - filled), -SEED_AGREEMENT / 2);
-    workspace[index_of(result, at, 0)] = map_word(filled, image[(size_t)at.y * stride + at.x],
-                                                  own == INVALID ? -SEED_AGREEMENT : agreement);
+    const int intensity = image[(size_t)at.y * stride + at.x];
+    const uint hole = intensity < BURNT_OUT ? map_word(filled, intensity, -SEED_AGREEMENT)
+                                            : map_word(lowest, intensity, SKY_CONFIDENCE);
+    workspace[index_of(result, at, 0)] =
+        own == INVALID ? hole : map_word(filled, intensity, agreement);
 }
 
 kernel void inspect(LAYER_ARGUMENTS, global const uint *descriptors) {
@@ -175,8 +178,9 @@ kernel void finish(LAYER_ARGUMENTS, global const short *measured, global short *
     const uint refined = workspace[index_of(first, at, 0)];
     const int pixel = at.y * image_size.x + at.x, own = measured[pixel];
     const int disparity = clamp(disparity_of(refined), lowest, highest);
-    const int score = (channel_of(refined, 3) + FEATURE_LIMIT + 1) >> 1;
-    const bool is_measured = own != INVALID && abs(own - disparity) <= MEASURED_TOLERANCE;
+    const int predicted = channel_of(refined, 3), score = (predicted + FEATURE_LIMIT + 1) >> 1;
+    const bool is_measured = own != INVALID && abs(own - disparity) <= MEASURED_TOLERANCE &&
+                             predicted >= MEASURED_CONFIDENCE;
     map[pixel] = disparity;
     confidence[pixel] = is_measured ? STEREO_CONFIDENCE_MEASURED + score : max(score, 1);
 }

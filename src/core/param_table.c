@@ -80,7 +80,7 @@ const param_spec PARAM_TABLE[] = {
      IN(RAW, -1, -1), IN(STANDARD, 1, 1), IN(SAFE, 1, 1), IN(DENSE, 1, 1), IN(BEST, 1, 1)},
     {"min-texture", "N", "drop areas that vary by fewer grey levels; 0: off",
      INTEGER(min_texture, 0, 255),
-     IN(STANDARD, 1, 2), IN(SAFE, 2, 2), IN(DENSE, 1, 1), IN(BEST, 1, 0)},
+     IN(STANDARD, 1, 2), IN(SAFE, 2, 2), IN(DENSE, 1, 1), IN(BEST, 1, 1)},
     {"range-check", "on|off", "drop matches at the near end of the range",
      SWITCH(range_check),
      IN(SAFE, 1, 1)},

@@ -6,10 +6,11 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from .layers import DESCRIPTOR, REFINER, WEIGHTED, WORD, Layer
+from .layers import DESCRIPTOR, REFINER, WEIGHTED, WORD, Kind, Layer
 from .weights import Quantised
 
 FOLDER = Path(__file__).resolve().parents[1] / "core" / "network"
+MAX_LAYERS, MAX_CHANNELS = 80, 16 * WORD
 HEADING = """\
 /* Written by src/training/export.py, from src/training/layers.py. */
 #include "core/network/network.h"
@@ -44,9 +45,24 @@ def read_weights(folder: Path = FOLDER) -> list[Quantised]:
     return weights
 
 
+def check_limits(table: Sequence[Layer]) -> None:
+    """What the library's kernels take for granted."""
+    if len(table) > MAX_LAYERS:
+        raise ValueError(f"a table has {len(table)} layers; the most is {MAX_LAYERS}")
+    for index, layer in enumerate(table):
+        if layer.channels % WORD or layer.channels > MAX_CHANNELS:
+            raise ValueError(f"layer {index} must have channels in fours, up to {MAX_CHANNELS}")
+        sources = [table[i].kind for i in layer.inputs]
+        if layer.spacing and (
+            layer.spacing not in (1, 3) or sources not in ([Kind.RELU], [Kind.LINEAR])
+        ):
+            raise ValueError(f"layer {index} is 3x3, so must read one convolution, 1 or 3 apart")
+
+
 def table_lines() -> Iterator[str]:
     offset = 0
     for name, table in (("DESCRIPTOR", DESCRIPTOR), ("REFINER", REFINER)):
+        check_limits(table)
         yield f"static const layer {name}_LAYERS[] = {{"
         yield "    /* index: kind, level, words, spacing, weights, input_count, inputs */"
         for index, layer in enumerate(table):

@@ -10,10 +10,12 @@ import torch
 from torch import Tensor
 
 from . import textures
+from .phases import Phase
 
+DISPARITIES = 128
 PATHS = 4
 WARP = 32
-SCENE_BYTES = 8192
+SCENE_BYTES = 16384
 
 
 class Scenes(NamedTuple):
@@ -30,11 +32,13 @@ class Paths(NamedTuple):
 
 
 class Kernels:
-    def __init__(self, disparities: int) -> None:
-        """The range is 128 or 256."""
-        self.disparities = disparities
+    def __init__(self, phase: Phase) -> None:
         constants = {
-            "DISPARITIES": disparities,
+            "DISPARITIES": DISPARITIES,
+            "P1": phase.p1,
+            "P2": phase.p2,
+            "MIN_TEXTURE": phase.min_texture,
+            "DETAILS": int(phase.details),
             "SCENE_BYTES": SCENE_BYTES,
             "TEXTURE_SIDE": textures.SIDE,
             "TEXTURES": textures.TEXTURES,
@@ -66,7 +70,7 @@ class Kernels:
         def volume(depth: int) -> Tensor:
             return image.new_empty(PATHS, *image.shape, depth, dtype=torch.uint8)
 
-        paths = Paths(volume(self.disparities), volume(2 * WARP), volume(1))
+        paths = Paths(volume(DISPARITIES), volume(2 * WARP), volume(1))
         self.call("aggregate", image.shape, image, descriptors, *paths)
         return paths
 
@@ -80,7 +84,7 @@ class Kernels:
         self, descriptors: Tensor, paths: Paths, truth: Tensor, weight: Tensor
     ) -> Tensor:
         """How a soft count of bad pixels grows as each bit of each descriptor is set."""
-        of_sums = truth.new_empty(*truth.shape, self.disparities)
+        of_sums = truth.new_empty(*truth.shape, DISPARITIES)
         of_costs = torch.zeros_like(of_sums)
         of_bits = truth.new_empty(*descriptors.shape, 32)
         tensors = (descriptors, *paths, truth, weight, of_sums, of_costs, of_bits)

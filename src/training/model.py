@@ -18,6 +18,9 @@ from .weights import Quantised
 INVALID = -32768
 OUTSIDE_COST = 40
 CONTRAST_GAIN = 16
+SEED_AGREEMENT = 32
+BURNT_OUT = 250
+SKY_CONFIDENCE = -64
 WINDOW = tuple((x, y) for y in range(-2, 3) for x in range(-2, 3) if x or y)
 SIDES = ((-1, 0), (1, 0), (0, -1), (0, 1))
 CROSS = ((0, 0), (-2, 0), (2, 0), (0, -2), (0, 2))
@@ -68,7 +71,7 @@ def run_weighted(layer: Layer, weights: Quantised, inputs: list[Tensor]) -> Tens
 def describe(weights: Sequence[Quantised], images: Tensor) -> Tensor:
     """The 32 sums whose signs are each pixel's descriptor."""
     outputs = [contrast(images.to(weights[0].matrix.dtype))]
-    for layer, own in zip(DESCRIPTOR[1:], weights, strict=False):
+    for layer, own in zip(DESCRIPTOR[1:], weights[:DESCRIPTOR_MATRICES], strict=True):
         outputs.append(run_weighted(layer, own, [outputs[i] for i in layer.inputs]))
     return outputs[-1]
 
@@ -88,9 +91,19 @@ def matching_costs(matches: Matches, level: int, disparities: Tensor) -> Tensor:
 
 
 def seed(matches: Matches) -> Map:
-    agreement = (32 - (matches.measured - matches.filled).abs()).clamp(min=-16)
-    confidence = agreement.masked_fill(matches.measured == INVALID, -32)
+    gap = (matches.measured - matches.filled).abs()
+    agreement = (SEED_AGREEMENT - gap).clamp(min=-SEED_AGREEMENT // 2)
+    confidence = agreement.masked_fill(matches.measured == INVALID, -SEED_AGREEMENT)
     return Map(matches.filled, matches.image, confidence)
+
+
+def guess_sky(seeded: Map, lowest: int) -> Map:
+    """The rest of the layer SEED: burnt-out holes start at the far end of the range."""
+    is_sky = (seeded.confidence == -SEED_AGREEMENT) & (seeded.intensity >= BURNT_OUT)
+    return seeded._replace(
+        disparity=seeded.disparity.masked_fill(is_sky, lowest),
+        confidence=seeded.confidence.masked_fill(is_sky, SKY_CONFIDENCE),
+    )
 
 
 @torch.no_grad()
@@ -151,7 +164,7 @@ def select(level: int, own: Map, candidates: Map, outputs: Tensor) -> Map:
     return Map(disparity, own.intensity, confidence[..., 0])
 
 
-def refine(weights: Sequence[Quantised], matches: Matches) -> list[Map]:
+def refine(weights: Sequence[Quantised], matches: Matches, seeded: Map) -> list[Map]:
     """The refined map of each level, finest first."""
     unused = iter(weights[DESCRIPTOR_MATRICES:])
     dtype = weights[0].matrix.dtype
@@ -167,7 +180,7 @@ def refine(weights: Sequence[Quantised], matches: Matches) -> list[Map]:
         elif layer.kind is Kind.CONTRAST:
             features[index] = contrast(matches.image.to(dtype))
         elif layer.kind is Kind.SEED:
-            maps[index] = seed(matches)
+            maps[index] = seeded
         elif layer.kind is Kind.INSPECT:
             features[index] = inspect(matches, level, maps[inputs[0]]).to(dtype)
         elif layer.kind is Kind.SHRINK:

@@ -7,16 +7,14 @@ from torch import Tensor
 from torch.nn import functional
 
 from .arithmetic import pack_signs
-from .kernels import Kernels, Scenes
-from .model import Map, Matches, describe, refine
+from .kernels import DISPARITIES, Kernels, Scenes
+from .model import Map, Matches, describe, guess_sky, refine, seed
+from .phases import Phase
 from .textures import make_textures
 from .weights import UNIT, Quantised, Weights
 
-HALF_BATCH = torch.Size((3, 320, 512))  # only the first half trains the descriptor
-DISPARITIES = 128
 OCCLUDED_WEIGHT = 0.3
 COARSE_WEIGHT = 0.1
-CONFIDENCE_WEIGHT = 0.15
 CONFIDENCE_UNIT = 20  # of its logit
 FIGURES = ("loss", "bad before", "bad after")
 
@@ -40,31 +38,34 @@ def targets(truth: Tensor, weight: Tensor) -> Iterator[tuple[Tensor, Tensor]]:
         side *= 2
 
 
-def level_loss(estimate: Map, level: int, truth: Tensor, weight: Tensor) -> Tensor:
+def level_loss(phase: Phase, estimate: Map, level: int, truth: Tensor, weight: Tensor) -> Tensor:
     error = (estimate.disparity / 16 - truth).abs()
     doubt = functional.binary_cross_entropy_with_logits(
         estimate.confidence / CONFIDENCE_UNIT, (error <= 1 + level / 4).float(), reduction="none"
     )
     # The logarithm forgives gross errors; the second term counts those near a pixel once more.
-    losses = torch.log1p(1.5 * error) + 0.5 * error**2 / (1 + error**2) + CONFIDENCE_WEIGHT * doubt
+    losses = torch.log1p(1.5 * error) + 0.5 * error**2 / (1 + error**2)
+    losses = losses + phase.confidence_weight * doubt
     return (losses * weight).sum() / (weight.sum() + 1)
 
 
 class Step:
     """Its inputs and outputs are tensors that stay in place, so that a CUDA graph can replay it."""
 
-    def __init__(self, weights: Weights, seed: int) -> None:
+    def __init__(self, weights: Weights, phase: Phase, texture_seed: int) -> None:
         device = weights.matrices.device
         self.weights = weights
-        self.kernels = Kernels(DISPARITIES)
-        self.bank = make_textures(seed, device)
+        self.phase = phase
+        self.kernels = Kernels(phase)
+        self.bank = make_textures(texture_seed, device)
         self.scene_seed = torch.zeros((), dtype=torch.int64, device=device)
         self.pace = torch.zeros((), device=device)
         self.totals = torch.zeros(len(FIGURES), device=device)
 
     def match(self, weights: list[Quantised], half: int) -> tuple[Scenes, Matches, Tensor]:
         """Half a batch, and a term whose gradient is that of the descriptor's loss."""
-        scenes = self.kernels.draw(2 * self.scene_seed + half, self.bank, HALF_BATCH)
+        shape = torch.Size(self.phase.half_batch)
+        scenes = self.kernels.draw(2 * self.scene_seed + half, self.bank, shape)
         image = scenes.images[0]
         with torch.set_grad_enabled(half == 0):
             sums = describe(weights, scenes.images.flatten(0, 1))
@@ -82,16 +83,17 @@ class Step:
 
     def __call__(self) -> None:
         weights = self.weights.quantised(torch.bfloat16)
-        drawn, matched, terms = zip(*(self.match(weights, half) for half in range(2)), strict=False)
-        scenes = Scenes(*(torch.cat(halves, 1) for halves in zip(*drawn, strict=False)))
-        matches = Matches(*(torch.cat(halves) for halves in zip(*matched, strict=False)))
+        drawn, matched, terms = zip(*(self.match(weights, half) for half in range(2)), strict=True)
+        scenes = Scenes(*(torch.cat(halves, 1) for halves in zip(*drawn, strict=True)))
+        matches = Matches(*(torch.cat(halves) for halves in zip(*matched, strict=True)))
         truth, (_, visible) = scenes.disparities[0], visibility(scenes)
         in_range = (truth >= 0) & (truth < DISPARITIES - 1)
         weight = torch.where(visible, 1.0, OCCLUDED_WEIGHT * in_range)
 
-        maps = refine(weights, matches)
+        seeded = guess_sky(seed(matches), 0) if self.phase.details else seed(matches)
+        maps = refine(weights, matches, seeded)
         finest, *coarser = (
-            level_loss(own, level, *target)
+            level_loss(self.phase, own, level, *target)
             for level, (own, target) in enumerate(zip(maps, targets(truth, weight), strict=False))
         )
         self.weights.descend(finest + COARSE_WEIGHT * sum(coarser) + sum(terms), self.pace)

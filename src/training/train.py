@@ -5,24 +5,16 @@ from pathlib import Path
 
 import torch
 
+from .phases import EARLIER_SHARE, EARLIER_STEP, PHASES
 from .step import FIGURES, Step
 from .weights import Weights
 
-WARM_UP_STEPS = 200
-DECAY_SHARE = 0.65  # of all steps, the last
 REPORT_STEPS = 1000
 
 
-def pace_at(done: int, steps: int) -> float:
-    return min((done + 1) / WARM_UP_STEPS, 1, (1 - done / steps) / DECAY_SHARE)
-
-
-def load(checkpoint: Path, seed: int) -> tuple[Weights, int]:
+def load(checkpoint: Path) -> tuple[Weights, int]:
     """The weights so far, and the number of steps that made them."""
-    torch.manual_seed(seed)
     weights = Weights()
-    if not checkpoint.exists():
-        return weights, 0
     saved = torch.load(checkpoint, map_location="cpu", weights_only=True)
     weights.load_state_dict(saved["weights"])
     return weights, int(saved["done"])
@@ -32,6 +24,18 @@ def save(checkpoint: Path, weights: Weights, done: int) -> None:
     partial = checkpoint.with_suffix(".partial")
     torch.save({"weights": weights.state_dict(), "done": torch.tensor(done)}, partial)
     partial.replace(checkpoint)
+
+
+def earlier_of(checkpoint: Path) -> Path:
+    return checkpoint.with_suffix(".earlier")
+
+
+def averaged(checkpoint: Path) -> Weights:
+    """The result of a finished training."""
+    (final, _), (earlier, _) = load(checkpoint), load(earlier_of(checkpoint))
+    final.matrices.data.lerp_(earlier.matrices.data, EARLIER_SHARE)
+    final.biases.data.lerp_(earlier.biases.data, EARLIER_SHARE)
+    return final
 
 
 def capture(step: Step) -> torch.cuda.CUDAGraph:
@@ -50,25 +54,37 @@ def capture(step: Step) -> torch.cuda.CUDAGraph:
     return graph
 
 
-def train(checkpoint: Path, seed: int, steps: int, seconds: float) -> tuple[Weights, int]:
-    """Goes on until `steps` are done in all, or the time is up."""
+def report(step: Step, done: int, count: int) -> None:
+    """The means over the last `count` steps."""
+    means = zip(FIGURES, (step.totals / count).tolist(), strict=True)
+    print(f"step {done}:", ", ".join(f"{name} {mean:.3f}" for name, mean in means), flush=True)
+    step.totals.zero_()
+
+
+def train(checkpoint: Path, seed: int, seconds: float) -> int:
+    """Goes on until every phase is done, or the time is up. Returns the steps done in all."""
     deadline = time.monotonic() + seconds
-    weights, done = load(checkpoint, seed)
-    if done >= steps:
-        return weights, done
+    torch.manual_seed(seed)
+    weights, done = load(checkpoint) if checkpoint.exists() else (Weights(), 0)
     torch.backends.cudnn.benchmark = True
     torch.backends.cuda.matmul.allow_tf32 = True
-    step = Step(weights.cuda(), seed)
-    graph = capture(step)
-    while done < steps and time.monotonic() < deadline:
-        count = min(REPORT_STEPS, steps - done)
-        for index in range(done, done + count):
-            step.scene_seed.fill_(seed << 32 | index)
-            step.pace.fill_(pace_at(index, steps))
-            graph.replay()
-        done += count
-        means = zip(FIGURES, (step.totals / count).tolist(), strict=False)
-        print(f"step {done}:", ", ".join(f"{name} {mean:.3f}" for name, mean in means), flush=True)
-        step.totals.zero_()
-        save(checkpoint, weights, done)
-    return weights.cpu(), done
+    end = 0
+    for phase in PHASES:
+        start, end = end, end + phase.steps
+        if done >= end:
+            continue
+        step = Step(weights.cuda(), phase, seed)
+        graph = capture(step)
+        for first in range(done, end, REPORT_STEPS):
+            done = min(first + REPORT_STEPS, end)
+            for index in range(first, done):
+                step.scene_seed.fill_(seed << 32 | index)
+                step.pace.fill_(phase.pace_at(index - start))
+                graph.replay()
+            report(step, done, done - first)
+            if done == EARLIER_STEP:
+                save(earlier_of(checkpoint), weights, done)
+            save(checkpoint, weights, done)
+            if time.monotonic() > deadline:
+                return done
+    return done

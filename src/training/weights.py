@@ -55,7 +55,7 @@ class Weights(nn.Module):
         rows = max(layer.channels for layer in WEIGHTED)
         matrices = torch.zeros(len(WEIGHTED), rows, max(layer.fan_in for layer in WEIGHTED))
         biases = torch.zeros(len(WEIGHTED), rows)
-        for matrix, bias, layer in zip(matrices, biases, WEIGHTED, strict=False):
+        for matrix, bias, layer in zip(matrices, biases, WEIGHTED, strict=True):
             matrix[: layer.channels, : layer.fan_in] = initial_matrix(layer)
             bias[: layer.channels] = 0.1 * (layer.kind is Kind.RELU)
         self.matrices, self.biases = nn.Parameter(matrices), nn.Parameter(biases)
@@ -78,7 +78,7 @@ class Weights(nn.Module):
                 biases.to(dtype),
                 shifts,
                 ((layer.channels, layer.fan_in) for layer in WEIGHTED),
-                strict=False,
+                strict=True,
             )
         ]
 

@@ -77,6 +77,7 @@ class Score(NamedTuple):
     bad: float
     valid: float
     bad_in_surer_half: float
+    share_of_bad_in_surest_80: float
 
 
 def mean_score(pairs, is_bad, *options):
@@ -85,6 +86,8 @@ def mean_score(pairs, is_bad, *options):
         found, confidence = match(pair, options)
         scored = np.isfinite(pair.truth)
         bad = is_bad(abs(fill(found)[scored] - pair.truth[scored]), pair.truth[scored])
-        surer = np.argsort(confidence[scored], kind="stable")[len(bad) // 2 :]
-        shares.append([bad.mean(), np.isfinite(found[scored]).mean(), bad[surer].mean()])
+        ranked = bad[np.argsort(confidence[scored], kind="stable")]
+        surer_half, surest_80 = ranked[len(bad) // 2 :], ranked[len(bad) // 5 :]
+        valid = np.isfinite(found[scored]).mean()
+        shares.append([bad.mean(), valid, surer_half.mean(), surest_80.sum() / bad.sum()])
     return Score(*100 * np.mean(shares, axis=0))

@@ -43,6 +43,12 @@ class Accuracy(unittest.TestCase):
                     self.assertLessEqual(auto.bad, score.bad + AUTO_RANGE_TOLERANCE)
                     self.assertGreaterEqual(auto.valid, least_valid)
 
+    def check_best(self, pairs, is_bad, most_bad):
+        score = scoring.mean_score(pairs, is_bad, "--preset", "best")
+        print("sgm best", *(f"{name} {n:.2f}" for name, n in score._asdict().items()))
+        self.assertLessEqual(score.bad, most_bad)
+        self.assertLess(score.share_of_bad_in_surest_80, 25)
+
     def test_fill(self):
         hole = np.inf
         sparse = np.array([[hole] * 6, [hole, 5, hole, 2, 7, hole]])
@@ -71,10 +77,12 @@ class Accuracy(unittest.TestCase):
             score = scoring.mean_score(pairs, scoring.over_one_pixel, "--method", method)
             print(method, f"standard bad {score.bad:.2f} valid {score.valid:.2f}")
             self.assertLessEqual(score.bad, most_bad)
+        self.check_best(pairs, scoring.over_one_pixel, 5)
 
     def test_middlebury(self):
         pairs = self.scenes("middlebury2014")
         self.check(pairs, scoring.over_one_pixel, [(22, 72), (17, 100), (15, 82), (12, 100)])
+        self.check_best(pairs, scoring.over_one_pixel, 9)
 
     def test_kitti(self):
         folder = self.real_data("kitti2015")
@@ -83,6 +91,7 @@ class Accuracy(unittest.TestCase):
             views = (folder / camera / truth.name for camera in ("image_2", "image_3"))
             pairs.append(scoring.Pair(*views, scoring.read_kitti_png(truth), 128))
         self.check(pairs, scoring.kitti_outlier, [(8.5, 52), (6.3, 100), (4.8, 82), (3.9, 100)])
+        self.check_best(pairs, scoring.kitti_outlier, 3.1)
 
 
 if __name__ == "__main__":

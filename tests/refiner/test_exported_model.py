@@ -19,7 +19,7 @@ except ImportError:
     print("skipped: install python3-torch")
     sys.exit(77)
 
-from training import arithmetic, export, model, weights  # noqa: E402
+from training import arithmetic, export, layers, model, weights  # noqa: E402
 
 torch.set_num_threads(1)
 torch.set_grad_enabled(False)
@@ -50,11 +50,12 @@ class ExportedModel(unittest.TestCase):
         matches = model.Matches(
             floats(images[:1]), *descriptors[:, None], floats(measured), floats(filled)
         )
-        finest = model.refine(shipped, matches)[0]
+        seeded = model.guess_sky(model.seed(matches), 16 * lowest)
+        finest = model.refine(shipped, matches, seeded)[0]
         expected = finest.disparity.clamp(16 * lowest, 16 * (lowest + count - 1)).numpy()
         np.testing.assert_array_equal(refined, expected)
         score = (finest.confidence.numpy() + 128) // 2
-        is_measured = np.abs(measured - expected) <= 16
+        is_measured = (np.abs(measured - expected) <= 16) & (finest.confidence.numpy() >= 44)
         np.testing.assert_array_equal(confidence, np.where(is_measured, 128 + score, score.clip(1)))
         self.assertTrue((refined != filled).any())
 
@@ -68,12 +69,19 @@ class ExportedModel(unittest.TestCase):
     def test_the_table_is_current(self):
         self.assertEqual((export.FOLDER / "layers.c").read_text(), export.table_text())
 
+    def test_a_table_that_the_kernels_cannot_run_is_refused(self):
+        for channels, source, spacing in (6, 1, 1), (68, 1, 1), (8, 1, 2), (8, 0, 1):
+            table = layers.descriptor()
+            table.add(layers.Kind.RELU, 0, channels, source, spacing=spacing)
+            with self.assertRaisesRegex(ValueError, "layer 5"):
+                export.check_limits(table)
+
     def test_export_loses_nothing(self):
         torch.manual_seed(1)
         trained = weights.Weights().quantised(torch.float64)
         with tempfile.TemporaryDirectory() as folder:
             export.export(trained, Path(folder))
-            for before, after in zip(trained, export.read_weights(Path(folder)), strict=False):
+            for before, after in zip(trained, export.read_weights(Path(folder)), strict=True):
                 np.testing.assert_array_equal(before.matrix, after.matrix)
                 np.testing.assert_array_equal(before.bias, after.bias)
 

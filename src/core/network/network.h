@@ -39,10 +39,16 @@ enum {
 
     CANDIDATE_SPACING = 2,
     INTENSITY_GAIN = 4,
-    OUTSIDE_COST = 40,      /* in place of a Hamming distance */
-    MAX_SAMPLES_SIDE = 4,   /* a coarse pixel is matched at up to 4 by 4 of the image's */
-    SEED_AGREEMENT = 32,    /* the confidence where both maps are equal; a hole has its negative */
-    MEASURED_TOLERANCE = 16 /* a pixel that has moved further counts as filled */
+    OUTSIDE_COST = 40,    /* in place of a Hamming distance */
+    MAX_SAMPLES_SIDE = 4, /* a coarse pixel is matched at up to 4 by 4 of the image's */
+    SEED_AGREEMENT = 32,  /* the confidence where both maps are equal; a hole has its negative */
+    BURNT_OUT = 250,      /* a hole this bright may be sky */
+    SKY_CONFIDENCE = -64, /* marks that guess */
+
+    /* A pixel counts as measured if it has moved no further than this from SGM's match, and has at
+     * least this confidence, which training makes 20 times the log odds of being right. */
+    MEASURED_TOLERANCE = 16,
+    MEASURED_CONFIDENCE = 44
 };
 
 /* What a pixel chooses among, in the order of their features and scores. */

@@ -94,16 +94,19 @@ static const uint32_t *padded_row(const layer_job *job, int input, int y, uint32
 /* NOLINTNEXTLINE(readability-non-const-parameter): a layer_kernel */
 static void seed_row(const layer_job *job, int y, uint32_t *scratch) {
     (void)scratch;
-    const int width = job->size.width;
-    const int16_t *measured = job->measured + (size_t)y * width,
-                  *map = job->map + (size_t)y * width;
+    const int width = job->size.width, lowest = job->lowest;
+    const int16_t *measured = job->measured + (size_t)y * width;
+    const int16_t *map = job->map + (size_t)y * width;
     const uint8_t *pixels = job->image.pixels + y * job->image.stride;
     uint32_t *restrict out = result_plane(job, y, 0);
     for (int x = 0; x < width; x++) {
         const int gap = min_int(abs(measured[x] - map[x]), SEED_AGREEMENT * 3 / 2);
-        const int confidence =
-            measured[x] == STEREO_FIXED_INVALID ? -SEED_AGREEMENT : SEED_AGREEMENT - gap;
-        out[x] = (uint16_t)map[x] | (uint32_t)pixels[x] << 16 | (uint32_t)confidence << 24;
+        const bool is_hole = measured[x] == STEREO_FIXED_INVALID;
+        const bool is_sky = is_hole & (pixels[x] >= BURNT_OUT);
+        const int agreement = is_hole ? -SEED_AGREEMENT : SEED_AGREEMENT - gap;
+        const int disparity = is_sky ? lowest : map[x];
+        const int confidence = is_sky ? SKY_CONFIDENCE : agreement;
+        out[x] = (uint16_t)disparity | (uint32_t)pixels[x] << 16 | (uint32_t)confidence << 24;
     }
 }
 
@@ -237,9 +240,11 @@ static void deliver_row(const layer_job *job, int y, uint32_t *scratch) {
     uint8_t *restrict confidence = job->confidence + y * job->confidence_stride;
     for (int x = 0; x < width; x++) {
         const int disparity = clamp_int((int16_t)refined[x], lowest, highest);
-        const int score = (int)((refined[x] ^ 0x80000000) >> 25);
+        const int predicted = (int32_t)refined[x] >> 24,
+                  score = (predicted + FEATURE_LIMIT + 1) >> 1;
         const bool is_measured = (measured[x] != STEREO_FIXED_INVALID) &
-                                 (abs(measured[x] - disparity) <= MEASURED_TOLERANCE);
+                                 (abs(measured[x] - disparity) <= MEASURED_TOLERANCE) &
+                                 (predicted >= MEASURED_CONFIDENCE);
         map[x] = (int16_t)disparity;
         confidence[x] =
             (uint8_t)(is_measured ? STEREO_CONFIDENCE_MEASURED + score : max_int(score, 1));

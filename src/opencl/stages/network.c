@@ -53,7 +53,10 @@ static cl_program build_program(const pipeline *self) {
                      DEFINE(CANDIDATE_SPACING),
                      DEFINE(OUTSIDE_COST),
                      DEFINE(SEED_AGREEMENT),
+                     DEFINE(BURNT_OUT),
+                     DEFINE(SKY_CONFIDENCE),
                      DEFINE(MEASURED_TOLERANCE),
+                     DEFINE(MEASURED_CONFIDENCE),
                      DEFINE(STEREO_CONFIDENCE_MEASURED)};
     char defines[COUNT_OF(constants) * 40];
     for (size_t i = 0, used = 0; i < COUNT_OF(constants); i++)
@@ -144,7 +147,7 @@ static void enqueue_step(const pipeline *self, const gpu_network *own, const net
         break;
     case LAYER_SEED:
         LAUNCH(LAYER_ARGS, IMAGE_ARGS(image), MEM_ARG(planes->measured.buffer),
-               MEM_ARG(planes->map.buffer));
+               MEM_ARG(planes->map.buffer), INT_ARG(lowest));
         break;
     case LAYER_INSPECT:
     case LAYER_PROPOSE:

@@ -57,13 +57,21 @@ static int blend(const estimate *estimates, const int *scores, int count) {
     return (sum + total / 2) / total + INT16_MIN;
 }
 
+/* Filling gives a burnt-out sky the depth of its outline. So such holes start at the far end of the
+ * range instead, and the later layers keep that guess or overrule it. */
 void define_seed(site at, uint32_t *words) {
     const reference *owner = at.network->owner;
     const size_t pixel = clamped_index(owner->size, at.x, at.y);
     const int measured = owner->measured.disparity[pixel], filled = owner->map[pixel];
     const int agreement = max_int(SEED_AGREEMENT - abs(measured - filled), -SEED_AGREEMENT / 2);
-    words[0] = packed((estimate){filled, pixel_at(owner->left, at.x, at.y),
-                                 measured == STEREO_FIXED_INVALID ? -SEED_AGREEMENT : agreement});
+    const int intensity = pixel_at(owner->left, at.x, at.y);
+    const int lowest = owner->params->min_disparity * STEREO_FIXED_SCALE;
+    if (measured != STEREO_FIXED_INVALID)
+        words[0] = packed((estimate){filled, intensity, agreement});
+    else if (intensity < BURNT_OUT)
+        words[0] = packed((estimate){filled, intensity, -SEED_AGREEMENT});
+    else
+        words[0] = packed((estimate){lowest, intensity, SKY_CONFIDENCE});
 }
 
 /* The steps to four neighbours; the costs of the disparity and of one on each side; confidence. */
@@ -148,8 +156,9 @@ void define_finish(site at, uint32_t *words) {
     const int highest = lowest + (owner->params->disparities - 1) * STEREO_FIXED_SCALE;
     const int disparity = clamp_int(refined.disparity, lowest, highest);
     const int measured = owner->measured.disparity[pixel];
-    const bool is_measured =
-        measured != STEREO_FIXED_INVALID && abs(measured - disparity) <= MEASURED_TOLERANCE;
+    const bool is_measured = measured != STEREO_FIXED_INVALID &&
+                             abs(measured - disparity) <= MEASURED_TOLERANCE &&
+                             refined.confidence >= MEASURED_CONFIDENCE;
     const int score = (refined.confidence + FEATURE_LIMIT + 1) / 2;
     owner->map[pixel] = (int16_t)disparity;
     owner->confidence[pixel] =

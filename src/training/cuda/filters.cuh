@@ -5,6 +5,7 @@
 #include "sgm.cuh"
 
 constexpr int LR_TOLERANCE = 1, SPECKLE_SIZE = 40, SPECKLE_RANGE = 2 * 16; /* of the preset */
+constexpr int TEXTURE_GROUP = 8;
 
 __device__ inline int whole(int disparity) {
     return (disparity + 8) >> 4;
@@ -19,6 +20,19 @@ void check_left_right(cudaStream_t stream, Shape shape, int *map, const int *cos
     for_each(stream, shape.pixels(), [=] __device__(int pixel) {
         const int own = whole(map[pixel]);
         if (map[pixel] != INVALID && abs((best[pixel - own] & 255) - own) > LR_TOLERANCE)
+            map[pixel] = INVALID;
+    });
+}
+
+void drop_blank_areas(cudaStream_t stream, Shape shape, const float *image, int *map) {
+    for_each(stream, shape.pixels(), [=] __device__(int pixel) {
+        const int group = pixel - shape.x(pixel) % TEXTURE_GROUP;
+        float darkest = 255, brightest = 0;
+        for (int i = -TEXTURE_GROUP; i < 2 * TEXTURE_GROUP; i++) {
+            const float intensity = image[shape.moved(group, i, 0)];
+            darkest = fminf(darkest, intensity), brightest = fmaxf(brightest, intensity);
+        }
+        if (brightest - darkest < MIN_TEXTURE)
             map[pixel] = INVALID;
     });
 }

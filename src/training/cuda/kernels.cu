@@ -1,4 +1,5 @@
-/* What kernels.py calls. Each function returns a CUDA status. */
+/* What kernels.py calls, and compiles with its constants. Each function returns a CUDA status. */
+#include "details.cuh"
 #include "filters.cuh"
 #include "render.cuh"
 
@@ -11,8 +12,12 @@ extern "C" int draw_scenes(cudaStream_t stream, const Shape *size, const uint64_
     const Textures textures = {texels};
     const int pixels = shape.pixels(), area = shape.height * shape.width;
     for_each_warp(stream, shape.batch, [=] __device__(int index, int lane) {
-        if (lane == 0)
-            lay_out(scenes[index], Random{mix(mix(*seed) + index)}, shape);
+        if (lane)
+            return;
+        Random random = {mix(mix(*seed) + index)};
+        const Style style = lay_out(scenes[index], random, shape);
+        if (DETAILS)
+            add_details(scenes[index], random, style, shape);
     });
     for_each(stream, 2 * pixels, [=] __device__(int pixel) {
         const Scene &scene = scenes[pixel % pixels / area];
@@ -48,6 +53,7 @@ extern "C" int dense_maps(cudaStream_t stream, const Shape *size, const float *i
         select_winner(sums_at(shape, costs, pixel, lane), lane, measured[pixel], spare[pixel]);
     });
     check_left_right(stream, shape, measured, spare, other_spare);
+    drop_blank_areas(stream, shape, image, measured);
     remove_speckles(stream, shape, measured, spare, other_spare);
     for_each(stream, shape.pixels(), [=] __device__(int pixel) {
         spare[pixel] = filled_at(measured + pixel - shape.x(pixel), shape.width, shape.x(pixel));

@@ -3,7 +3,7 @@
 
 #include "common.cuh"
 
-constexpr int MAX_SURFACES = 44;
+constexpr int MAX_SURFACES = 96, MAX_LAID_OUT = 44; /* the rest are for details.cuh */
 
 __device__ inline uint64_t mix(uint64_t bits) { /* SplitMix64 */
     bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
@@ -59,10 +59,16 @@ struct Camera {
     int field;
 };
 
+/* A shadow's offset and softness are in pixels for each pixel of disparity that it falls. */
+struct Lamp {
+    float shadow, offset_x, offset_y, softness;
+};
+
 struct Scene {
     int count, shadow_field;
     float row_offset, roll, shadow_scale, shadow_hardness, shadow_shift;
     uint64_t noise_seed;
+    Lamp lamp;
     Camera cameras[2];
     Surface surfaces[MAX_SURFACES];
 };
@@ -70,6 +76,7 @@ struct Scene {
 /* What a scene's surfaces have in common. */
 struct Style {
     float nearest, blank_share, gloss_share, relighting, texture_scale;
+    bool street, has_ground; /* the ground is the second surface */
 };
 
 __device__ void paint(Surface &s, Random &random, const Style &style, float angle) {
@@ -156,17 +163,21 @@ __device__ void choose_cameras(Scene &scene, Random &random, bool enlarged) {
     scene.noise_seed = mix(random.state + 1);
 }
 
-__device__ void lay_out(Scene &scene, Random random, Shape shape) {
+__device__ Style lay_out(Scene &scene, Random &random, Shape shape) {
     const bool street = random.chance(0.3f), enlarged = random.chance(0.05f);
     const bool relit = !street && random.chance(0.15f);
-    const Style style = {street || random.chance(0.6f) ? random.uniform(35, 115)
-                                                       : random.log_uniform(8, 50),
-                         random.uniform(0.08f, 0.45f), street ? 0.3f : 0.13f, relit ? 0.3f : 0.015f,
-                         enlarged ? 0.4f : 1};
+    Style style = {street || random.chance(0.6f) ? random.uniform(35, 115)
+                                                 : random.log_uniform(8, 50),
+                   random.uniform(0.08f, 0.45f),
+                   street ? 0.3f : 0.13f,
+                   relit ? 0.3f : 0.015f,
+                   enlarged ? 0.4f : 1,
+                   street};
     scene.shadow_field = random.below(SMOOTH_FIELDS);
     scene.shadow_scale = random.log_uniform(0.1f, 0.8f);
     scene.shadow_hardness = random.log_uniform(1, 30);
     scene.shadow_shift = relit * random.uniform(-40, 40);
+    scene.lamp = {};
     choose_cameras(scene, random, enlarged);
     int count = 0;
 
@@ -187,8 +198,8 @@ __device__ void lay_out(Scene &scene, Random random, Shape shape) {
     ground.slope_x *= 0.15f, ground.bump *= 0.3f;
     const float foreshortening = random.log_uniform(0.25f, 1);
     ground.to_texture[0] *= foreshortening, ground.to_texture[2] *= foreshortening;
-    const bool has_ground = street || random.chance(0.7f);
-    if (has_ground)
+    style.has_ground = street || random.chance(0.7f);
+    if (style.has_ground)
         scene.surfaces[count++] = ground;
 
     for (int side = -1; side <= 1; side += 2) {
@@ -202,10 +213,11 @@ __device__ void lay_out(Scene &scene, Random random, Shape shape) {
             scene.surfaces[count++] = wall;
     }
 
-    const int total = count + (int)random.uniform(6, MAX_SURFACES - count);
+    const int total = count + (int)random.uniform(6, MAX_LAID_OUT - count);
     while (count < total) {
         Surface s = random_object(random, style, shape);
-        if (has_ground && random.chance(street ? 0.85f : 0.3f)) { /* it stands on the ground */
+        if (style.has_ground &&
+            random.chance(street ? 0.85f : 0.3f)) { /* it stands on the ground */
             const float foot = random.uniform(ground.y, shape.height + 10);
             const float size = street ? 0.25f + (foot - ground.y) / shape.height : 1;
             s.half_width = fmaxf(s.half_width * size, 1), s.half_height *= size;
@@ -216,4 +228,5 @@ __device__ void lay_out(Scene &scene, Random random, Shape shape) {
         scene.surfaces[count++] = s;
     }
     scene.count = count;
+    return style;
 }

@@ -83,6 +83,27 @@ __device__ Hit trace(const Scene &scene, Textures textures, bool right, float co
     return hit;
 }
 
+/* The share of the lamp's light that passes nearer objects, each taken as a box with soft edges. */
+__device__ float lamp_light(const Scene &scene, Hit hit) {
+    const Lamp lamp = scene.lamp;
+    float cover = 0;
+    for (const Surface *s = scene.surfaces; lamp.shadow && s < scene.surfaces + scene.count; s++) {
+        const float fall = s->disparity - hit.disparity;
+        if (s == hit.surface || s->outline == ENDLESS || s->outline > WEDGE || fall <= 0)
+            continue;
+        const float x = hit.x + hit.surface->x - s->x - lamp.offset_x * fall;
+        const float y = hit.y + hit.surface->y - s->y - lamp.offset_y * fall;
+        const float softness = 0.5f + lamp.softness * fall;
+        const auto within = [=](float at, float half) {
+            return (tanhf((at + half) / softness) - tanhf((at - half) / softness)) / 2;
+        };
+        cover += fminf(fall / 2, 1) * (1 - cover) *
+                 within(x * s->cosine + y * s->sine, s->half_width) *
+                 within(y * s->cosine - x * s->sine, s->half_height);
+    }
+    return 1 - lamp.shadow * cover;
+}
+
 __device__ float shade(const Scene &scene, Textures textures, bool right, Hit hit) {
     const Surface &s = *hit.surface;
     const float u = s.to_texture[0] * hit.x + s.to_texture[1] * hit.y;
@@ -100,7 +121,8 @@ __device__ float shade(const Scene &scene, Textures textures, bool right, Hit hi
     const float cover =
         textures.at(scene.shadow_field, (x + right * scene.shadow_shift) * scene.shadow_scale,
                     y * scene.shadow_scale);
-    const float light = 1 - s.shadow / (1 + expf(-cover * scene.shadow_hardness));
+    const float light =
+        (1 - s.shadow / (1 + expf(-cover * scene.shadow_hardness))) * lamp_light(scene, hit);
     const float glint = fmaxf(textures.at(s.field, 0.6f * mirrored + 77, 0.6f * y) - 0.8f, 0);
     return s.albedo * expf(exponent) * light * (right ? s.right_gain : 1) +
            s.highlight * glint * glint;

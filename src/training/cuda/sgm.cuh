@@ -7,7 +7,7 @@
 #include "common.cuh"
 
 constexpr int PATHS = 4, SPAN = DISPARITIES / WARP, INVALID = -32768, UNREACHABLE = 1 << 20;
-constexpr int P1 = 19, P2 = 85, UNIQUENESS = 2; /* real pairs do better with lower penalties */
+constexpr int UNIQUENESS = 2; /* of the preset */
 constexpr float TEMPERATURE = 15, NEGLIGIBLE = 2e-5f;
 
 enum Choice {
