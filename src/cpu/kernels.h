@@ -70,10 +70,10 @@ typedef struct cpu_kernels {
     /* From such planes of the right view to row y of the candidates. */
     void (*candidate_row)(int width, int min_disparity, const uint8_t *planes, size_t stride,
                           census_planes candidates, int y);
-    /* Takes the inward paths across the tile. */
-    void (*approach_tile)(const sgm_job *job, const sgm_tile *tile);
-    /* Takes all four paths across it, and selects. */
-    void (*finish_tile)(const sgm_job *job, const sgm_tile *tile);
+    /* Takes the inward paths across the tile. If `keeps`, the room is then ready for the next. */
+    void (*tile_inwards)(const sgm_job *job, const sgm_tile *tile, bool keeps);
+    /* Takes the outward paths across it, and selects. */
+    void (*tile_outwards)(const sgm_job *job, const sgm_tile *tile);
     /* `room` holds three rows. */
     void (*lr_check_row)(int width, int tolerance, int16_t *disparity, const uint32_t *cost,
                          uint32_t *room);

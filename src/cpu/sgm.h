@@ -16,6 +16,7 @@ enum {
     CENSUS_ROWS = 2 * CENSUS_RADIUS_Y + 1,
     BEYOND_RANGE = 128, /* more than any path cost */
     SGM_TILE_WIDTH = 64,
+    SGM_BATCH = 16, /* the most pixels whose minima are folded together */
     /* Holds what a tile's row needs of a stripe of candidates: up to its width, and a vector. */
     STRIPE_ROOM = 128
 };
@@ -58,7 +59,7 @@ typedef struct sgm_job {
      * width - 1 - x + i is the partner of column x at the disparity of index i. */
     census_planes candidates;
     int vectors, cells; /* of a pixel */
-    int tile_pitch;     /* the pixels that a tile's row has room for: whole batches of 16 */
+    int tile_pitch;     /* the pixels that a tile's row has room for: whole batches */
     winners out;
     spread_penalty penalties[UINT8_MAX + 1];      /* by the step in intensity */
     uint16_t index_of[STEREO_MAX_DISPARITIES];    /* by cell */

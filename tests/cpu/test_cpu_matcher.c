@@ -100,6 +100,16 @@ static void semi_global_matching_fits_its_budgets(void **state) {
     }
 }
 
+/* With more threads than quadrants, bands wait for each other. */
+static void semi_global_matching_takes_many_threads(void **state) {
+    (void)state;
+    rng random = rng_for(5);
+    const stereo_params params = preset_params(STEREO_METHOD_SGM, STEREO_PRESET_STANDARD, 24);
+    const test_pair pair = make_pair(&random, 400, 200, SCENERY_SURFACES, &params);
+    expect_reference((stereo_config){.backend = STEREO_BACKEND_CPU, .threads = 16}, &params, pair);
+    free_pair(pair);
+}
+
 static void the_least_limit_that_is_named_works(void **state) {
     (void)state;
     rng random = rng_for(4);
@@ -189,6 +199,7 @@ int main(void) {
         cmocka_unit_test(memory_is_under_16_bytes_a_pixel),
         cmocka_unit_test(a_tight_limit_costs_threads),
         cmocka_unit_test(semi_global_matching_fits_its_budgets),
+        cmocka_unit_test(semi_global_matching_takes_many_threads),
         cmocka_unit_test(the_least_limit_that_is_named_works),
         cmocka_unit_test(progress_rises_and_can_cancel),
     };

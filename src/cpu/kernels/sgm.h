@@ -1,15 +1,15 @@
-/* The two passes of semi-global matching over one tile, row by row. cpu/sgm.c tells the whole. */
+/* Semi-global matching within one tile, row by row. cpu/sgm.c says how tiles fit together. */
 #ifndef STEREO_CPU_KERNELS_SGM_H
 #define STEREO_CPU_KERNELS_SGM_H
 
 #include "cpu/kernels/sgm_paths.h"
 #include "cpu/kernels/sgm_select.h"
 
-NOINLINE void approach_row(const sgm_job *job, const sgm_tile *tile, int row) {
+NOINLINE void inward_row(const sgm_job *job, const sgm_tile *tile, int row) {
     WITH_VECTORS(job->vectors, walk_inwards, job, tile, row, false);
 }
 
-NOINLINE void inward_row(const sgm_job *job, const sgm_tile *tile, int row) {
+NOINLINE void kept_inward_row(const sgm_job *job, const sgm_tile *tile, int row) {
     WITH_VECTORS(job->vectors, walk_inwards, job, tile, row, true);
 }
 
@@ -31,19 +31,15 @@ INLINE void prefetch_row(const sgm_job *job, const sgm_tile *tile, int i) {
     prefetch_bytes((uint8_t *)tile->horizontal.inward.cells + row * job->cells, job->cells);
 }
 
-static void approach_tile(const sgm_job *job, const sgm_tile *tile) {
+static void tile_inwards(const sgm_job *job, const sgm_tile *tile, bool keeps) {
     for (int i = 0; i < length_of(tile->vertical.pixels); i++) {
         prefetch_row(job, tile, i + 1);
-        approach_row(job, tile, nth_row(tile, i));
+        (keeps ? kept_inward_row : inward_row)(job, tile, nth_row(tile, i));
     }
 }
 
-static void finish_tile(const sgm_job *job, const sgm_tile *tile) {
+static void tile_outwards(const sgm_job *job, const sgm_tile *tile) {
     const span columns = tile->horizontal.pixels, rows = tile->vertical.pixels;
-    for (int i = 0; i < length_of(rows); i++) {
-        prefetch_row(job, tile, i + 1);
-        inward_row(job, tile, nth_row(tile, i));
-    }
     row_picks picks = {0};
     find_competitors(job, tile, &picks);
     for (int i = length_of(rows) - 1; i >= 0; i--) {

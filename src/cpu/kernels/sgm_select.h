@@ -67,13 +67,12 @@ INLINE void find_best(const sgm_job *job, const uint8_t *sums, uint8_t *totals, 
     for (size_t x = 0; x < count; x++, sums += 2 * cells, totals += cells) {
         const size_t lane = picks->lowest_lane[x];
         const uint8_t lowest = (uint8_t)picks->lowest[x];
-        size_t best = lane * vectors;
-        uint8_t so_far = UINT8_MAX;
-        EACH_VECTOR (v, vectors - 1) {
-            const uint8_t total = totals[v * LANES8 + lane];
-            so_far = total < so_far ? total : so_far;
-            best += lowest < so_far;
+        size_t later = 0; /* the vectors after the first that has it */
+        EACH_VECTOR (i, vectors - 1) {
+            later = totals[(vectors - 2 - i) * LANES8 + lane] == lowest ? (size_t)i + 1 : later;
+            KEEP_SCALAR(later);
         }
+        const size_t best = (lane + 1) * vectors - 1 - later;
         const size_t below = job->cell_of[best], above = job->cell_of[best + 2];
         picks->best[x] = (uint16_t)best;
         picks->below[x] = exact_total(sums, cells, below);
