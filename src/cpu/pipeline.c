@@ -4,11 +4,16 @@
 static const cpu_stage *const STAGES[] = {EACH_STAGE(CPU_ENTRY)};
 
 enum {
+    /* A core's prefetcher runs on past the end of its block, and would keep taking the lines of the
+     * next block from the core that writes them. */
+    SCRATCH_GAP = 4096,
     MAP_SLACK = 64 * sizeof(int16_t) /* a word of speckle links */
 };
 
 scratch cpu_take_scratch(cpu_pipeline *self, size_t bytes) {
     bytes = (bytes + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
+    if (self->threads > 1)
+        bytes += SCRATCH_GAP;
     return (scratch){arena_take(&self->memory, self->threads, bytes), bytes};
 }
 
