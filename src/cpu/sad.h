@@ -12,7 +12,7 @@ typedef struct padded_image {
 enum {
     SAD_BATCH = 64,  /* pixels that are selected together */
     SAD_GROUP = 128, /* disparities that are summed together */
-    MAX_TILE_COLUMNS = 1024,
+    MAX_TILE_COLUMNS = 256,
     /* Matching reads this far beyond a padded image, for disparities that do not compete. */
     IMAGE_SLACK = MAX_TILE_COLUMNS + 256
 };

@@ -25,7 +25,7 @@ check_symbol_exists(__ARM_PCS_VFP "" STEREO_ARM)
 
 stereo_add_kernels(portable.c)
 if(STEREO_X86)
-  set(avx2 -mavx2 -mbmi -mbmi2 -mpopcnt)
+  set(avx2 -mavx2 -mbmi -mbmi2 -mpopcnt -mprfchw)
   stereo_add_kernels(x86/avx2.c ${avx2})
   stereo_add_kernels(x86/avx512.c ${avx2} -mavx512bw -mavx512vl -mavx512bitalg -mavx512vnni)
   set(family STEREO_X86)

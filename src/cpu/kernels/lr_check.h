@@ -13,13 +13,21 @@
 enum {
     DISPARITY_BITS = 12,
     DISPARITY_MASK = (1 << DISPARITY_BITS) - 1,
-    DISPARITY_BIAS = STEREO_DISPARITY_LIMIT + 1
+    DISPARITY_BIAS = STEREO_DISPARITY_LIMIT + 1,
+    LINE_OF_COSTS = CACHE_LINE / sizeof(uint32_t)
 };
 
 /* whole_disparity + DISPARITY_BIAS */
 INLINE uint16_t biased_disparity(int16_t disparity) {
     return (uint16_t)(disparity + DISPARITY_BIAS * STEREO_FIXED_SCALE + STEREO_FIXED_SCALE / 2) /
            STEREO_FIXED_SCALE;
+}
+
+INLINE void lower_key(uint32_t *best, uint32_t key) {
+    uint32_t rival = *best;
+    KEEP_SCALAR(key);
+    KEEP_SCALAR(rival);
+    *best = key < rival ? key : rival;
 }
 
 static void lr_check_row(int width, int tolerance, int16_t *restrict disparity,
@@ -34,13 +42,17 @@ static void lr_check_row(int width, int tolerance, int16_t *restrict disparity,
         partners[x] = column - ((biased - DISPARITY_BIAS) & ~invalid);
     }
     memset(by_right, 0xff, width * sizeof *by_right);
-#pragma GCC unroll 8
-    for (int x = 0; x < width; x++) {
-        uint32_t key = by_left[x], rival = by_right[partners[x]];
-        KEEP_SCALAR(key);
-        KEEP_SCALAR(rival);
-        by_right[partners[x]] = key < rival ? key : rival;
+    int next = 0;
+    for (; next + LINE_OF_COSTS <= width; next += LINE_OF_COSTS) {
+        /* Another core may have written the next row, and this loop leaves time to fetch it. */
+        __builtin_prefetch(cost + width + next);
+        __builtin_prefetch(disparity + width + next, 1);
+#pragma GCC unroll 16
+        for (int i = 0; i < LINE_OF_COSTS; i++)
+            lower_key(by_right + partners[next + i], by_left[next + i]);
     }
+    for (; next < width; next++)
+        lower_key(by_right + partners[next], by_left[next]);
 #pragma GCC unroll 8
     for (int x = 0; x < width; x++) {
         uint32_t key = by_right[partners[x]];

@@ -62,19 +62,16 @@ INLINE sad_row blank_row(void) {
     return (sad_row){zeros, zeros + COLUMNS};
 }
 
-INLINE int vectors_of_group(const sad_tile_state *tile, int index) {
-    return min_int(tile->pairs / LANES16 - index * GROUP_VECTORS, GROUP_VECTORS);
-}
-
+/* The commonest ranges get loops of their own, in which every offset is a constant. */
 INLINE void slide_batch(const sad_tile_state *tile, span columns, sad_rows rows,
                         sad_precision precision, u16v *lowest) {
-    for (int i = 0; i < tile->groups; i++, rows = rows_at(rows, 0, SAD_GROUP)) {
-        const int vectors = vectors_of_group(tile, i);
-        if (i == 0 && vectors == GROUP_VECTORS)
-            slide_group(tile, 0, GROUP_VECTORS, columns, rows, precision, lowest);
-        else
-            slide_group(tile, i, vectors, columns, rows, precision, lowest);
-    }
+    if (precision <= SAD_15_BITS && tile->pairs == GROUP_PAIRS)
+        slide_group(tile, GROUP_PAIRS, 0, columns, rows, precision, lowest);
+    else if (precision <= SAD_15_BITS && tile->pairs == GROUP_PAIRS / 2)
+        slide_group(tile, GROUP_PAIRS / 2, 0, columns, rows, precision, lowest);
+    else
+        for (int i = 0; i < tile->groups; i++, rows = rows_at(rows, 0, SAD_GROUP))
+            slide_group(tile, tile->pairs, i, columns, rows, precision, lowest);
 }
 
 /* Each precision's loops, apart from the rest since they need every register. */
@@ -95,9 +92,16 @@ NOINLINE void start_windows(const sad_tile_state *tile, sad_rows rows, sad_preci
     const int window = tile->params->window;
     for (int i = 0; i < tile->groups; i++, rows = rows_at(rows, 0, SAD_GROUP))
         if (precision == SAD_BYTE_CHANGES)
-            start_group(group_at(tile, i), vectors_of_group(tile, i), window, rows, precision);
+            start_group(group_at(tile, i), vectors_of_group(tile->pairs, i), window, rows,
+                        precision);
         else
-            start_group(group_at(tile, i), vectors_of_group(tile, i), window, rows, SAD_15_BITS);
+            start_group(group_at(tile, i), vectors_of_group(tile->pairs, i), window, rows,
+                        SAD_15_BITS);
+}
+
+INLINE void prefetch_for_writing(void *first, size_t count) {
+    for (size_t i = 0; i <= count; i += CACHE_LINE)
+        __builtin_prefetch((char *)first + i, 1);
 }
 
 INLINE void select_columns(const sad_job *job, const sad_tile_state *tile, span batch,
@@ -128,8 +132,8 @@ INLINE void match_row(const sad_job *job, const sad_tile_state *tile, span colum
         const winners out = winners_at(row, column);
         prefetch_bytes(next.left + column + SAD_BATCH, SAD_BATCH);
         prefetch_bytes(next.right - column - SAD_BATCH, SAD_BATCH);
-        prefetch_bytes(out.disparity, SAD_BATCH * sizeof *out.disparity);
-        prefetch_bytes(out.cost, SAD_BATCH * sizeof *out.cost);
+        prefetch_for_writing(out.disparity, SAD_BATCH * sizeof *out.disparity);
+        prefetch_for_writing(out.cost, SAD_BATCH * sizeof *out.cost);
         u16v lowest[SAD_BATCH];
         slide_windows(tile, batch, &rows, job->precision, lowest);
         if (y >= top)

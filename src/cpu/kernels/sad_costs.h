@@ -21,6 +21,12 @@ enum {
     KEY_INDEX_BITS = 11 /* a wide cost is kept as a key: cost << KEY_INDEX_BITS | index */
 };
 
+/* Unrolled, so that arrays stay in registers even where the count, at least 1, is no constant. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): v is declared */
+#define EACH_IN_GROUP(v, count)                                                                    \
+    _Pragma("GCC unroll 8") for (int v = 0; v < GROUP_VECTORS; v++) if (v == 0 || v < (count))
+/* NOLINTEND(bugprone-macro-parentheses) */
+
 /* For the even and the odd disparities of a vector of bytes. */
 typedef struct cost_change {
     i16v even, odd;
@@ -56,6 +62,10 @@ INLINE sad_group *group_at(const sad_tile_state *tile, int index) {
     return (sad_group *)(tile->group_memory + index * tile->group_bytes);
 }
 
+INLINE int vectors_of_group(int pairs, int index) {
+    return min_int(pairs / LANES16 - index * GROUP_VECTORS, GROUP_VECTORS);
+}
+
 INLINE int ring_vectors(sad_precision precision) {
     return precision == SAD_BYTE_CHANGES ? GROUP_VECTORS : 2 * GROUP_VECTORS;
 }
@@ -65,7 +75,7 @@ INLINE uint16_t cost_ceiling(sad_precision precision) {
     return precision == SAD_16_BITS ? UINT16_MAX - 1 : INT16_MAX;
 }
 
-INLINE sad_rows rows_at(sad_rows rows, int column, int disparity) {
+INLINE sad_rows rows_at(sad_rows rows, ptrdiff_t column, int disparity) {
     return (sad_rows){{rows.entering.left + column, rows.entering.right - column + disparity},
                       {rows.leaving.left + column, rows.leaving.right - column + disparity}};
 }
@@ -104,13 +114,10 @@ INLINE void start_group(sad_group *group, int vectors, int window, sad_rows rows
         *slot++ = (u8v){0};
     for (int i = 1; i < window; i++, slot += ring_vectors(precision), rows = rows_at(rows, 1, 0)) {
         const u8v entering = splat8(*rows.entering.left), leaving = splat8(*rows.leaving.left);
-#pragma GCC unroll 8
-        for (int v = 0; v < GROUP_VECTORS; v++)
-            if (v < vectors)
-                add_column(&change[v], entering, leaving, rows, v, slot, false, precision);
+        EACH_IN_GROUP (v, vectors)
+            add_column(&change[v], entering, leaving, rows, v, slot, false, precision);
     }
-#pragma GCC unroll 8
-    for (int v = 0; v < GROUP_VECTORS; v++)
+    EACH_IN_GROUP (v, GROUP_VECTORS)
         group->change[v] = change[v];
 }
 
@@ -118,6 +125,22 @@ INLINE u16v add_to_costs(u16v *costs, i16v change, sad_precision precision) {
     /* With no bit to spare, a disparity that does not compete must stay at the very top. */
     const u16v stays = precision == SAD_16_BITS ? (u16v)(*costs == UINT16_MAX) : (u16v){0};
     return *costs = (*costs + (u16v)change) | stays;
+}
+
+/* Returns the lowest cost of each lane. Stores to one cache line follow each other, since only such
+ * can go two at a time. */
+INLINE u16v add_to_column(u16v *costs, size_t half, int vectors, const cost_change *change,
+                          u16v *pair_costs, sad_precision precision) {
+    u16v lower[GROUP_VECTORS] = {0}, lowest = {0};
+    EACH_IN_GROUP (v, vectors)
+        lower[v] = add_to_costs(costs + v, change[v].even, precision);
+    EACH_IN_GROUP (v, vectors)
+        lower[v] = min16(lower[v], add_to_costs(costs + half + v, change[v].odd, precision));
+    EACH_IN_GROUP (v, vectors) {
+        pair_costs[v] = lower[v];
+        lowest = v ? min16(lowest, lower[v]) : lower[v];
+    }
+    return lowest;
 }
 
 INLINE void add_to_keys(u32v *keys, i16v change) {
@@ -131,49 +154,44 @@ INLINE void add_to_keys(u32v *keys, i16v change) {
 
 /* Moves a group's windows down a row, for a batch of the tile's columns. `rows` points at the
  * first window's last column. Unless costs are wide, lowers each lane of `lowest` to its lowest. */
-INLINE void slide_group(const sad_tile_state *tile, int index, int vectors, span columns,
+INLINE void slide_group(const sad_tile_state *tile, int pairs, int index, span columns,
                         sad_rows rows, sad_precision precision, u16v *lowest) {
     sad_group *group = group_at(tile, index);
     const int window = tile->params->window;
-    const size_t half = (size_t)tile->pairs / LANES16; /* vectors of a column's even costs */
+    const int vectors = vectors_of_group(pairs, index);
+    const size_t half = (size_t)pairs / LANES16; /* vectors of a column's even costs */
     size_t at = 2 * half * columns.begin + (size_t)index * GROUP_VECTORS;
     u16v *costs = (u16v *)tile->costs + at;
     u32v *keys = (u32v *)tile->costs + 2 * at;
-    u8v *const ring_end = group->ring + window * ring_vectors(precision);
-    u8v *slot = group->ring + columns.begin % window * ring_vectors(precision);
+    const size_t slot_bytes = ring_vectors(precision) * sizeof(u8v);
+    size_t in_ring = columns.begin % window * slot_bytes;
     cost_change change[GROUP_VECTORS];
-#pragma GCC unroll 8
-    for (int v = 0; v < GROUP_VECTORS; v++)
+    EACH_IN_GROUP (v, GROUP_VECTORS)
         change[v] = group->change[v];
 
-    ROLLED_FOR (pixel, columns.end - columns.begin) {
+#pragma GCC unroll 1
+    for (ptrdiff_t pixel = 0; pixel < columns.end - columns.begin; pixel++) {
         const sad_rows here = rows_at(rows, pixel, 0);
+        u8v *slot = (u8v *)((char *)group->ring + in_ring);
         const u8v entering = splat8(*here.entering.left), leaving = splat8(*here.leaving.left);
-        u16v lowest_here = splat16(UINT16_MAX);
-#pragma GCC unroll 8
-        for (int v = 0; v < GROUP_VECTORS; v++) {
-            if (v > 0 && v >= vectors)
-                break;
+        EACH_IN_GROUP (v, vectors)
             add_column(&change[v], entering, leaving, here, v, slot, true, precision);
-            if (precision == SAD_32_BITS) {
+        if (precision == SAD_32_BITS) {
+            EACH_IN_GROUP (v, vectors) {
                 add_to_keys(keys + 2 * v, change[v].even);
                 add_to_keys(keys + 2 * (half + v), change[v].odd);
-                continue;
             }
-            const u16v even = add_to_costs(costs + v, change[v].even, precision);
-            const u16v pair = min16(even, add_to_costs(costs + half + v, change[v].odd, precision));
-            group->pair_costs[pixel][v] = pair;
-            lowest_here = v ? min16(lowest_here, pair) : pair;
+        } else {
+            const u16v least =
+                add_to_column(costs, half, vectors, change, group->pair_costs[pixel], precision);
+            lowest[pixel] = index ? min16(lowest[pixel], least) : least;
         }
-        if (precision != SAD_32_BITS)
-            lowest[pixel] = index ? min16(lowest[pixel], lowest_here) : lowest_here;
         costs += 2 * half;
         keys += 4 * half;
-        slot += ring_vectors(precision);
-        slot = slot == ring_end ? group->ring : slot;
+        in_ring += slot_bytes;
+        in_ring &= -(size_t)(in_ring != window * slot_bytes);
     }
-#pragma GCC unroll 8
-    for (int v = 0; v < GROUP_VECTORS; v++)
+    EACH_IN_GROUP (v, GROUP_VECTORS)
         group->change[v] = change[v];
 }
 
