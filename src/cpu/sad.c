@@ -48,7 +48,7 @@ static void prepare(cpu_pipeline *self) {
                            .mirrored_right = self->mirrored_right,
                            .precision = precision_for(params),
                            .out = self->measured};
-    const int column_bytes = round_up(params->disparities, self->kernels->vector_bytes) *
+    const int column_bytes = sad_padded_range(params->disparities, self->kernels->vector_bytes) *
                              (tiles->job.precision == SAD_32_BITS ? 4 : 2);
     tiles->columns = tile_columns(self, column_bytes);
     tiles->down = divide_up(self->size.height, TILE_ROWS);

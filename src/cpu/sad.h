@@ -12,6 +12,7 @@ typedef struct padded_image {
 enum {
     SAD_BATCH = 64,  /* pixels that are selected together */
     SAD_GROUP = 128, /* disparities that are summed together */
+    SAD_QUARTER = SAD_GROUP / 4,
     MAX_TILE_COLUMNS = 256,
     /* Matching reads this far beyond a padded image, for disparities that do not compete. */
     IMAGE_SLACK = MAX_TILE_COLUMNS + 256
@@ -32,6 +33,10 @@ typedef struct sad_job {
     sad_precision precision;
     winners out;
 } sad_job;
+
+static inline int sad_padded_range(int disparities, int vector_bytes) {
+    return round_up(disparities, max_int(vector_bytes, SAD_QUARTER));
+}
 
 /* Of a group's running sums, a batch of its pairs' costs, and its ring. */
 static inline size_t sad_group_bytes(int window) {

@@ -19,6 +19,9 @@
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): i is declared */
 #define ROLLED_FOR(i, count) _Pragma("GCC unroll 1") for (int i = 0; (i) < (count); (i)++)
 
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): v is declared */
+#define EACH_VECTOR(v, vectors) _Pragma("GCC unroll 8") for (int v = 0; (v) < (vectors); (v)++)
+
 /* GCC would move a lone minimum or maximum into a vector register, where memory is slower. */
 #define KEEP_SCALAR(variable) __asm__("" : "+r"(variable))
 

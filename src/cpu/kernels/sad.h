@@ -31,7 +31,7 @@ INLINE sad_tile_state tile_in(void *room, const sad_job *job, span range) {
     const size_t group_bytes = sad_group_bytes(job->params->window);
     return (sad_tile_state){.params = job->params,
                             .range = range,
-                            .pairs = round_up(range.end - range.begin, LANES8) / 2,
+                            .pairs = sad_padded_range(range.end - range.begin, VECTOR_BYTES) / 2,
                             .groups = groups,
                             .group_memory = room,
                             .group_bytes = group_bytes,
@@ -62,16 +62,25 @@ INLINE sad_row blank_row(void) {
     return (sad_row){zeros, zeros + COLUMNS};
 }
 
-/* The commonest ranges get loops of their own, in which every offset is a constant. */
+/* Calls a function whose last argument is a group's vectors. As a constant, that keeps the group's
+ * sums in registers. */
+#define WITH_VECTORS_OF_GROUP(tile, index, function, ...)                                          \
+    do {                                                                                           \
+        const int quarters = (2 * (tile)->pairs - (index)*SAD_GROUP) / SAD_QUARTER;                \
+        if (quarters == 1 && GROUP_VECTORS >= 4)                                                   \
+            function(__VA_ARGS__, GROUP_VECTORS / 4);                                              \
+        else if (quarters == 2)                                                                    \
+            function(__VA_ARGS__, GROUP_VECTORS / 2);                                              \
+        else if (quarters == 3 && GROUP_VECTORS >= 4)                                              \
+            function(__VA_ARGS__, GROUP_VECTORS / 4 * 3);                                          \
+        else                                                                                       \
+            function(__VA_ARGS__, GROUP_VECTORS);                                                  \
+    } while (0)
+
 INLINE void slide_batch(const sad_tile_state *tile, span columns, sad_rows rows,
                         sad_precision precision, u16v *lowest) {
-    if (precision <= SAD_15_BITS && tile->pairs == GROUP_PAIRS)
-        slide_group(tile, GROUP_PAIRS, 0, columns, rows, precision, lowest);
-    else if (precision <= SAD_15_BITS && tile->pairs == GROUP_PAIRS / 2)
-        slide_group(tile, GROUP_PAIRS / 2, 0, columns, rows, precision, lowest);
-    else
-        for (int i = 0; i < tile->groups; i++, rows = rows_at(rows, 0, SAD_GROUP))
-            slide_group(tile, tile->pairs, i, columns, rows, precision, lowest);
+    for (int i = 0; i < tile->groups; i++, rows = rows_at(rows, 0, SAD_GROUP))
+        WITH_VECTORS_OF_GROUP(tile, i, slide_group, tile, i, columns, rows, precision, lowest);
 }
 
 /* Each precision's loops, apart from the rest since they need every register. */
@@ -92,11 +101,11 @@ NOINLINE void start_windows(const sad_tile_state *tile, sad_rows rows, sad_preci
     const int window = tile->params->window;
     for (int i = 0; i < tile->groups; i++, rows = rows_at(rows, 0, SAD_GROUP))
         if (precision == SAD_BYTE_CHANGES)
-            start_group(group_at(tile, i), vectors_of_group(tile->pairs, i), window, rows,
-                        precision);
+            WITH_VECTORS_OF_GROUP(tile, i, start_group, group_at(tile, i), window, rows,
+                                  SAD_BYTE_CHANGES);
         else
-            start_group(group_at(tile, i), vectors_of_group(tile->pairs, i), window, rows,
-                        SAD_15_BITS);
+            WITH_VECTORS_OF_GROUP(tile, i, start_group, group_at(tile, i), window, rows,
+                                  SAD_15_BITS);
 }
 
 INLINE void prefetch_for_writing(void *first, size_t count) {

@@ -21,12 +21,6 @@ enum {
     KEY_INDEX_BITS = 11 /* a wide cost is kept as a key: cost << KEY_INDEX_BITS | index */
 };
 
-/* Unrolled, so that arrays stay in registers even where the count, at least 1, is no constant. */
-/* NOLINTBEGIN(bugprone-macro-parentheses): v is declared */
-#define EACH_IN_GROUP(v, count)                                                                    \
-    _Pragma("GCC unroll 8") for (int v = 0; v < GROUP_VECTORS; v++) if (v == 0 || v < (count))
-/* NOLINTEND(bugprone-macro-parentheses) */
-
 /* For the even and the odd disparities of a vector of bytes. */
 typedef struct cost_change {
     i16v even, odd;
@@ -60,10 +54,6 @@ typedef struct sad_rows {
 
 INLINE sad_group *group_at(const sad_tile_state *tile, int index) {
     return (sad_group *)(tile->group_memory + index * tile->group_bytes);
-}
-
-INLINE int vectors_of_group(int pairs, int index) {
-    return min_int(pairs / LANES16 - index * GROUP_VECTORS, GROUP_VECTORS);
 }
 
 INLINE int ring_vectors(sad_precision precision) {
@@ -106,18 +96,18 @@ INLINE void add_column(cost_change *window, u8v entering_left, u8v leaving_left,
 }
 
 /* Sums all but the last column of a row's first window. `rows` points at the first of them. */
-INLINE void start_group(sad_group *group, int vectors, int window, sad_rows rows,
-                        sad_precision precision) {
+INLINE void start_group(sad_group *group, int window, sad_rows rows, sad_precision precision,
+                        int vectors) {
     cost_change change[GROUP_VECTORS] = {0};
     u8v *slot = group->ring;
     for (int v = 0; v < ring_vectors(precision); v++)
         *slot++ = (u8v){0};
     for (int i = 1; i < window; i++, slot += ring_vectors(precision), rows = rows_at(rows, 1, 0)) {
         const u8v entering = splat8(*rows.entering.left), leaving = splat8(*rows.leaving.left);
-        EACH_IN_GROUP (v, vectors)
+        EACH_VECTOR (v, vectors)
             add_column(&change[v], entering, leaving, rows, v, slot, false, precision);
     }
-    EACH_IN_GROUP (v, GROUP_VECTORS)
+    EACH_VECTOR (v, vectors)
         group->change[v] = change[v];
 }
 
@@ -129,14 +119,14 @@ INLINE u16v add_to_costs(u16v *costs, i16v change, sad_precision precision) {
 
 /* Returns the lowest cost of each lane. Stores to one cache line follow each other, since only such
  * can go two at a time. */
-INLINE u16v add_to_column(u16v *costs, size_t half, int vectors, const cost_change *change,
+INLINE u16v add_to_column(u16v *even, u16v *odd, int vectors, const cost_change *change,
                           u16v *pair_costs, sad_precision precision) {
-    u16v lower[GROUP_VECTORS] = {0}, lowest = {0};
-    EACH_IN_GROUP (v, vectors)
-        lower[v] = add_to_costs(costs + v, change[v].even, precision);
-    EACH_IN_GROUP (v, vectors)
-        lower[v] = min16(lower[v], add_to_costs(costs + half + v, change[v].odd, precision));
-    EACH_IN_GROUP (v, vectors) {
+    u16v lower[GROUP_VECTORS], lowest = {0};
+    EACH_VECTOR (v, vectors)
+        lower[v] = add_to_costs(even + v, change[v].even, precision);
+    EACH_VECTOR (v, vectors)
+        lower[v] = min16(lower[v], add_to_costs(odd + v, change[v].odd, precision));
+    EACH_VECTOR (v, vectors) {
         pair_costs[v] = lower[v];
         lowest = v ? min16(lowest, lower[v]) : lower[v];
     }
@@ -154,44 +144,41 @@ INLINE void add_to_keys(u32v *keys, i16v change) {
 
 /* Moves a group's windows down a row, for a batch of the tile's columns. `rows` points at the
  * first window's last column. Unless costs are wide, lowers each lane of `lowest` to its lowest. */
-INLINE void slide_group(const sad_tile_state *tile, int pairs, int index, span columns,
-                        sad_rows rows, sad_precision precision, u16v *lowest) {
+INLINE void slide_group(const sad_tile_state *tile, int index, span columns, sad_rows rows,
+                        sad_precision precision, u16v *lowest, int vectors) {
     sad_group *group = group_at(tile, index);
-    const int window = tile->params->window;
-    const int vectors = vectors_of_group(pairs, index);
-    const size_t half = (size_t)pairs / LANES16; /* vectors of a column's even costs */
-    size_t at = 2 * half * columns.begin + (size_t)index * GROUP_VECTORS;
-    u16v *costs = (u16v *)tile->costs + at;
-    u32v *keys = (u32v *)tile->costs + 2 * at;
-    const size_t slot_bytes = ring_vectors(precision) * sizeof(u8v);
-    size_t in_ring = columns.begin % window * slot_bytes;
+    const size_t cost_bytes = precision == SAD_32_BITS ? 4 : 2;
+    const size_t column_bytes = 2 * cost_bytes * tile->pairs;
+    char *even =
+        (char *)tile->costs + columns.begin * column_bytes + index * GROUP_PAIRS * cost_bytes;
+    char *odd = even + column_bytes / 2;
+    const ptrdiff_t window = tile->params->window, slot_vectors = ring_vectors(precision);
+    const u8v *last_slot = group->ring + (window - 1) * slot_vectors;
+    u8v *slot = group->ring + columns.begin % (int)window * slot_vectors;
     cost_change change[GROUP_VECTORS];
-    EACH_IN_GROUP (v, GROUP_VECTORS)
+    EACH_VECTOR (v, vectors)
         change[v] = group->change[v];
 
-#pragma GCC unroll 1
-    for (ptrdiff_t pixel = 0; pixel < columns.end - columns.begin; pixel++) {
-        const sad_rows here = rows_at(rows, pixel, 0);
-        u8v *slot = (u8v *)((char *)group->ring + in_ring);
-        const u8v entering = splat8(*here.entering.left), leaving = splat8(*here.leaving.left);
-        EACH_IN_GROUP (v, vectors)
-            add_column(&change[v], entering, leaving, here, v, slot, true, precision);
+    ROLLED_FOR (pixel, columns.end - columns.begin) {
+        const u8v entering = splat8(*rows.entering.left), leaving = splat8(*rows.leaving.left);
+        EACH_VECTOR (v, vectors)
+            add_column(&change[v], entering, leaving, rows, v, slot, true, precision);
         if (precision == SAD_32_BITS) {
-            EACH_IN_GROUP (v, vectors) {
-                add_to_keys(keys + 2 * v, change[v].even);
-                add_to_keys(keys + 2 * (half + v), change[v].odd);
+            EACH_VECTOR (v, vectors) {
+                add_to_keys((u32v *)even + 2 * v, change[v].even);
+                add_to_keys((u32v *)odd + 2 * v, change[v].odd);
             }
         } else {
-            const u16v least =
-                add_to_column(costs, half, vectors, change, group->pair_costs[pixel], precision);
+            const u16v least = add_to_column((u16v *)even, (u16v *)odd, vectors, change,
+                                             group->pair_costs[pixel], precision);
             lowest[pixel] = index ? min16(lowest[pixel], least) : least;
         }
-        costs += 2 * half;
-        keys += 4 * half;
-        in_ring += slot_bytes;
-        in_ring &= -(size_t)(in_ring != window * slot_bytes);
+        rows = rows_at(rows, 1, 0);
+        even += column_bytes;
+        odd += column_bytes;
+        slot = slot == last_slot ? group->ring : slot + slot_vectors;
     }
-    EACH_IN_GROUP (v, GROUP_VECTORS)
+    EACH_VECTOR (v, vectors)
         group->change[v] = change[v];
 }
 

@@ -43,7 +43,9 @@ INLINE void compare_group(const sad_group *group, const uint16_t *limits, int co
         bits[pixel] = bits_below(group->pair_costs[pixel], splat16(limits[pixel]));
 }
 
-INLINE void find_finalists(const sad_tile_state *tile, int groups, span columns, finalists *found) {
+/* `bare` selection, without the uniqueness test or the sub-pixel fit, needs only two fields. */
+INLINE void find_finalists(const sad_tile_state *tile, int groups, span columns, bool bare,
+                           finalists *found) {
     const int count = columns.end - columns.begin;
     const size_t pairs = tile->pairs;
     uint64_t bits[STEREO_MAX_DISPARITIES / SAD_GROUP][SAD_BATCH];
@@ -62,9 +64,11 @@ INLINE void find_finalists(const sad_tile_state *tile, int groups, span columns,
             below += __builtin_popcountll(word);
         }
         found->first[pixel] = (uint16_t)first;
+        memcpy(found->evens + pixel, even + first, sizeof *found->evens);
+        if (bare)
+            continue;
         found->count[pixel] = (uint16_t)below;
         found->before[pixel] = odd[first - 1];
-        memcpy(found->evens + pixel, even + first, sizeof *found->evens);
         memcpy(found->odds + pixel, odd + first, sizeof *found->odds);
     }
 }
@@ -77,11 +81,26 @@ INLINE u16v cost_of_each(const uint32_t *words, int which) {
     return __builtin_convertvector(both >> (which == IS_LITTLE_ENDIAN ? 16 : 0), u16v);
 }
 
-INLINE u16v decide(const sad_tile_state *tile, const stereo_params *params, const finalists *found,
-                   int pixel, uint16_t ceiling) {
+/* From indices in the tile's range to the map's values. */
+INLINE u16v map_values(const sad_tile_state *tile, u16v best, u16v offset, i16v valid) {
+    const uint16_t first = (uint16_t)(tile->params->min_disparity + tile->range.begin);
+    return flip_sign(flip_sign((best + first) * STEREO_FIXED_SCALE + offset) & (u16v)valid);
+}
+
+INLINE u16v decide_bare(const sad_tile_state *tile, const finalists *found, int pixel,
+                        uint16_t ceiling) {
+    const u16v cost = load16(found->cost + pixel);
+    const u16v is_even = (u16v)(cost_of_each(found->evens + pixel, 0) == cost);
+    return map_values(tile, 2 * load16(found->first + pixel) + 1 + is_even, splat16(0),
+                      cost <= ceiling);
+}
+
+INLINE u16v decide(const sad_tile_state *tile, const finalists *found, int pixel,
+                   uint16_t ceiling) {
     const u16v cost = load16(found->cost + pixel), limit = load16(found->limit + pixel);
     const u16v first = load16(found->first + pixel);
     const u16v no_next = (u16v)(first == (uint16_t)(tile->pairs - 1));
+    /* In the order of their disparities. The best is one of the middle three. */
     const u16v near[] = {
         load16(found->before + pixel) | (u16v)(first == 0), cost_of_each(found->evens + pixel, 0),
         cost_of_each(found->odds + pixel, 0), cost_of_each(found->evens + pixel, 1) | no_next,
@@ -95,36 +114,41 @@ INLINE u16v decide(const sad_tile_state *tile, const stereo_params *params, cons
     const u16v rival = BY_BEST(next_pair, near[4], near[1]);
 #undef BY_BEST
     i16v valid = cost <= ceiling;
-    if (params->uniqueness)
+    if (tile->params->uniqueness)
         valid &= (min16(near[1], min16(near[2], near[3])) == cost) & (rival >= limit) &
                  (load16(found->count + pixel) == 2 + (u16v)(next_pair >= limit));
+    u16v offset = {0};
+    if (tile->params->subpixel)
+        offset = fit_subpixel(below, cost, above) & (u16v)(max16(below, above) <= ceiling);
+    return map_values(tile, best, offset, valid);
+}
 
-    u16v value =
-        (best + (uint16_t)(params->min_disparity + tile->range.begin)) * STEREO_FIXED_SCALE;
-    if (params->subpixel)
-        value += fit_subpixel(below, cost, above) & (u16v)(max16(below, above) <= ceiling);
-    return flip_sign(flip_sign(value) & (u16v)valid);
+INLINE void select_pixels(const sad_tile_state *tile, span columns, const u16v *lowest,
+                          uint16_t ceiling, bool bare, int room, winners out) {
+    const int count = columns.end - columns.begin;
+    finalists found;
+    find_limits(lowest, count, bare ? 0 : (uint16_t)tile->params->uniqueness, ceiling, &found);
+    if (tile->groups == 1)
+        find_finalists(tile, 1, columns, bare, &found);
+    else
+        find_finalists(tile, tile->groups, columns, bare, &found);
+    for (int pixel = 0; pixel < count; pixel += LANES16) {
+        const u16v values =
+            bare ? decide_bare(tile, &found, pixel, ceiling) : decide(tile, &found, pixel, ceiling);
+        store_within(out.disparity + pixel, &values, room - pixel, sizeof *out.disparity);
+    }
+    ROLLED_FOR (pixel, min_int(room, count))
+        out.cost[pixel] = found.cost[pixel];
 }
 
 /* `lowest` has a vector for each pixel, with its lowest cost in some lane. Stores `room` pixels at
  * most. */
-NOINLINE void select_batch(const sad_tile_state *given, span columns, const u16v *lowest,
+NOINLINE void select_batch(const sad_tile_state *tile, span columns, const u16v *lowest,
                            uint16_t ceiling, int room, winners out) {
-    const sad_tile_state tile = *given;
-    const stereo_params params = *tile.params;
-    const int count = columns.end - columns.begin;
-    finalists found;
-    find_limits(lowest, count, (uint16_t)params.uniqueness, ceiling, &found);
-    if (tile.groups == 1)
-        find_finalists(&tile, 1, columns, &found);
+    if (tile->params->uniqueness || tile->params->subpixel)
+        select_pixels(tile, columns, lowest, ceiling, false, room, out);
     else
-        find_finalists(&tile, tile.groups, columns, &found);
-    for (int pixel = 0; pixel < count; pixel += LANES16) {
-        const u16v value = decide(&tile, &params, &found, pixel, ceiling);
-        store_within(out.disparity + pixel, &value, room - pixel, sizeof *out.disparity);
-    }
-    ROLLED_FOR (pixel, min_int(room, count))
-        out.cost[pixel] = found.cost[pixel];
+        select_pixels(tile, columns, lowest, ceiling, true, room, out);
 }
 
 #endif

@@ -9,9 +9,6 @@ enum {
     MAX_VECTORS = STEREO_MAX_DISPARITIES / LANES8
 };
 
-/* NOLINTNEXTLINE(bugprone-macro-parentheses): v is declared */
-#define EACH_VECTOR(v, vectors) _Pragma("GCC unroll 8") for (int v = 0; (v) < (vectors); (v)++)
-
 /* Calls a function whose last argument is the number of vectors. Where that is a constant, a
  * pixel's cells stay in registers. */
 #define WITH_VECTORS(vectors, function, ...)                                                       \
