@@ -17,6 +17,8 @@ enum {
     PAUSES_PER_YIELD = 256,
     SLICES_PER_THREAD = 3, /* so that a slow core holds nobody up for long */
     MIN_SLICE_ROWS = 4,
+    /* So that a span fits in 32 bits: wider atomics need a library on ARMv6 and others. */
+    MAX_LOTS = INT16_MAX,
     JOB_IS_OPEN = 1 << 30
 };
 
@@ -24,7 +26,8 @@ enum {
 static const double SPIN_MS = 0.25;
 
 typedef struct member {
-    _Alignas(CACHE_LINE) _Atomic(uint64_t) tasks; /* a span, which it takes from the front */
+    _Alignas(CACHE_LINE)
+        atomic_uint lots; /* a span of a dealt job, which it takes from the front */
     thread_pool *pool;
     pthread_t thread;
 } member;
@@ -40,10 +43,12 @@ struct thread_pool {
     /* The job, which a helper may read only while it is counted in `helping`. */
     pool_task *task;
     void *context;
-    bool is_dealt;
+    int count;
+    int lot_size; /* the tasks that are dealt as one; 0 if they start in order */
 
-    _Alignas(CACHE_LINE) atomic_uint helping; /* plus JOB_IS_OPEN while more may join */
-    member members[];                         /* the first is the caller */
+    _Alignas(CACHE_LINE) atomic_int next_task; /* of a job that starts in order */
+    _Alignas(CACHE_LINE) atomic_uint helping;  /* plus JOB_IS_OPEN while more may join */
+    member members[];                          /* the first is the caller */
 };
 
 int threads_or_cores(int threads) {
@@ -78,12 +83,12 @@ static void announce(thread_pool *self, pthread_cond_t *change) {
     pthread_cond_broadcast(change);
 }
 
-static uint64_t pack(int begin, int end) {
-    return (uint64_t)end << 32 | (uint32_t)begin;
+static unsigned pack(int begin, int end) {
+    return (unsigned)end << 16 | (unsigned)begin;
 }
 
-static span unpack(uint64_t tasks) {
-    return (span){(int)(uint32_t)tasks, (int)(tasks >> 32)};
+static span unpack(unsigned lots) {
+    return (span){(int)(lots & UINT16_MAX), (int)(lots >> 16)};
 }
 
 /* Moves the latter half of the longest span to the thief's. False when all are empty. */
@@ -92,7 +97,7 @@ static bool steal(thread_pool *self, member *thief) {
         member *victim = NULL;
         span longest = {0};
         for (member *other = self->members; other < self->members + self->threads; other++) {
-            const span left = unpack(other->tasks);
+            const span left = unpack(other->lots);
             if (left.end - left.begin > longest.end - longest.begin) {
                 longest = left;
                 victim = other;
@@ -101,23 +106,37 @@ static bool steal(thread_pool *self, member *thief) {
         if (!victim)
             return false;
         const int middle = longest.begin + (longest.end - longest.begin) / 2;
-        uint64_t seen = pack(longest.begin, longest.end);
-        if (atomic_compare_exchange_strong(&victim->tasks, &seen, pack(longest.begin, middle))) {
-            thief->tasks = pack(middle, longest.end);
+        unsigned seen = pack(longest.begin, longest.end);
+        if (atomic_compare_exchange_strong(&victim->lots, &seen, pack(longest.begin, middle))) {
+            thief->lots = pack(middle, longest.end);
             return true;
         }
     }
 }
 
-static void work(thread_pool *self, int worker) {
-    member *owner = &self->members[self->is_dealt ? worker : 0];
+static void run_lot(const thread_pool *self, int lot, int worker) {
+    const int first = lot * self->lot_size;
+    for (int i = 0; i < min_int(self->lot_size, self->count - first); i++)
+        self->task(self->context, first + i, worker);
+}
+
+static void work_on_lots(thread_pool *self, int worker) {
+    member *me = &self->members[worker];
     for (;;) {
-        const span left = unpack(owner->tasks++);
+        const span left = unpack(me->lots++);
         if (left.begin < left.end)
-            self->task(self->context, left.begin, worker);
-        else if (!self->is_dealt || !steal(self, owner))
+            run_lot(self, left.begin, worker);
+        else if (!steal(self, me))
             return;
     }
+}
+
+static void work(thread_pool *self, int worker) {
+    if (self->lot_size)
+        work_on_lots(self, worker);
+    else
+        for (int index; (index = self->next_task++) < self->count;)
+            self->task(self->context, index, worker);
 }
 
 static void *serve(void *argument) {
@@ -178,15 +197,11 @@ void pool_destroy(thread_pool *self) {
     free(self);
 }
 
-static void run_job(thread_pool *self, int count, bool is_dealt, pool_task *task, void *context) {
+static void run_job(thread_pool *self, int count, int lot_size, pool_task *task, void *context) {
     self->task = task;
     self->context = context;
-    self->is_dealt = is_dealt;
-    const int owners = is_dealt ? self->threads : 1;
-    for (int i = 0, begin = 0, end; i < owners; i++, begin = end) {
-        end = (int)(((int64_t)count * (i + 1) + owners - 1) / owners);
-        atomic_store_explicit(&self->members[i].tasks, pack(begin, end), memory_order_relaxed);
-    }
+    self->count = count;
+    self->lot_size = lot_size;
     self->helping += JOB_IS_OPEN;
     if (count > 1) {
         self->jobs++;
@@ -198,11 +213,17 @@ static void run_job(thread_pool *self, int count, bool is_dealt, pool_task *task
 }
 
 void pool_run(thread_pool *self, int count, pool_task *task, void *context) {
-    run_job(self, count, false, task, context);
+    self->next_task = 0;
+    run_job(self, count, 0, task, context);
 }
 
 void pool_run_dealt(thread_pool *self, int count, pool_task *task, void *context) {
-    run_job(self, count, true, task, context);
+    const int lot_size = count / MAX_LOTS + 1, lots = divide_up(count, lot_size);
+    for (int i = 0, begin = 0, end; i < self->threads; i++, begin = end) {
+        end = divide_up(lots * (i + 1), self->threads);
+        atomic_store_explicit(&self->members[i].lots, pack(begin, end), memory_order_relaxed);
+    }
+    run_job(self, count, lot_size, task, context);
 }
 
 typedef struct sliced_job {

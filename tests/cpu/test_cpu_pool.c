@@ -38,6 +38,25 @@ static void each_task_runs_once(void **state) {
     }
 }
 
+static void mark(void *runs, int index, int worker) {
+    (void)worker;
+    ((uint8_t *)runs)[index]++;
+}
+
+/* Beyond 15 bits, tasks are dealt several at a time. */
+static void each_of_very_many_tasks_runs_once(void **state) {
+    (void)state;
+    static const int counts[] = {INT16_MAX - 1, INT16_MAX, 100003};
+    thread_pool *pool = pool_create(7);
+    for (size_t i = 0; i < 2 * COUNT_OF(counts); i++) {
+        uint8_t runs[100010] = {0};
+        (i % 2 ? pool_run_dealt : pool_run)(pool, counts[i / 2], mark, runs);
+        for (int task = 0; task < (int)sizeof runs; task++)
+            assert_int_equal(runs[task], task < counts[i / 2]);
+    }
+    pool_destroy(pool);
+}
+
 static void wait_in_the_first(void *context, int index, int worker) {
     (void)worker;
     tally *seen = context;
@@ -59,6 +78,7 @@ static void others_take_over_from_a_thread_that_is_held_up(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_task_runs_once),
+        cmocka_unit_test(each_of_very_many_tasks_runs_once),
         cmocka_unit_test(others_take_over_from_a_thread_that_is_held_up),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
