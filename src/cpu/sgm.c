@@ -10,11 +10,18 @@
  *
  * A task is a band: one row of a quadrant's tiles. It keeps a tile behind the band before it. */
 #include <sched.h>
+#include <time.h>
 
+#include "core/clock.h"
 #include "core/penalties.h"
 #include "cpu/sgm_tiles.h"
 
 #define FIRST_PASS_SHARE 0.3 /* of the time, roughly */
+
+/* Longer than a tile takes. A band that is later than that is held up, by a progress callback or a
+ * CPU quota, so those behind it sleep. */
+static const double SPIN_MS = 2;
+static const struct timespec NAP = {.tv_nsec = 200000};
 
 typedef struct sgm_state {
     sgm_job job;
@@ -126,8 +133,12 @@ static tile_place place_in_pass(const sgm_state *own, const tile_axis *axis, int
  * is under way. False if the frame is cancelled. */
 static bool follow_band(const cpu_pipeline *self, int band, int i) {
     const band_progress *bands = state_of(self)->tiles.bands;
+    const double start = now_ms();
     while (band >= QUADRANTS && bands[band - QUADRANTS].tiles_done <= i && !self->cancelled)
-        sched_yield();
+        if (now_ms() - start < SPIN_MS)
+            sched_yield();
+        else
+            nanosleep(&NAP, NULL);
     return !self->cancelled;
 }
 
