@@ -61,9 +61,9 @@ static void match_tile(void *context, int index, int worker) {
     cpu_pipeline *self = context;
     const tiling *tiles = cpu_state(self);
     tile_cursor *cursor = scratch_of(tiles->room, worker);
-    const int estimate = min_int(cursor->done * self->threads, tiles->count);
+    const double share = (double)cursor->done * self->threads / tiles->count;
     if (cursor->done++ % TILES_PER_REPORT == 0)
-        cpu_goes_on(self, worker, (double)estimate / tiles->count);
+        cpu_goes_on(self, worker, share < 1 ? share : 1);
     if (self->cancelled)
         return;
     const int x = index / tiles->down * tiles->columns, y = index % tiles->down * TILE_ROWS;

@@ -4,7 +4,9 @@ enum {
     TILE_HEIGHT = 32,    /* with 128 disparities, a thread then keeps 512K */
     MOST_TILE_ROWS = 64, /* each has a checkpoint as wide as the image */
     LEAST_BANDS_PER_THREAD = 3,
-    LEAST_TILE_HEIGHT = 8
+    LEAST_TILE_HEIGHT = 8,
+    /* Taller ones save no memory on any image, and their bytes could outgrow 32 bits. */
+    MOST_TILE_HEIGHT = 4096
 };
 
 static tile_axis take_axis(arena *memory, const sgm_job *job, int length, int side, int breadth,
@@ -87,7 +89,8 @@ static int fastest_height(int image_height, int threads) {
 /* Low tiles have many checkpoints, and tall ones take much of each thread. This takes the height
  * nearest the fastest that keeps to the limit, or else the one that takes least. */
 sgm_tiles cpu_take_sgm_tiles(cpu_pipeline *self, const sgm_job *job) {
-    const int tallest = job->size.height, fastest = fastest_height(tallest, self->threads);
+    const int tallest = min_int(job->size.height, MOST_TILE_HEIGHT);
+    const int fastest = fastest_height(job->size.height, self->threads);
     int best = fastest;
     uint64_t least = bytes_with_tiles_of(self, job, best);
     for (int i = 2; i < 2 * tallest && least > self->memory_limit; i++) {
