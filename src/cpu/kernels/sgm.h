@@ -13,8 +13,9 @@ NOINLINE void kept_inward_row(const sgm_job *job, const sgm_tile *tile, int row)
     WITH_VECTORS(job->vectors, walk_inwards, job, tile, row, true);
 }
 
-NOINLINE void outward_row(const sgm_job *job, const sgm_tile *tile, int row, u8v *lanes) {
-    WITH_VECTORS(job->vectors, walk_outwards, job, tile, row, lanes);
+NOINLINE void outward_row(const sgm_job *job, const sgm_tile *tile, int row, bool excludes,
+                          u8v *lanes) {
+    WITH_VECTORS(job->vectors, walk_outwards, job, tile, row, excludes, lanes);
 }
 
 /* Counting from the image's edge. */
@@ -41,14 +42,16 @@ static void tile_inwards(const sgm_job *job, const sgm_tile *tile, bool keeps) {
 static void tile_outwards(const sgm_job *job, const sgm_tile *tile) {
     const span columns = tile->horizontal.pixels, rows = tile->vertical.pixels;
     row_picks picks = {0};
-    find_competitors(job, tile, &picks);
+    const bool excludes = find_competitors(job, columns, &picks);
+    if (excludes)
+        mark_excluded(job, &picks, tile->room.excluded);
     for (int i = length_of(rows) - 1; i >= 0; i--) {
         const int row = nth_row(tile, i);
         const winners out =
             winners_at(job->out, (size_t)(rows.begin + row) * job->size.width + columns.begin);
         prefetch_bytes(out.disparity, picks.count * sizeof *out.disparity);
         prefetch_bytes(out.cost, picks.count * sizeof *out.cost);
-        outward_row(job, tile, row, picks.lanes);
+        outward_row(job, tile, row, excludes, picks.lanes);
         select_row(job, &tile->room, (const uint8_t *)kept_row(job, tile, row), &picks, out);
     }
 }

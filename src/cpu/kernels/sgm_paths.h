@@ -135,8 +135,8 @@ INLINE void walk_inwards(const sgm_job *job, const sgm_tile *tile, int row, bool
 
 /* Replaces the kept costs with the outward paths' sum. Leaves the totals in the room, and each
  * lane's lowest in `lanes`. */
-INLINE void walk_outwards(const sgm_job *job, const sgm_tile *tile, int row, u8v *lanes,
-                          int vectors) {
+INLINE void walk_outwards(const sgm_job *job, const sgm_tile *tile, int row, bool excludes,
+                          u8v *lanes, int vectors) {
     row_notes notes;
     path_pair paths;
     begin_row(job, tile, row, true, &paths, &notes, vectors);
@@ -147,9 +147,13 @@ INLINE void walk_outwards(const sgm_job *job, const sgm_tile *tile, int row, u8v
         step_both(&paths, &notes, x, pixel, sums, vectors);
         EACH_VECTOR (v, vectors) {
             pixel[v] = sums[v];
-            sums[v] = add_saturating8(sums[v], pixel[vectors + v]) | excluded[x * vectors + v];
-            totals[x * vectors + v] = sums[v];
+            sums[v] = add_saturating8(sums[v], pixel[vectors + v]);
         }
+        if (excludes)
+            EACH_VECTOR (v, vectors)
+                sums[v] |= excluded[x * vectors + v];
+        EACH_VECTOR (v, vectors)
+            totals[x * vectors + v] = sums[v];
         lanes[x] = lowest_lanes(sums, vectors);
     }
     end_row(&paths, &notes, vectors);

@@ -26,18 +26,23 @@ typedef struct row_picks {
     uint16_t below[SGM_TILE_WIDTH], above[SGM_TILE_WIDTH]; /* the totals beside the best */
 } row_picks;
 
-/* Sets what is the same for all rows of the tile. */
-static void find_competitors(const sgm_job *job, const sgm_tile *tile, row_picks *picks) {
+/* Sets what is the same for all rows of the tile. False if every cell competes. */
+static bool find_competitors(const sgm_job *job, span columns, row_picks *picks) {
+    bool excludes = false;
+    picks->count = length_of(columns);
+    for (int x = 0; x < picks->count; x++) {
+        const span range = competing_indices(job->params, job->size.width, columns.begin + x);
+        picks->begin[x] = (uint16_t)range.begin;
+        picks->end[x] = (uint16_t)max_int(range.begin, range.end);
+        excludes |= length_of(range) < job->cells;
+    }
+    return excludes;
+}
+
+static void mark_excluded(const sgm_job *job, const row_picks *picks, uint8_t *restrict excluded) {
     const int cells = job->cells;
-    uint8_t *restrict excluded = tile->room.excluded;
-    picks->count = length_of(tile->horizontal.pixels);
     for (int x = 0; x < picks->count; x++, excluded += cells) {
-        const span range =
-            competing_indices(job->params, job->size.width, tile->horizontal.pixels.begin + x);
-        const uint16_t begin = (uint16_t)range.begin,
-                       count = (uint16_t)max_int(length_of(range), 0);
-        picks->begin[x] = begin;
-        picks->end[x] = begin + count;
+        const uint16_t begin = picks->begin[x], count = picks->end[x] - begin;
         for (int i = 0; i < cells; i++)
             excluded[i] = (uint16_t)(job->index_of[i] - begin) < count ? 0 : UINT8_MAX;
     }
@@ -96,30 +101,29 @@ INLINE void find_best_and_rivals(const sgm_job *job, const uint8_t *sums, u8v *t
 
 /* Of the competitors that are not within 1 of `shunned`, the lowest key: total << 16 | index.
  * UINT32_MAX if there is none. */
-INLINE uint32_t lowest_key(const sgm_job *job, const uint8_t *sums, const uint8_t *excluded,
-                           int shunned) {
+INLINE uint32_t lowest_key(const sgm_job *job, const uint8_t *sums, span competing, int shunned) {
+    const uint32_t count = length_of(competing);
     uint32_t lowest = UINT32_MAX;
     for (int i = 0; i < job->cells; i++) {
         const uint32_t index = job->index_of[i];
-        const uint32_t is_out = (excluded[i] != 0) | (index - shunned + 1 <= 2);
+        const uint32_t is_out = (index - competing.begin >= count) | (index - shunned + 1 <= 2);
         const uint32_t key = (uint32_t)exact_total(sums, job->cells, i) << 16 | index | -is_out;
         lowest = key < lowest ? key : lowest;
     }
     return lowest;
 }
 
-NOINLINE void pick_exactly(const sgm_job *job, const uint8_t *sums, const uint8_t *excluded, int x,
-                           row_picks *picks) {
-    const uint16_t best = picks->best[x] = (uint16_t)lowest_key(job, sums, excluded, -2);
+NOINLINE void pick_exactly(const sgm_job *job, const uint8_t *sums, int x, row_picks *picks) {
+    const span competing = {picks->begin[x], picks->end[x]};
+    const uint16_t best = picks->best[x] = (uint16_t)lowest_key(job, sums, competing, -2);
     picks->below[x] = exact_total(sums, job->cells, job->cell_of[best]);
     picks->cost[x] = exact_total(sums, job->cells, job->cell_of[best + 1]);
     picks->above[x] = exact_total(sums, job->cells, job->cell_of[best + 2]);
-    const int rival = (int)(lowest_key(job, sums, excluded, best) >> 16);
+    const int rival = (int)(lowest_key(job, sums, competing, best) >> 16);
     picks->rival[x] = (uint16_t)min_int(rival, picks->cost[x] + UNRIVALLED);
 }
 
-INLINE void mend_saturated(const sgm_job *job, const uint8_t *sums, const uint8_t *excluded,
-                           row_picks *picks) {
+INLINE void mend_saturated(const sgm_job *job, const uint8_t *sums, row_picks *picks) {
     const int16_t most = (int16_t)((UINT8_MAX * 100 - 1) / (100 + job->params->uniqueness));
     int16_t highest = 0;
     ROLLED_FOR (x, SGM_TILE_WIDTH) {
@@ -130,7 +134,7 @@ INLINE void mend_saturated(const sgm_job *job, const uint8_t *sums, const uint8_
     }
     for (int x = 0; highest > most && x < picks->count; x++)
         if (picks->cost[x] > most && picks->begin[x] < picks->end[x])
-            pick_exactly(job, sums + x * 2 * job->cells, excluded + x * job->cells, x, picks);
+            pick_exactly(job, sums + x * 2 * job->cells, x, picks);
 }
 
 /* Of LANES16 pixels. */
@@ -152,7 +156,7 @@ INLINE u16v disparities_from(const row_picks *picks, int x, const stereo_params 
 NOINLINE void select_row(const sgm_job *job, const sgm_room *room, const uint8_t *sums,
                          row_picks *restrict picks, winners out) {
     WITH_VECTORS(job->vectors, find_best_and_rivals, job, sums, room->totals, picks);
-    mend_saturated(job, sums, room->excluded, picks);
+    mend_saturated(job, sums, picks);
     const int count = picks->count;
     for (int x = 0; x < count; x += LANES16) {
         const u16v disparities = disparities_from(picks, x, job->params);
