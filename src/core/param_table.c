@@ -8,6 +8,7 @@ static const stereo_keyword PRESETS[] = {
     {"best", STEREO_PRESET_BEST},         {0}};
 static const stereo_keyword ON_OR_OFF[] = {{"on", 1}, {"off", 0}, {0}};
 static const stereo_keyword AUTO[] = {{"auto", STEREO_AUTO}, {0}};
+static const stereo_keyword AUTO_AS_0[] = {{"auto", 0}, {0}};
 static const stereo_keyword OFF[] = {{"off", -1}, {0}};
 static const stereo_keyword OFF_AS_0[] = {{"off", 0}, {0}};
 static const stereo_keyword UNKNOWNS[] = {
@@ -39,6 +40,8 @@ const param_spec PARAM_TABLE[] = {
      STEREO_PARAM_CHOICE, FIELD(rectify), .keywords = RECTIFICATIONS, .outside_presets = 1},
     {"downscale", "N", "shrink the images by N; results are in those pixels",
      INTEGER(downscale, 1, STEREO_MAX_DOWNSCALE), .keywords = OFF_AS_0, .outside_presets = 1},
+    {"match-scale", "N|auto", "match at 1/N size, and enlarge the results again",
+     INTEGER(match_scale, 1, STEREO_MAX_DOWNSCALE), .keywords = AUTO_AS_0, .outside_presets = 1},
     {"crop", "WxH+X+Y", "match only this part of the full-size rectified view",
      STEREO_PARAM_RECTANGLE, FIELD(crop), .highest = STEREO_MAX_SIDE, .outside_presets = 1},
     {"framing", "tight|whole|N", "of raw images: 1, no border, to 100, the whole view",

@@ -5,7 +5,9 @@
 #include "core/error.h"
 #include "core/memory_plan.h"
 #include "core/screen.h"
+#include "cpu/match_scale.h"
 #include "cpu/rig.h"
+#include "cpu/wrapper.h"
 
 typedef struct rig_slot {
     uint8_t *views[2];
@@ -15,13 +17,11 @@ typedef struct rig_slot {
 } rig_slot;
 
 typedef struct rig_bands {
-    backend base;
-    backend *inner;
+    wrapper wrapper;
     const stereo_rig *rig;
     view_shape views;
     stereo_output format, inner_format;
     stereo_params params;
-    arena memory;
     rig_slot slots[MAX_QUEUE_DEPTH];
     const rig_slot *current;
 } rig_bands;
@@ -62,10 +62,7 @@ static void finish_slice(void *context, span rows, int worker) {
 
 static void run_slices(rig_bands *self, int slot, int count, pool_slice_task *task) {
     self->current = &self->slots[slot];
-    if (self->inner->pool)
-        pool_run_slices(self->inner->pool, count, task, self);
-    else
-        task(self, (span){0, count}, 0);
+    wrapper_run_slices(&self->wrapper, count, task, self);
 }
 
 static stereo_status submit(backend *base, int index, const stereo_frame *frame,
@@ -89,45 +86,28 @@ static stereo_status submit(backend *base, int index, const stereo_frame *frame,
         run_slices(self, index, self->views.size.height, transpose_mask_slice);
     }
     run_slices(self, index, divide_up(self->views.size.height, MESH_CELL), rectify_slice);
-    return self->inner->submit(self->inner, index, &slot->inner, error);
+    return self->wrapper.inner->submit(self->wrapper.inner, index, &slot->inner, error);
 }
 
 static stereo_status wait(backend *base, int slot, stereo_error *error) {
     rig_bands *self = (rig_bands *)base;
-    backend *inner = self->inner;
-    const stereo_status status = inner->wait ? inner->wait(inner, slot, error) : STEREO_OK;
+    const stereo_status status = wrapper_wait(&self->wrapper, slot, error);
     if (!status)
         run_slices(self, slot, self->views.size.height, finish_slice);
     return status;
 }
 
-static stereo_status load_history(backend *base, const uint8_t *from, stereo_error *error) {
-    return backend_load_history(((rig_bands *)base)->inner, from, error);
-}
-
-static stereo_status save_history(backend *base, int first_row, uint8_t *to, stereo_error *error) {
-    return backend_save_history(((rig_bands *)base)->inner, first_row, to, error);
-}
-
-static void destroy(backend *base) {
-    rig_bands *self = (rig_bands *)base;
-    if (self->inner)
-        self->inner->destroy(self->inner);
-    arena_free(&self->memory);
-    free(self);
-}
-
 static void take_slots(rig_bands *self, const stereo_config *config) {
     const uint64_t pixels = pixels_in(self->views.size);
     for (rig_slot *slot = self->slots; slot < self->slots + config->queue_depth; slot++) {
-        slot->views[0] = arena_take(&self->memory, pixels, 1);
-        slot->views[1] = arena_take(&self->memory, pixels, 1);
+        slot->views[0] = arena_take(&self->wrapper.memory, pixels, 1);
+        slot->views[1] = arena_take(&self->wrapper.memory, pixels, 1);
         if (self->views.transposed)
-            slot->map = arena_take(&self->memory, pixels, sizeof *slot->map);
+            slot->map = arena_take(&self->wrapper.memory, pixels, sizeof *slot->map);
         if (self->views.transposed && config->confidence)
-            slot->confidence = arena_take(&self->memory, pixels, 1);
+            slot->confidence = arena_take(&self->wrapper.memory, pixels, 1);
         if (self->views.transposed && config->mask)
-            slot->mask = arena_take(&self->memory, pixels, 1);
+            slot->mask = arena_take(&self->wrapper.memory, pixels, 1);
     }
 }
 
@@ -143,35 +123,19 @@ static stereo_status create(const backend_maker *maker, const stereo_config *con
     inner.height = views.size.height;
     inner.rig = NULL;
     inner.output = views.transposed ? STEREO_OUTPUT_FIXED16 : config->output;
-    *self = (rig_bands){.base = {.submit = submit,
-                                 .wait = wait,
-                                 .load_history = load_history,
-                                 .save_history = save_history,
-                                 .destroy = destroy,
-                                 .host_takes_part = true},
+    *self = (rig_bands){.wrapper = wrapper_make((backend){.submit = submit, .wait = wait}),
                         .rig = config->rig,
                         .views = views,
                         .format = config->output,
                         .inner_format = inner.output,
-                        .params = *params,
-                        .memory.measuring = true};
+                        .params = *params};
     take_slots(self, config);
-    stereo_status status = create_within_memory(maker, &inner, params,
-                                                reserved + self->memory.bytes, &self->inner, error);
-    self->memory = (arena){0};
+    const stereo_status status = create_at_scale(
+        maker, &inner, params, reserved + self->wrapper.memory.bytes, &self->wrapper.inner, error);
+    self->wrapper.memory = (arena){0};
     if (!status)
         take_slots(self, config);
-    if (self->memory.failed)
-        status = out_of_memory(error);
-    if (status) {
-        destroy(&self->base);
-        return status;
-    }
-    self->base.pool = self->inner->pool;
-    self->base.info = self->inner->info;
-    self->base.info.host_bytes += self->memory.bytes;
-    *created = &self->base;
-    return STEREO_OK;
+    return wrapper_complete(&self->wrapper, status, created, error);
 }
 
 /* Whether the rig's stages come only before and after all others. */
@@ -186,8 +150,10 @@ static bool rig_encloses_matching(const stereo_config *config, const stereo_para
 stereo_status create_with_any_rig(const backend_maker *maker, const stereo_config *config,
                                   const stereo_params *params, uint64_t reserved, backend **created,
                                   stereo_error *error) {
+    if (config->rig && params->match_scale > 1)
+        return create(maker, config, params, reserved, created, error);
     if (!maker->whole_frames && rig_encloses_matching(config, params) &&
         !whole_frame_fits(maker, config, params, reserved))
         return create(maker, config, params, reserved, created, error);
-    return create_within_memory(maker, config, params, reserved, created, error);
+    return create_at_scale(maker, config, params, reserved, created, error);
 }

@@ -235,6 +235,7 @@ class Reports(CommandTest):
         )
         outside_presets = ["--method", "--preset", "--disparities", "--min-disparity"]
         outside_presets += ["--downscale", "--crop", "--framing", "--unknown-depth"]
+        outside_presets += ["--match-scale"]
         outside_presets += ["--min-depth", "--max-depth", "--rectify"]
         self.assertCountEqual([row[0] for row in rows] + outside_presets, self.parameters())
         for column, preset in enumerate(presets, 1):

@@ -1,5 +1,5 @@
 /* The decisions about a pair, in the order in which they depend on each other: the samples, the
- * view and its camera order, the range, and then the diagnosis. */
+ * view and its camera order, the scale and the range, and then the diagnosis. */
 #include <math.h>
 
 #include "api/arguments.h"
@@ -10,6 +10,7 @@
 #include "core/notice.h"
 #include "core/params.h"
 #include "core/rectangle.h"
+#include "features/detail.h"
 #include "geometry/rig.h"
 
 enum {
@@ -44,6 +45,16 @@ static void start_range_at(stereo_params *params, int start) {
     const int room = start > 0 ? STEREO_DISPARITY_LIMIT + 1 - start : STEREO_MAX_DISPARITIES;
     params->min_disparity = start;
     params->disparities = min_int(max_int(count, FEWEST_ESTIMATED_DISPARITIES), room);
+}
+
+/* The learned stages look at a few pixels at a time, and in an oversampled pair see mostly noise.
+ */
+static void decide_scale(const job *work, stereo_params *params) {
+    if (params->match_scale || !params_refine(params))
+        return;
+    const extent size = {work->config.width, work->config.height};
+    const grey_image left = {work->frame.left, work->frame.left_stride};
+    params->match_scale = is_oversampled(size, left) ? OVERSAMPLED_SCALE : 1;
 }
 
 static stereo_status decide_range(const job *work, stereo_params *params, stereo_error *error) {
@@ -183,6 +194,7 @@ static stereo_status decide_frame(stereo_processor *self, bool diagnoses, job *w
         give_nominal_range(&work->params);
         return status;
     }
+    decide_scale(work, params);
     if ((status = decide_range(work, params, error)))
         return status;
     const bool is_estimated = self->given.params.disparities == STEREO_AUTO;
@@ -255,6 +267,7 @@ stereo_status decide_pair(stereo_processor *self, const stereo_pair *given, deci
     if (self->options.video)
         return decide_frame(self, !pair.skip_diagnosis, work, error);
     work->params = decided->params;
+    decide_scale(work, &work->params);
     status = decide_range(work, &work->params, error);
     return status || pair.skip_diagnosis ? status
                                          : diagnose_alone(&self->given.params, work, error);

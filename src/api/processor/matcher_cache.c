@@ -70,13 +70,15 @@ static stereo_status create(matcher_cache *self, const stereo_config *config,
 }
 
 static matcher_key key_of(const stereo_config *config, const stereo_params *params) {
-    return (matcher_key){config->width,       config->height, params->min_disparity,
-                         params->disparities, config->rig,    config->mask};
+    return (matcher_key){config->width,       config->height,      params->min_disparity,
+                         params->disparities, params->match_scale, config->rig,
+                         config->mask};
 }
 
 static bool keys_are_equal(const matcher_key *a, const matcher_key *b) {
     return a->width == b->width && a->height == b->height && a->min_disparity == b->min_disparity &&
-           a->disparities == b->disparities && a->rig == b->rig && a->mask == b->mask;
+           a->disparities == b->disparities && a->match_scale == b->match_scale &&
+           a->rig == b->rig && a->mask == b->mask;
 }
 
 stereo_status matcher_cache_fetch(matcher_cache *self, const stereo_config *config,

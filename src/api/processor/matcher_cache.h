@@ -8,7 +8,7 @@
 #include <stereo/stereo.h>
 
 typedef struct matcher_key {
-    int width, height, min_disparity, disparities;
+    int width, height, min_disparity, disparities, match_scale;
     const stereo_rig *rig;
     int mask;
 } matcher_key;

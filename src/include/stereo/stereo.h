@@ -138,6 +138,9 @@ typedef struct stereo_params {
     float min_depth, max_depth;
     stereo_rectification rectify; /* by a processor; a matcher ignores it */
     int refine; /* SGM: 1: match learned descriptors, fill the holes, and run the learned refiner */
+    /* Match at 1/N of the size, up to STEREO_MAX_DOWNSCALE, and enlarge the results again. With 0
+     * and `refine`, a processor chooses by the images' detail; otherwise 0 is as 1. */
+    int match_scale;
 } stereo_params;
 
 /* Fills everything after params->size with a preset, searching disparities 0 to 63. */
