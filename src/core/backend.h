@@ -34,7 +34,7 @@ struct backend {
     stereo_matcher_info info;
     struct history *history;  /* if it keeps that in host memory */
     struct thread_pool *pool; /* its threads, if it has any, for the stages around it */
-    bool host_takes_part;     /* in each frame: it cuts it into bands, or rectifies it */
+    bool host_takes_part;     /* in each frame: it cuts it into bands, rectifies or shrinks it */
 };
 
 /* Matches one frame on an idle back end. */

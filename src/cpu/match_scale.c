@@ -67,6 +67,7 @@ stereo_status create_at_scale(const backend_maker *maker, const stereo_config *c
                     "yourself");
     const int first = params->min_disparity, last = first + params->disparities - 1;
     const rescaling shape = {
+        .kernels = cpu_kernels_at(0),
         .scale = scale,
         .full_size = {config->width, config->height},
         .small_size = {divide_up(config->width, scale), divide_up(config->height, scale)},

@@ -4,9 +4,18 @@
 #define STEREO_CPU_RESCALE_H
 
 #include "core/plan.h"
+#include "cpu/kernels.h"
 #include "cpu/pool.h"
 
+/* Inlined, so that the usual scales become constants. */
+#define SPECIALISED __attribute__((always_inline)) static inline
+
+enum {
+    BLOCKS_AT_ONCE = 128
+};
+
 typedef struct rescaling {
+    const cpu_kernels *kernels;
     int scale;
     extent full_size, small_size;
     stereo_output format;    /* of the full map */
@@ -15,8 +24,7 @@ typedef struct rescaling {
     uint8_t *small_inputs; /* packed planes: the left view, the right view and the mask */
 } rescaling;
 
-/* Their context is a rescaling. The first takes the small frame's rows, the second the full one's.
- */
+/* Their context is a rescaling. Each takes rows of the frame that it writes. */
 pool_slice_task shrink_inputs, enlarge_results;
 
 #endif
