@@ -121,7 +121,7 @@ int main(int argc, char **argv) {
     if (parse_command_line(option_table(), argc, argv, &given, &line))
         return EXIT_USAGE;
     given.size = given.size.width ? given.size : (extent){1920, 1080};
-    if (range_is_estimated(&given))
+    if (is_automatic(&given, "disparities"))
         settings_put(&given.settings, "disparities", "128");
     int frames = line.operand_count > 0 ? atoi(line.operands[0]) : 10000;
     int warm_up = MAPS + frames / 20; /* which also makes every map resident */

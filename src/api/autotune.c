@@ -194,6 +194,7 @@ void autotune(const stereo_config *config, const stereo_params *params) {
         return;
     stereo_params unlimited = *params; /* the trial has no rig */
     unlimited.min_depth = unlimited.max_depth = 0;
+    unlimited.match_scale = 1; /* its size is chosen already */
     tuner self = {.caller = config, .params = &unlimited, .config = trial_config(config, params)};
     device_list_all(&self.devices, NULL);
     const int gpu_index = default_gpu(&self.devices);

@@ -52,8 +52,8 @@ stereo_status stereo_opencl_enqueue(stereo_matcher *self, const stereo_opencl_fr
                                     stereo_error *error) {
     if (!stereo_opencl_queue(self) || self->config.input_bits != 8)
         return FAIL(error, STEREO_ERROR_ARGUMENT,
-                    "device buffers need a matcher with the OpenCL back end, 8-bit input "
-                    "and memory enough to do without bands");
+                    "device buffers need a matcher with the OpenCL back end, 8-bit input, "
+                    "no match-scale, and memory enough to do without bands");
     const stereo_config *config = &self->config, results = shape_of_results(config);
     stereo_opencl_frame frame;
     stereo_status status = matcher_check(self, error);

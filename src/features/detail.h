@@ -4,11 +4,7 @@
 
 #include "core/planes.h"
 
-enum {
-    OVERSAMPLED_SCALE = 4
-};
-
-/* Whether the image is large, and would lose little but noise if shrunk by OVERSAMPLED_SCALE. */
-bool is_oversampled(extent size, grey_image image);
+/* By how much the image can be shrunk and lose little but noise: 1, 2 or 4. */
+int oversampling_of(extent size, grey_image image);
 
 #endif

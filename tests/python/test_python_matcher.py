@@ -105,6 +105,11 @@ class Maps(PackageTest):
         assert_array_equal(second.confidence == 0, np.isnan(second.disparity))
         self.assertEqual((second.searched, second.backend), (range(16), "cpu"))
 
+    def test_the_scale_is_reported(self):
+        for given, used in ("auto", 1), (2, 2):
+            result = stereo.Matcher(match_scale=given, **QUICK)(*shifted_pair(4))
+            self.assertEqual(result.match_scale, used)
+
     def test_masks(self):
         pair, mask = shifted_pair(5), np.ones((48, 96), bool)
         mask[:20, 30:] = False

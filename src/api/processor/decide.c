@@ -17,6 +17,7 @@ enum {
     /* Searched when a given minimum lies at or above all that the estimate found. */
     FEWEST_ESTIMATED_DISPARITIES = 16,
     RANGE_GRANULE = 16,
+    FEWEST_PIXELS_TO_SHRINK = 800000,
     KITTI_SPAN = 256 /* of the disparities that the usual 16-bit encoding holds */
 };
 
@@ -47,14 +48,16 @@ static void start_range_at(stereo_params *params, int start) {
     params->disparities = min_int(max_int(count, FEWEST_ESTIMATED_DISPARITIES), room);
 }
 
-/* The learned stages look at a few pixels at a time, and in an oversampled pair see mostly noise.
- */
+/* The learned stages see a few pixels at a time, so in an oversampled pair mostly noise. */
 static void decide_scale(const job *work, stereo_params *params) {
-    if (params->match_scale || !params_refine(params))
+    if (params->match_scale)
         return;
+    const bool may_shrink =
+        params_refine(params) &&
+        pixels_in(shape_of_views(&work->config).size) >= FEWEST_PIXELS_TO_SHRINK;
     const extent size = {work->config.width, work->config.height};
     const grey_image left = {work->frame.left, work->frame.left_stride};
-    params->match_scale = is_oversampled(size, left) ? OVERSAMPLED_SCALE : 1;
+    params->match_scale = may_shrink ? oversampling_of(size, left) : 1;
 }
 
 static stereo_status decide_range(const job *work, stereo_params *params, stereo_error *error) {

@@ -70,8 +70,12 @@ static stereo_status create(matcher_cache *self, const stereo_config *config,
 }
 
 static matcher_key key_of(const stereo_config *config, const stereo_params *params) {
-    return (matcher_key){config->width,       config->height,      params->min_disparity,
-                         params->disparities, params->match_scale, config->rig,
+    return (matcher_key){config->width,
+                         config->height,
+                         params->min_disparity,
+                         params->disparities,
+                         max_int(params->match_scale, 1),
+                         config->rig,
                          config->mask};
 }
 

@@ -35,6 +35,7 @@ typedef struct batch {
 
     int matched, skipped, failed;
     int guessed;         /* the matched pairs whose bit depth was guessed */
+    int shrunk;          /* those matched at a reduced scale */
     match_record latest; /* of those matched */
     exit_status status;
 } batch;
@@ -99,6 +100,7 @@ static bool conclude_task(void *user, int number) {
     } else {
         self->matched++;
         self->guessed += current->record.match.bits_guessed;
+        self->shrunk += current->record.match.params.match_scale > 1;
         self->latest = current->record.match;
         if (self->given->json) {
             progress_erase();
@@ -145,6 +147,12 @@ static void print_summary(const batch *self, double total_ms) {
         puts("range     estimated for each pair");
     else
         print_range(&self->latest);
+    if (!self->latest.scale_chosen)
+        print_scale(&self->latest);
+    else if (self->shrunk)
+        print_field("scale",
+                    "reduced for %d of the pairs (little fine detail; --match-scale overrides it)",
+                    self->shrunk);
     print_setup(&self->latest);
     printf("time      %.1f s, %.1f pairs a second\n", total_ms / 1000,
            1000 * (double)self->matched / total_ms);

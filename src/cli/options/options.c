@@ -183,9 +183,9 @@ const option_spec *option_table(void) {
     return table;
 }
 
-bool range_is_estimated(const options *given) {
-    const char *disparities = settings_get(&given->settings, "disparities");
-    return !disparities || strcmp(disparities, "auto") == 0;
+bool is_automatic(const options *given, const char *parameter) {
+    const char *value = settings_get(&given->settings, parameter);
+    return !value || strcmp(value, "auto") == 0;
 }
 
 bool rectifies_automatically(const options *given) {

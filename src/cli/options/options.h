@@ -67,7 +67,8 @@ extern const stereo_keyword BACKEND_NAMES[];
 /* The library's parameters, then the command's own options. Ends with a NULL name. */
 const option_spec *option_table(void);
 
-bool range_is_estimated(const options *given);
+/* Of a parameter whose default is `auto`. */
+bool is_automatic(const options *given, const char *parameter);
 bool rectifies_automatically(const options *given);
 
 static inline int given_or(int value, int fallback) {

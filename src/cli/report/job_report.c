@@ -58,6 +58,7 @@ void print_job_summary(const job_files *files, const job_record *record) {
     const match_record *match = &record->match;
     print_input(match);
     print_range(match);
+    print_scale(match);
     print_setup(match);
     print_field("time", "%.1f ms in all, %.1f ms to set up and match", record->total_ms,
                 record->match_ms);

@@ -18,7 +18,8 @@ match_record record_match(const options *given, const stereo_pair *pair,
         .input_high = result->input_high,
         .bits_guessed = given->input_bits == UNSET && (pair->left->sample != STEREO_SAMPLE_UINT8 ||
                                                        pair->right->sample != STEREO_SAMPLE_UINT8),
-        .range_estimated = range_is_estimated(given),
+        .range_estimated = is_automatic(given, "disparities"),
+        .scale_chosen = is_automatic(given, "match-scale"),
         .preset = preset_name(&given->settings),
         .params = *result->params,
         .matcher = *result->matcher,
@@ -46,6 +47,13 @@ void print_range(const match_record *record) {
     print_field("range", "%d to %d%s", params->min_disparity,
                 params->min_disparity + params->disparities - 1,
                 record->range_estimated ? " (estimated)" : "");
+}
+
+void print_scale(const match_record *record) {
+    if (record->params.match_scale > 1)
+        print_field("scale", "matched at 1/%d of the size%s", record->params.match_scale,
+                    record->scale_chosen ? " (little fine detail; --match-scale overrides it)"
+                                         : "");
 }
 
 static void print_rig(const loaded_calibration *calibration, const stereo_rig_info *rig) {

@@ -9,7 +9,7 @@
 typedef struct match_record {
     int width, height;
     int input_bits, input_low, input_high;
-    bool bits_guessed, range_estimated;
+    bool bits_guessed, range_estimated, scale_chosen;
     const char *preset;
     stereo_params params;
     stereo_matcher_info matcher;
@@ -25,6 +25,7 @@ const char *backend_name(const stereo_matcher_info *matcher);
 /* Lines of a summary. print_setup gives the method, the back end and the rig. */
 void print_input(const match_record *record);
 void print_range(const match_record *record);
+void print_scale(const match_record *record); /* nothing at full size */
 void print_setup(const match_record *record);
 
 typedef struct value_text {

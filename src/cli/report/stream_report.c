@@ -62,6 +62,7 @@ void print_stream_report(const options *given, const stream_record *record) {
     }
     print_input(match);
     print_range(match);
+    print_scale(match);
     print_setup(match);
     printf("frames    %" PRId64, record->frames);
     if (record->frames > 1)

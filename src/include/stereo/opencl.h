@@ -22,7 +22,7 @@ STEREO_API stereo_status stereo_opencl_matcher_create(const stereo_config *confi
                                                       stereo_error *error);
 
 /* The queue that the matcher's kernels run on, or NULL if it takes no device buffers: its back
- * end is not OpenCL, or it matches in bands. */
+ * end is not OpenCL, or it matches in bands or with a match_scale. */
 STEREO_API cl_command_queue stereo_opencl_queue(const stereo_matcher *matcher);
 
 /* A stereo_frame in buffers of the queue's context. The images are 8-bit. */

@@ -139,7 +139,8 @@ typedef struct stereo_params {
     stereo_rectification rectify; /* by a processor; a matcher ignores it */
     int refine; /* SGM: 1: match learned descriptors, fill the holes, and run the learned refiner */
     /* Match at 1/N of the size, up to STEREO_MAX_DOWNSCALE, and enlarge the results again. With 0
-     * and `refine`, a processor chooses by the images' detail; otherwise 0 is as 1. */
+     * and `refine`, a processor chooses by the images' detail; otherwise 0 is as 1. The range stays
+     * in full-size pixels; windows, speckles and tolerances are in those matched. */
     int match_scale;
 } stereo_params;
 

@@ -89,7 +89,7 @@ static PyObject *describe_camera(const stereo_rig *rig) {
 
 PyObject *copy_result(const stereo_result *result, unsigned outputs) {
     /* clang-format off */
-    return Py_BuildValue("{s(ii)sNsNsNsNsNsNs(NN)sNsNs(ii)sisiss}",
+    return Py_BuildValue("{s(ii)sNsNsNsNsNsNs(NN)sNsNs(ii)sisisiss}",
         "shape", result->height, result->width,
         "disparity", copy_map(result, result->disparity, outputs),
         "confidence", copy_plane(result, result->confidence, 1),
@@ -101,6 +101,7 @@ PyObject *copy_result(const stereo_result *result, unsigned outputs) {
         "findings", list_findings(result),
         "camera", describe_camera(result->rig),
         "range", result->params->min_disparity, result->params->disparities,
+        "match_scale", result->params->match_scale,
         "input_bits", result->input_bits,
         "backend", result->matcher->backend,
         "device", result->matcher->device);

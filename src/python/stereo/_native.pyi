@@ -23,6 +23,7 @@ class Processed(TypedDict):
     findings: list[tuple[str, str]]
     camera: CameraOut | None
     range: _Two
+    match_scale: int
     input_bits: int
     backend: int
     device: str

@@ -121,6 +121,11 @@ class Result:
         return range(first, first + count)
 
     @property
+    def match_scale(self) -> int:
+        """By how much the views were shrunk for matching, whether given or chosen."""
+        return max(self._processed["match_scale"], 1)  # still open while a video is blind
+
+    @property
     def input_bits(self) -> int:
         """The significant bits of a sample, whether given or guessed."""
         return self._processed["input_bits"]
