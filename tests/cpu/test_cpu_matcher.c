@@ -110,6 +110,15 @@ static void semi_global_matching_takes_many_threads(void **state) {
     free_pair(pair);
 }
 
+/* What the refusal of a limit of one byte names. */
+static uint64_t least_limit(stereo_config config, const stereo_params *params) {
+    config.memory_limit = 1;
+    stereo_matcher *matcher = NULL;
+    stereo_error error;
+    assert_int_equal(stereo_matcher_create(&config, params, &matcher, &error), STEREO_ERROR_MEMORY);
+    return 1024 * strtoull(strrchr(error.message, ' '), NULL, 10);
+}
+
 static void the_least_limit_that_is_named_works(void **state) {
     (void)state;
     rng random = rng_for(4);
@@ -118,13 +127,10 @@ static void the_least_limit_that_is_named_works(void **state) {
                             .width = 150,
                             .height = 90,
                             .backend = STEREO_BACKEND_CPU,
-                            .threads = 7,
-                            .memory_limit = 1000};
+                            .threads = 7};
     stereo_matcher *matcher = NULL;
     stereo_error error;
-    assert_int_equal(stereo_matcher_create(&config, &params, &matcher, &error),
-                     STEREO_ERROR_MEMORY);
-    const uint64_t least = 1024 * strtoull(strrchr(error.message, ' '), NULL, 10);
+    const uint64_t least = least_limit(config, &params);
     config.memory_limit = least - 1024;
     assert_int_equal(stereo_matcher_create(&config, &params, &matcher, &error),
                      STEREO_ERROR_MEMORY);
@@ -135,6 +141,34 @@ static void the_least_limit_that_is_named_works(void **state) {
          config.memory_limit += least / 3)
         expect_reference(config, &params, pair);
     free_pair(pair);
+}
+
+/* Limits give tiles and bands of any height. Threads may outnumber the rows. */
+static void any_threads_and_limit_give_the_reference(void **state) {
+    (void)state;
+    rng random = rng_for(6);
+    int variants = 0;
+    while (cpu_kernels_at(variants))
+        variants++;
+    for (int i = 0; i < test_rounds(12); i++) {
+        stereo_params params = random_params(&random, i % 3 ? 70 : 300);
+        params.method = i % 2 ? STEREO_METHOD_SGM : STEREO_METHOD_SAD;
+        params.temporal = 0; /* match_pair runs another frame first */
+        vary_thresholds(&random, &params);
+        stereo_config config = {.size = sizeof config,
+                                .width = rng_between(&random, 1, 330),
+                                .height = rng_between(&random, 1, 120),
+                                .backend = STEREO_BACKEND_CPU,
+                                .variant =
+                                    cpu_kernels_at(rng_between(&random, 0, variants - 1))->name,
+                                .threads = rng_between(&random, 1, 64)};
+        config.memory_limit = least_limit(config, &params) * rng_between(&random, 4, 7) / 4
+                              << rng_between(&random, 0, 3);
+        const test_pair pair =
+            make_pair(&random, config.width, config.height, SCENERY_SURFACES, &params);
+        expect_reference(config, &params, pair);
+        free_pair(pair);
+    }
 }
 
 typedef struct progress_log {
@@ -201,6 +235,7 @@ int main(void) {
         cmocka_unit_test(semi_global_matching_fits_its_budgets),
         cmocka_unit_test(semi_global_matching_takes_many_threads),
         cmocka_unit_test(the_least_limit_that_is_named_works),
+        cmocka_unit_test(any_threads_and_limit_give_the_reference),
         cmocka_unit_test(progress_rises_and_can_cancel),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
