@@ -80,10 +80,6 @@ static uint8_t *checkpoint(const tile_axis *axis, int line, tile_place place) {
     return axis->checkpoints + number * axis->front_bytes;
 }
 
-static path_front front_in(const tile_axis *axis, uint8_t *bytes) {
-    return (path_front){bytes, (uint32_t *)(bytes + axis->front_bytes) - axis->front_pixels};
-}
-
 /* The first pass works on a copy of a tile's checkpoint, in the place of the next. */
 static uint8_t *start_first_pass(const tile_axis *axis, int line, tile_place place) {
     const tile_place next = place.depth + 1 < tiles_in_half(axis, place.half)
@@ -111,8 +107,8 @@ static tile_paths start_paths(const sgm_state *own, const tile_axis *axis, int l
     uint8_t *outward = checkpoint(axis, line, (tile_place){place.half, 0});
     return (tile_paths){.pixels = {begin, min_int(begin + axis->side, axis->length)},
                         .inwards = place.half ? -1 : +1,
-                        .inward = front_in(axis, inward),
-                        .outward = front_in(axis, outward)};
+                        .inward = inward,
+                        .outward = outward};
 }
 
 static sgm_tile start_tile(const sgm_state *own, tile_place x, tile_place y, int worker) {

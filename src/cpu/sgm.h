@@ -67,17 +67,12 @@ typedef struct sgm_job {
     uint8_t padding[STEREO_MAX_DISPARITIES];      /* by cell: 0, or BEYOND_RANGE */
 } sgm_job;
 
-/* The paths of one direction, at the row or column that they have reached. */
-typedef struct path_front {
-    void *cells;      /* of each pixel, aligned */
-    uint32_t *lowest; /* of each pixel's cells, in all four bytes */
-} path_front;
-
 /* The horizontal or the vertical paths through a tile. */
 typedef struct tile_paths {
     span pixels; /* the columns or rows that they cross */
     int inwards; /* +1 or -1: the way to the image's centre */
-    path_front inward, outward;
+    /* Each direction's front: the aligned cells of the row or column that it has reached. */
+    void *inward, *outward;
 } tile_paths;
 
 /* A thread's memory, aligned. */

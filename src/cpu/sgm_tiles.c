@@ -12,11 +12,10 @@ enum {
 static tile_axis take_axis(arena *memory, const sgm_job *job, int length, int side, int breadth,
                            int front_pixels) {
     const int tiles = divide_up(length, side), lines = divide_up(breadth, front_pixels);
-    const size_t bytes = round_up(front_pixels * (job->cells + (int)sizeof(uint32_t)), CACHE_LINE);
+    const size_t bytes = round_up(front_pixels * job->cells, CACHE_LINE);
     return (tile_axis){.length = length,
                        .side = side,
                        .tiles = tiles,
-                       .front_pixels = front_pixels,
                        .front_bytes = bytes,
                        .checkpoints = arena_take(memory, (uint64_t)lines * tiles, bytes)};
 }

@@ -12,8 +12,7 @@ enum {
 typedef struct tile_axis {
     int length, side; /* of the image, and of a tile */
     int tiles;
-    int front_pixels;
-    size_t front_bytes; /* the cells, and at the very end the minima */
+    size_t front_bytes;
     /* [line across the axis][tile]. A tile at the edge needs none, so its place holds the outward
      * paths of its half of the axis. */
     uint8_t *checkpoints;

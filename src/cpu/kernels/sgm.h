@@ -29,7 +29,7 @@ INLINE void prefetch_row(const sgm_job *job, const sgm_tile *tile, int i) {
     const uint8_t *image =
         job->image.pixels + (tile->vertical.pixels.begin + row) * job->image.stride;
     prefetch_bytes(image + tile->horizontal.pixels.begin, length_of(tile->horizontal.pixels));
-    prefetch_bytes((uint8_t *)tile->horizontal.inward.cells + row * job->cells, job->cells);
+    prefetch_bytes((uint8_t *)tile->horizontal.inward + row * job->cells, job->cells);
 }
 
 static void tile_inwards(const sgm_job *job, const sgm_tile *tile, bool keeps) {

@@ -6,42 +6,37 @@
  * at an edge.
  *
  * The horizontal path stays in registers and waits for each pixel's minimum, while the costs and
- * the vertical path fill the time. The vertical path's minima are folded after the row. */
+ * the vertical path fill the time. */
 #ifndef STEREO_CPU_KERNELS_SGM_PATHS_H
 #define STEREO_CPU_KERNELS_SGM_PATHS_H
 
 #include "cpu/kernels/sgm_costs.h"
 
-/* Takes a path one pixel on. Returns each lane's lowest. */
-INLINE u8v step(u8v *cells, u8v lowest_before, const spread_penalty *change, const u8v *costs,
-                int vectors) {
+/* Takes a path one pixel on. */
+INLINE void step(u8v *cells, const spread_penalty *change, const u8v *costs, int vectors) {
+    const u8v lowest = lowest8(lowest_lanes(cells, vectors));
     const u8v p1 = (u8v)splat32(change->p1), p2 = (u8v)splat32(change->p2);
     const u8v beyond = splat8(BEYOND_RANGE), after_last = lanes_after(cells[0], beyond);
-    u8v previous = lanes_before(beyond, cells[vectors - 1]), lowest = beyond;
+    u8v previous = lanes_before(beyond, cells[vectors - 1]);
     EACH_VECTOR (v, vectors) {
         const u8v current = cells[v], next = v + 1 < vectors ? cells[v + 1] : after_last;
         const u8v slide = min8(previous, next) + p1;
-        cells[v] = costs[v] + min8(min8(current, slide) - lowest_before, p2);
-        lowest = v ? min8(lowest, cells[v]) : cells[v];
+        cells[v] = costs[v] + min8(min8(current, slide) - lowest, p2);
         previous = current;
     }
-    return lowest;
 }
 
-/* For each pixel of the row. */
+/* The steps in intensity that lead to each pixel of the row. */
 typedef struct row_notes {
-    uint8_t horizontal_steps[SGM_TILE_WIDTH], vertical_steps[SGM_TILE_WIDTH]; /* in intensity */
-    u8v vertical_lanes[SGM_TILE_WIDTH];                                       /* their lowest */
+    uint8_t horizontal_steps[SGM_TILE_WIDTH], vertical_steps[SGM_TILE_WIDTH];
 } row_notes;
 
 /* Two paths on their way along a row. */
 typedef struct path_pair {
     int count, first, direction; /* of the row's pixels */
     const spread_penalty *penalties;
-    path_front vertical;
-    u8v *horizontal_home;
-    uint32_t *lowest_home;
-    u8v horizontal[MAX_VECTORS], lowest;
+    u8v *vertical, *horizontal_home;
+    u8v horizontal[MAX_VECTORS];
 } path_pair;
 
 INLINE void measure_steps(const uint8_t *here, const uint8_t *before, span pixels,
@@ -68,7 +63,7 @@ NOINLINE void note_steps(const sgm_job *job, span columns, int y, int dx, int dy
 INLINE void begin_row(const sgm_job *job, const sgm_tile *tile, int row, bool outward,
                       path_pair *paths, row_notes *notes, int vectors) {
     const int sign = outward ? -1 : +1;
-    const path_front front = outward ? tile->horizontal.outward : tile->horizontal.inward;
+    u8v *front = outward ? tile->horizontal.outward : tile->horizontal.inward;
     paths->count = length_of(tile->horizontal.pixels);
     paths->direction = sign * tile->horizontal.inwards;
     paths->first = paths->direction > 0 ? 0 : paths->count - 1;
@@ -76,32 +71,25 @@ INLINE void begin_row(const sgm_job *job, const sgm_tile *tile, int row, bool ou
     paths->vertical = outward ? tile->vertical.outward : tile->vertical.inward;
     note_steps(job, tile->horizontal.pixels, tile->vertical.pixels.begin + row, paths->direction,
                sign * tile->vertical.inwards, notes);
-    paths->horizontal_home = (u8v *)front.cells + row * vectors;
-    paths->lowest_home = front.lowest + row;
+    paths->horizontal_home = front + row * vectors;
     EACH_VECTOR (v, vectors)
         paths->horizontal[v] = paths->horizontal_home[v];
-    paths->lowest = (u8v)splat32(*paths->lowest_home);
 }
 
 /* Takes both paths on to pixel x, and leaves their sum in `sums`. */
-INLINE void step_both(path_pair *paths, row_notes *notes, ptrdiff_t x, const u8v *costs, u8v *sums,
-                      int vectors) {
-    u8v *vertical = (u8v *)paths->vertical.cells + x * vectors;
-    paths->lowest = lowest8(step(paths->horizontal, paths->lowest,
-                                 paths->penalties + notes->horizontal_steps[x], costs, vectors));
-    const u8v lanes = step(vertical, (u8v)splat32(paths->vertical.lowest[x]),
-                           paths->penalties + notes->vertical_steps[x], costs, vectors);
+INLINE void step_both(path_pair *paths, const row_notes *notes, ptrdiff_t x,
+                      const u8v *restrict costs, u8v *restrict sums, int vectors) {
+    u8v *vertical = paths->vertical + x * vectors;
+    step(paths->horizontal, paths->penalties + notes->horizontal_steps[x], costs, vectors);
+    step(vertical, paths->penalties + notes->vertical_steps[x], costs, vectors);
     if (sums)
         EACH_VECTOR (v, vectors)
             sums[v] = paths->horizontal[v] + vertical[v];
-    notes->vertical_lanes[x] = lanes;
 }
 
-INLINE void end_row(const path_pair *paths, const row_notes *notes, int vectors) {
+INLINE void end_row(const path_pair *paths, int vectors) {
     EACH_VECTOR (v, vectors)
         paths->horizontal_home[v] = paths->horizontal[v];
-    *paths->lowest_home = ((u32v)paths->lowest)[0];
-    fold_pixels(notes->vertical_lanes, paths->count, paths->vertical.lowest);
 }
 
 INLINE u8v *kept_row(const sgm_job *job, const sgm_tile *tile, int row) {
@@ -123,14 +111,17 @@ INLINE void walk_inwards(const sgm_job *job, const sgm_tile *tile, int row, bool
     const uint8_t *const *entries = tile->room.entries + paths.count - 1;
     u8v *kept = kept_row(job, tile, row);
     for (ptrdiff_t x = paths.first; (size_t)x < (size_t)paths.count; x += paths.direction) {
-        u8v unkept[MAX_VECTORS], *costs = keeps ? kept + x * 2 * vectors : unkept;
+        u8v costs[MAX_VECTORS], *pixel = kept + x * 2 * vectors;
         compute_costs(&own, x, entries - x, costs, vectors);
         if (is_padded)
             EACH_VECTOR (v, vectors)
                 costs[v] |= load8(job->padding + v * LANES8);
-        step_both(&paths, &notes, x, costs, keeps ? costs + vectors : NULL, vectors);
+        if (keeps)
+            EACH_VECTOR (v, vectors)
+                pixel[v] = costs[v];
+        step_both(&paths, &notes, x, costs, keeps ? pixel + vectors : NULL, vectors);
     }
-    end_row(&paths, &notes, vectors);
+    end_row(&paths, vectors);
 }
 
 /* Replaces the kept costs with the outward paths' sum. Leaves the totals in the room, and each
@@ -156,7 +147,7 @@ INLINE void walk_outwards(const sgm_job *job, const sgm_tile *tile, int row, boo
             totals[x * vectors + v] = sums[v];
         lanes[x] = lowest_lanes(sums, vectors);
     }
-    end_row(&paths, &notes, vectors);
+    end_row(&paths, vectors);
 }
 
 #endif

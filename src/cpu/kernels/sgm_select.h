@@ -54,7 +54,8 @@ INLINE uint16_t exact_total(const uint8_t *sums, size_t cells, size_t cell) {
 
 /* A lower lane has the lower disparities, so the first lane with the lowest total wins a tie. */
 INLINE void find_lowest_lanes(row_picks *picks) {
-    fold_pixels(picks->lanes, picks->count, picks->lowest);
+    for (int x = 0; x < picks->count; x += LANES32)
+        store32(picks->lowest + x, (u32v)lowest_in_words(picks->lanes + x));
     for (int x = 0; x < picks->count; x += LANES32) {
         u8v numbers[LANES32];
 #pragma GCC unroll 16

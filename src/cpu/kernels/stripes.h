@@ -22,18 +22,16 @@ enum {
      : (vectors) == 8 ? function(__VA_ARGS__, 8)                                                   \
                       : function(__VA_ARGS__, (vectors)))
 
-/* Each lane's lowest. */
+/* Each lane's lowest. It pairs vectors that are two apart, since a path's step needs those minima
+ * too, and the compiler shares them. */
 INLINE u8v lowest_lanes(const u8v *cells, int vectors) {
     u8v lowest = splat8(UINT8_MAX);
     EACH_VECTOR (v, vectors)
-        lowest = v ? min8(lowest, cells[v]) : cells[v];
+        if (v % 4 < 2) {
+            const u8v pair = v + 2 < vectors ? min8(cells[v], cells[v + 2]) : cells[v];
+            lowest = v ? min8(lowest, pair) : pair;
+        }
     return lowest;
-}
-
-/* From a vector for each pixel to its lowest byte, in all four of a word. Takes whole batches. */
-INLINE void fold_pixels(const u8v *lanes, int count, uint32_t *lowest) {
-    for (int x = 0; x < count; x += LANES32)
-        store32(lowest + x, (u32v)lowest_in_words(lanes + x));
 }
 
 INLINE int length_of(span pixels) {
