@@ -51,8 +51,10 @@ def without_address(instruction: str) -> str:
 
 def trace(program: Path, disparities: int) -> list[Block]:
     log = program.with_suffix(".log")
-    qemu = ["qemu-aarch64", "-cpu", "cortex-a53", "-d", "in_asm,exec,nochain", "-D", str(log)]
-    subprocess.run([*qemu, str(program), *map(str, (WIDTH, HEIGHT, disparities))], check=True)
+    qemu = ["qemu-aarch64", "-cpu", "cortex-a53"]
+    frame = [str(program), *map(str, (WIDTH, HEIGHT, disparities))]
+    subprocess.run([*qemu, *frame, "verify"], check=True)
+    subprocess.run([*qemu, "-d", "in_asm,exec,nochain", "-D", str(log), *frame], check=True)
     blocks: dict[int, Block] = {}
     newest, has_begun = Block(), False
     with log.open() as lines:

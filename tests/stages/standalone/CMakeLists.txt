@@ -30,6 +30,6 @@ set_property(SOURCE ${reference} ../stage_check.c ../cpu_runner.c
 target_link_libraries(test_cpu_stages PRIVATE matching pthread m)
 
 # For bench/neon_model.py.
-add_executable(sgm_frame EXCLUDE_FROM_ALL ${root}/bench/sgm_frame.c ../cpu_runner.c
-               ${root}/tests/support/cases.c)
+add_executable(sgm_frame EXCLUDE_FROM_ALL ${root}/bench/sgm_frame.c ../stage_check.c
+               ../cpu_runner.c ${root}/tests/support/cases.c)
 target_link_libraries(sgm_frame PRIVATE matching pthread m -static)
