@@ -208,7 +208,7 @@ static void run_job(thread_pool *self, int count, int lot_size, pool_task *task,
         announce(self, &self->started);
     }
     work(self, 0);
-    if (self->helping -= JOB_IS_OPEN)
+    if (atomic_fetch_sub(&self->helping, JOB_IS_OPEN) != JOB_IS_OPEN)
         await(self, &self->helping, 0, true, &self->finished);
 }
 

@@ -78,6 +78,7 @@ INLINE void adopt(int32_t *parents, int32_t run, int32_t above) {
 }
 
 /* Adds to a region's size, while other threads do likewise. */
+/* NOLINTNEXTLINE(readability-non-const-parameter): the exchange writes through it */
 INLINE void grow_region(int32_t *parents, int32_t run, int32_t size, int max_size) {
     int32_t entry = __atomic_load_n(parents + run, __ATOMIC_RELAXED);
     while (entry >= -max_size)
