@@ -41,21 +41,21 @@ class Launch:
         return Count(self.items * each.instructions, self.items * each.accesses)
 
 
-# Selection first excludes the disparities that leave the image, 8 at a time, on either side.
-EDGES = [0, DISPARITIES / WIDTH * DISPARITIES / 16]
+# Selection first excludes the disparities that leave the image: on either side, a few singly and
+# then 8 at a time.
+EDGES = [0, 0, DISPARITIES / WIDTH * 3.5, DISPARITIES / WIDTH * DISPARITIES / 16]
 VECTORS = DISPARITIES / 16
 SAD_TILES_DOWN = 8
 SPECKLE_TILES = PIXELS / (8 * 16)
 
-PREFILTER = Launch("prefilter", 2 * PIXELS / 16, ([], [6]))
+TWO_PLANES = Launch("prefilter", 2 * PIXELS / 16)
 CENSUS = Launch("census", (2 * WIDTH + DISPARITIES) / 4 * HEIGHT, inner=True)
-# These loops depend on the scene. We assume nothing blank, and 4 regions to a tile, each flooded in
-# 6 steps.
+# These loops depend on the scene. We assume nothing blank or masked, and 4 regions to a tile, each
+# flooded in 6 steps and labelled in 2 rows.
 FILTERS = [
-    Launch("speckle_vector", SPECKLE_TILES, ([16, 0, 8, 4, 6, 4, 2], [16, 0, 4, 6, 4, 2])),
-    Launch("speckle_borders", SPECKLE_TILES * (8 + 16), ([1, 1, 1],)),
-    Launch("speckle_sizes", SPECKLE_TILES, ([2, 1],)),
-    Launch("apply_filters", PIXELS / 4, ([0, 0],)),
+    Launch("speckle_vector", SPECKLE_TILES, ([16, 0, 0, 4, 6, 2],)),
+    Launch("speckle_borders", SPECKLE_TILES * (8 + 16), ([1, 1, 1, 1, 1],)),
+    Launch("apply_filters", PIXELS / 8, ([0, 0, 4 * 2 / 16, 2],)),
 ]
 
 SAD_HALVES = Launch(
@@ -83,12 +83,12 @@ SGM_LINES = [
     Launch("sgm_select", HEIGHT, ([VECTORS, WIDTH, VECTORS, VECTORS, *EDGES],), inner=True),
 ]
 
-# SGM runs the prefilter twice: for gradients, and for intensities.
+# SGM takes the intensities as well as the gradients.
 FRAMES = {
-    ("mali", "sad"): [PREFILTER, SAD_HALVES, *FILTERS],
-    ("mali", "sgm"): [PREFILTER, PREFILTER, CENSUS, *SGM_HALVES, *FILTERS],
-    ("vector", "sad"): [PREFILTER, *SAD_VECTOR, *FILTERS],
-    ("vector", "sgm"): [PREFILTER, PREFILTER, CENSUS, *SGM_LINES, *FILTERS],
+    ("mali", "sad"): [TWO_PLANES, SAD_HALVES, *FILTERS],
+    ("mali", "sgm"): [TWO_PLANES, TWO_PLANES, CENSUS, *SGM_HALVES, *FILTERS],
+    ("vector", "sad"): [TWO_PLANES, *SAD_VECTOR, *FILTERS],
+    ("vector", "sgm"): [TWO_PLANES, TWO_PLANES, CENSUS, *SGM_LINES, *FILTERS],
 }
 
 

@@ -6,6 +6,7 @@
 
 #define FIXED_SCALE 16
 #define INVALID (-32768)
+#define TOP_BITS 0x80808080u /* of four bytes */
 
 #ifndef INLINE
 #if __OPENCL_C_VERSION__ >= 120
@@ -19,6 +20,10 @@
 
 /* get_group_id(0) would start again in each piece of a launch that the host has cut. */
 #define GROUP_X ((uint)get_global_id(0) / (uint)get_local_size(0))
+
+/* Zero for every row or column, though no compiler can tell. Add it to a local address in a loop:
+ * Intel's would otherwise work out each address derived from it beforehand, and spill them. */
+#define NOT_INVARIANT(place) (AMPLE_REGISTERS ? 0 : (uint)(place) >> 20)
 
 INLINE uint word_of(uint4 words, int i) {
     return i == 0 ? words.s0 : i == 1 ? words.s1 : i == 2 ? words.s2 : words.s3;
@@ -88,6 +93,15 @@ INLINE uint pick_bytes(uint low, uint high, uint picks) {
     }
 #endif
     return picked;
+}
+
+/* Four bytes of the eight in two words, from byte `first`: 1, 2 or 3. */
+INLINE uint bytes_from(uint low, uint high, int first) {
+#if NVIDIA
+    return pick_bytes(low, high, 0x3210 + 0x1111 * first);
+#else
+    return low >> (8 * first & 31) | high << (32 - 8 * first & 31);
+#endif
 }
 
 /* Bytes 1 and 3, each widened to a half. */

@@ -17,11 +17,11 @@ INLINE void update_right_best(global uint *best, int disparity, uint cost) {
     atomic_min(best - whole, cost << 12 | (whole + DISPARITY_BIAS));
 }
 
-/* The disparity, or INVALID if the right view disagrees. A negative tolerance checks nothing. */
-INLINE int lr_checked(global const uint *right_best, uint pixel, int disparity, int tolerance) {
-    if (tolerance < 0 || disparity == INVALID)
-        return disparity;
-    const int whole = whole_disparity(disparity);
+/* Whether the right view disagrees with a valid disparity. It loads for an invalid one too, so that
+ * several pixels' loads can overlap. */
+INLINE bool fails_lr_check(global const uint *right_best, uint pixel, int disparity,
+                           int tolerance) {
+    const int whole = disparity == INVALID ? 0 : whole_disparity(disparity);
     const int from_right = (int)(right_best[pixel - whole] & 0xfff) - DISPARITY_BIAS;
-    return abs(from_right - whole) > (uint)tolerance ? INVALID : disparity;
+    return abs_diff(from_right, whole) > (uint)tolerance;
 }

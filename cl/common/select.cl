@@ -14,11 +14,13 @@ typedef uint cost_t;
 #define NO_COST 0xfffffu
 #define KEY_SHIFT 12
 #define CHUNK_COSTS 4
+#define NO_COSTS NO_COST /* in a word */
 #else
 typedef ushort cost_t;
 #define NO_COST 0xffffu
 #define KEY_SHIFT 16
 #define CHUNK_COSTS 8
+#define NO_COSTS UINT_MAX
 #endif
 #define INDEX_MASK 0xfff
 #define CHUNKS (RANGE / CHUNK_COSTS)
@@ -42,17 +44,12 @@ INLINE uint group_key(ROW_SPACE const cost_row *row, uint group) {
     return min_of_four(min(min(chunk[0], chunk[1]), min(chunk[2], chunk[3]))) << KEY_SHIFT | group;
 }
 
-/* The first place of a group's lowest cost, which is `least`. */
+/* The first place of a group's lowest cost, which is `least`; only halves need that. */
 INLINE uint place_in_group(ROW_SPACE const cost_row *row, uint group, uint least) {
     uint4 best = UINT_MAX;
     UNROLLED_FOR (uint i = 0; i < 4; i++)
         best = min(best, row->chunk[4 * group + i] << KEY_SHIFT | (4 * i + (uint4)(0, 1, 2, 3)));
     return min_of_four(best) & INDEX_MASK;
-}
-
-/* NO_COST at the chunk's places whose bits are set. */
-INLINE uint4 no_cost_at(uint places) {
-    return ((uint4)places >> (uint4)(0, 1, 2, 3) & 1) * NO_COST;
 }
 
 #else
@@ -71,33 +68,28 @@ INLINE uint place_in_group(ROW_SPACE const cost_row *row, uint group, uint least
     const uint4 b = row->chunk[2 * group + 1] - least * 0x10001;
     uint higher = 0; /* a bit for each cost: even places in the low half, odd ones in the high */
     UNROLLED_FOR (int i = 0; i < 8; i++)
-        higher = higher << 2 | min_halves(word_of(i < 4 ? a : b, i % 4), 0x10001);
+        higher = 4 * higher + min_halves(word_of(i < 4 ? a : b, i % 4), 0x10001);
     return clz(~(higher << 17 | higher));
-}
-
-INLINE uint4 no_cost_at(uint places) {
-    return ((uint4)(places | places << 15) >> (uint4)(0, 2, 4, 6) & 0x10001) * NO_COST;
 }
 
 #endif
 
 /* Gives every index outside first to last NO_COST. */
 INLINE void exclude_others(ROW_SPACE cost_row *row, int first, int last) {
-    for (int i = 0; i < first; i += CHUNK_COSTS)
-        row->chunk[i / CHUNK_COSTS] |= no_cost_at((1u << min(first - i, CHUNK_COSTS)) - 1);
-    for (int i = RANGE - CHUNK_COSTS; i + CHUNK_COSTS - 1 > last; i -= CHUNK_COSTS)
-        row->chunk[i / CHUNK_COSTS] |= no_cost_at(0xffu << max(last + 1 - i, 0) & 0xff);
+    int below = min(first, RANGE), above = max(last + 1, 0);
+    ROLLED_FOR (; below % CHUNK_COSTS; below--)
+        row->cost[below - 1] = NO_COST;
+    ROLLED_FOR (; below > 0; below -= CHUNK_COSTS)
+        row->chunk[(uint)below / CHUNK_COSTS - 1] = NO_COSTS;
+    ROLLED_FOR (; above % CHUNK_COSTS; above++)
+        row->cost[above] = NO_COST;
+    ROLLED_FOR (; above < RANGE; above += CHUNK_COSTS)
+        row->chunk[(uint)above / CHUNK_COSTS] = NO_COSTS;
 }
 
-/* Chooses among the disparities min_disparity + first to + last, and overwrites costs in the row.
- */
-INLINE choice select_disparity(ROW_SPACE cost_row *row, int first, int last, int min_disparity,
-                               int uniqueness) {
-    choice chosen = {INVALID, 0};
-    if (first > last)
-        return chosen;
-    exclude_others(row, first, last);
-
+/* It overwrites costs in the row. */
+INLINE choice select_disparity(ROW_SPACE cost_row *row, int min_disparity, int uniqueness) {
+    choice chosen;
     /* The best and its neighbours touch at most two groups, so the third is clear of them. */
     uint best = UINT_MAX, second = UINT_MAX, third = UINT_MAX;
 #if AMPLE_REGISTERS
@@ -114,20 +106,22 @@ INLINE choice select_disparity(ROW_SPACE cost_row *row, int first, int last, int
     chosen.cost = best >> KEY_SHIFT;
     const uint group = best & INDEX_MASK;
     const int index = 16 * group + place_in_group(row, group, chosen.cost);
-    const uint before = max(index - 1, first), after = min(index + 1, last);
-    chosen.disparity = (min_disparity + index) * FIXED_SCALE;
-
-    if (SUBPIXEL && after - before == 2)
-        chosen.disparity += subpixel_offset(row->cost[before], chosen.cost, row->cost[after]);
+    const uint before = max(index - 1, 0), after = min(index + 1, RANGE - 1);
+    const uint below = row->cost[before], above = row->cost[after];
+    const bool fits = SUBPIXEL & (after - before == 2) & (max(below, above) != NO_COST);
+    chosen.disparity = (min_disparity + index) * FIXED_SCALE +
+                       (subpixel_offset(below, chosen.cost, above) & -(int)fits);
+    bool valid = chosen.cost != NO_COST;
     if (UNIQUENESS) {
         row->cost[before] = row->cost[index] = row->cost[after] = NO_COST;
         const uint second_group = second & INDEX_MASK;
-        const bool second_is_near = second_group == before / 16 || second_group == after / 16;
-        const uint near = min(group_key(row, before / 16), group_key(row, after / 16));
-        const uint rival = min(near, second_is_near ? third : second) >> KEY_SHIFT;
-        if (rival != NO_COST && !is_unique(chosen.cost, rival, uniqueness))
-            chosen.disparity = INVALID;
+        uint rival = group_key(row, group);
+        if (second_group == before / 16 || second_group == after / 16)
+            second = min(third, group_key(row, second_group));
+        rival = min(rival, second) >> KEY_SHIFT;
+        valid &= (rival == NO_COST) | is_unique(chosen.cost, rival, uniqueness);
     }
+    chosen.disparity = valid ? chosen.disparity : INVALID;
     return chosen;
 }
 
@@ -147,10 +141,13 @@ typedef struct selection {
     { width, min_disparity, disparities, uniqueness, map, map_pitch, right_best, right_best_pitch }
 
 INLINE void select_pixel(selection wanted, ROW_SPACE cost_row *row, int x, int y) {
+    /* Only the disparities at which the pixel has a match within the image compete. */
     const int largest_index = x - wanted.min_disparity;
-    const choice chosen = select_disparity(row, max(0, largest_index - wanted.width + 1),
-                                           min(wanted.disparities - 1, largest_index),
-                                           wanted.min_disparity, wanted.uniqueness);
+    const int first = largest_index - wanted.width + 1,
+              last = min(wanted.disparities - 1, largest_index);
+    if (first > 0 || last < RANGE - 1)
+        exclude_others(row, max(first, 0), last);
+    const choice chosen = select_disparity(row, wanted.min_disparity, wanted.uniqueness);
     wanted.map[(size_t)y * wanted.map_pitch + x] = chosen.disparity;
     if (LR_CHECK && chosen.disparity != INVALID)
         update_right_best(wanted.right_best + (y * wanted.right_best_pitch + x), chosen.disparity,

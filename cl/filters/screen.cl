@@ -44,12 +44,6 @@ INLINE bool is_masked(screen by, int x, int y) {
     return by.mask_x_step && !by.mask[(size_t)y * by.mask_y_step + (size_t)x * by.mask_x_step];
 }
 
-/* All of the screen but the texture test. An invalid pixel may lie outside the image. */
-INLINE int screened(screen by, int x, int y, int disparity) {
-    return disparity == INVALID || disparity > by.highest || is_masked(by, x, y) ? INVALID
-                                                                                 : disparity;
-}
-
 /* The mask alone, after filling, in place. A work-item takes one pixel, and rows are packed. */
 kernel void exclude(global short *map, global uchar *confidence, int has_confidence, int width,
                     SCREEN_ARGUMENTS) {

@@ -3,16 +3,16 @@
  * A first kernel finds the regions inside each tile of SPECKLE_WIDTH x SPECKLE_HEIGHT pixels and
  * settles most of them: large ones stay, and small ones that touch no border go. Each remaining
  * region gets a node, and its pixels a label:
- *   labels[pixel]            0 if settled, else the node's place among its tile's TILE_NODES
- *   nodes.parent[node]       a union-find forest, in which a lower node is the parent
- *   nodes.size[node]         pixels; a tile uses its places from 1 up to the first size of 0
- * Node 0 stands for every large region. The kernels here join nodes across the borders and add up
- * their sizes; apply_filters then drops the small ones. */
+ *   labels[pixel]   0 if settled, else the node's place among its tile's TILE_NODES
+ *   nodes[node]     a union-find forest: a lower node, or for a root, ROOT + its size in pixels
+ * Node 0 stands for every large region. speckle_borders joins nodes across the borders, and
+ * apply_filters then drops the regions that are still apart from it. */
 
 #define TILE_NODES (2 * (SPECKLE_WIDTH + SPECKLE_HEIGHT))
 #define LARGE_REGION 0
+#define ROOT 0x80000000u
 
-/* Accesses that may meet another work-item's. Any value seen is an ancestor, which is enough. */
+/* Accesses that may meet another work-item's. Any parent seen is an ancestor, which is enough. */
 #if NVIDIA
 #define SHARED_LOAD(word) (*(word))
 #define SHARED_STORE(word, value) (*(word) = (value))
@@ -21,26 +21,39 @@
 #define SHARED_STORE(word, value) atomic_xchg(word, value)
 #endif
 
-/* Defines find_<space> and unite_<space>. A search publishes each step, so that work-items on one
- * chain overtake each other and it halves every round. */
-#define DEFINE_UNION_FIND(space)                                                                   \
-    INLINE uint find_##space(volatile space uint *parent, uint node) {                             \
-        uint root = SHARED_LOAD(parent + node);                                                    \
-        for (uint next; (next = SHARED_LOAD(parent + root)) != root; root = next)                  \
-            SHARED_STORE(parent + node, next);                                                     \
-        return root;                                                                               \
-    }                                                                                              \
-    INLINE void unite_##space(volatile space uint *parent, uint a, uint b) {                       \
-        while (a != b) {                                                                           \
-            const uint root_a = find_##space(parent, a), root_b = find_##space(parent, b);         \
-            const uint high = max(root_a, root_b);                                                 \
-            b = min(root_a, root_b);                                                               \
-            a = high == b ? b : atomic_cmpxchg(parent + high, high, b);                            \
-            a = a == high ? b : a;                                                                 \
-        }                                                                                          \
+/* Returns the root, and its word. A search publishes each step, so that work-items on one chain
+ * overtake each other and it halves every round. */
+INLINE uint2 find_root(volatile global uint *nodes, uint node) {
+    for (uint root = node, word;; root = word) {
+        word = root == LARGE_REGION ? UINT_MAX : SHARED_LOAD(nodes + root);
+        if (word >= ROOT)
+            return (uint2)(root, word);
+        if (root != node)
+            SHARED_STORE(nodes + node, word);
     }
+}
 
-DEFINE_UNION_FIND(global)
+/* Fails if another work-item has changed the root since it was found. */
+INLINE bool replace_root(volatile global uint *nodes, uint2 root, uint word) {
+    return atomic_cmpxchg(nodes + root.s0, root.s1, word) == root.s1;
+}
+
+/* A region joins the large one as soon as it outgrows `max_size`, so few contend for any root. */
+INLINE void unite_nodes(volatile global uint *nodes, uint a, uint b, uint max_size) {
+    uint2 low, high;
+    do {
+        const uint2 first = find_root(nodes, a), second = find_root(nodes, b);
+        low = first.s0 < second.s0 ? first : second;
+        high = first.s0 < second.s0 ? second : first;
+        if (low.s0 == high.s0)
+            return;
+    } while (!replace_root(nodes, high, low.s0));
+    for (; low.s0 != LARGE_REGION; low = find_root(nodes, low.s0)) {
+        const uint size = (low.s1 - ROOT) + (high.s1 - ROOT);
+        if (replace_root(nodes, low, size > max_size ? LARGE_REGION : ROOT + size))
+            return;
+    }
+}
 
 /* `range` is in fixed point. */
 INLINE bool linked(int a, int b, int range) {
@@ -52,48 +65,57 @@ INLINE uint first_node(int x, int y, int width) {
     return ((uint)y / SPECKLE_HEIGHT * tiles_across + (uint)x / SPECKLE_WIDTH) * TILE_NODES;
 }
 
-INLINE uint node_at(global const uchar *labels, int pitch, int x, int y, int width) {
-    const uint label = labels[y * pitch + x];
+INLINE uint node_of(uint label, int x, int y, int width) {
     return label ? first_node(x, y, width) + label : LARGE_REGION;
 }
 
-/* A work-item takes one pixel of a tile's top or left border. */
+/* The labels on the two sides of a border, or 0 if the pixels are not linked. */
+INLINE uint labels_across(global const short *map, global const uchar *labels, uint pixel,
+                          uint other, int range) {
+    return (labels[pixel] | labels[other] << 8) & -(int)linked(map[pixel], map[other], range);
+}
+
+/* A work-item takes one pixel of a tile's top or left border. It leaves a link to its neighbour
+ * along the border if that has the same. */
 kernel void speckle_borders(global const short *map, global const uchar *labels, int pitch,
-                            int width, int height, int range, global uint *parent) {
+                            int width, int height, int range, uint max_size, global uint *nodes) {
     const uint item = get_global_id(0);
     const int place = item % (SPECKLE_WIDTH + SPECKLE_HEIGHT);
     const bool on_top = place < SPECKLE_WIDTH;
-    const int x = item / (SPECKLE_WIDTH + SPECKLE_HEIGHT) * SPECKLE_WIDTH + (on_top ? place : 0);
-    const int y = get_global_id(1) * SPECKLE_HEIGHT + (on_top ? 0 : place - SPECKLE_WIDTH);
+    const int along = on_top ? place : place - SPECKLE_WIDTH;
+    const int x = item / (SPECKLE_WIDTH + SPECKLE_HEIGHT) * SPECKLE_WIDTH + (on_top ? along : 0);
+    const int y = get_global_id(1) * SPECKLE_HEIGHT + (on_top ? 0 : along);
     const int other_x = x - !on_top, other_y = y - on_top;
     if (x >= width || y >= height || other_x < 0 || other_y < 0)
         return;
-    const uint node = node_at(labels, pitch, x, y, width);
-    const uint other = node_at(labels, pitch, other_x, other_y, width);
-    if (linked(map[y * pitch + x], map[other_y * pitch + other_x], range))
-        unite_global(parent, node, other);
+    const uint pixel = y * pitch + x, other = other_y * pitch + other_x;
+    const uint back = !along ? 0 : on_top ? 1 : pitch;
+    const uint link = labels_across(map, labels, pixel, other, range);
+    const uint before = labels_across(map, labels, pixel - back, other - back, range);
+    if (link && (!along || link != before))
+        unite_nodes(nodes, node_of(link & 0xff, x, y, width),
+                    node_of(link >> 8, other_x, other_y, width), max_size);
 }
 
-/* Points each node straight at its root, and adds its size there. `tile_items` work-items take
- * turns at a tile's nodes. */
-kernel void speckle_sizes(global uint *parent, global uint *size, uint tiles, uint tile_items) {
-    const uint item = get_global_id(0), first = item / tile_items * TILE_NODES;
-    if (item / tile_items >= tiles)
-        return;
-    for (uint node = first + 1 + item % tile_items; node < first + TILE_NODES; node += tile_items) {
-        const uint pixels = SHARED_LOAD(size + node);
-        if (!pixels)
-            return;
-        const uint root = find_global(parent, node);
-        if (root != node && root != LARGE_REGION)
-            atomic_add(size + root, pixels);
+/* Once the forest is complete. */
+INLINE bool is_speckle(global const uint *nodes, uint node) {
+    while (node != LARGE_REGION && node < ROOT)
+        node = nodes[node];
+    return node != LARGE_REGION;
+}
+
+/* Of a segment's pixels, given their labels. Those of one label are settled together. */
+INLINE uint speckles_among(uint2 labels, global const uint *nodes, uint first) {
+    uint speckles = 0;
+    while (labels.s0 | labels.s1) {
+        const uint word = labels.s1 ? labels.s1 : labels.s0;
+        const uint label = word >> ((31 - clz(word)) & 24);
+        /* Labels are below 128, so only a byte that was equal borrows. */
+        const uint2 equal =
+            ~(((labels ^ label * 0x01010101) | TOP_BITS) - 0x01010101) >> 7 & 0x01010101;
+        labels &= ~(equal * 0xff);
+        if (is_speckle(nodes, first + label))
+            speckles |= (equal.s0 | equal.s1 << 4) * 0x01020408 >> 24;
     }
-}
-
-INLINE bool is_speckle(global const uint *parent, global const uint *size, uint node,
-                       uint max_size) {
-    if (node == LARGE_REGION)
-        return false;
-    const uint root = parent[node];
-    return root != LARGE_REGION && size[root] <= max_size;
+    return speckles;
 }

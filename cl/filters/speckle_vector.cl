@@ -44,8 +44,7 @@ INLINE pixel_set first_pixel(pixel_set set) {
 INLINE pixel_set flood(pixel_set region, pixel_set down, pixel_set right) {
     for (pixel_set before = 0; !is_empty(region ^ before);) {
         before = region;
-        /* A carry runs down a whole chain of links. The last row has none, so none leaves a half.
-         */
+        /* A carry runs down a chain of links. The last row has none, so none leaves a half. */
         region |= ((region & down) + down) ^ down;
         region |= (region >> 1 & down) | moved_right(region & right) | (moved_left(region) & right);
     }
@@ -59,32 +58,30 @@ INLINE pixel_set pixels_of_row(uint columns, int row) {
 
 kernel void speckle_vector(global short *map, global const uint *right_best, int pitch, int width,
                            int height, int lr_tolerance, int range, uint max_size,
-                           global uchar *labels, global uint *node_parent, global uint *node_size,
-                           SCREEN_ARGUMENTS) {
+                           global uchar *labels, global uint *nodes, SCREEN_ARGUMENTS) {
     const int x = get_global_id(0) * SPECKLE_WIDTH, y = get_global_id(1) * SPECKLE_HEIGHT;
     if (x >= width)
         return;
-    const int columns = min(SPECKLE_WIDTH, width - x), rows = min(SPECKLE_HEIGHT, height - y);
+    const int rows = min(SPECKLE_HEIGHT, height - y);
     const uint corner = y * pitch + x, step = pitch / SPECKLE_WIDTH;
     global uint4 *map_rows = (global uint4 *)(map + corner);
     global uint2 *label_rows = (global uint2 *)(labels + corner);
 
     const screen by = SCREEN;
     pixel_set unvisited = 0, down = 0, right = 0;
+    segment above;
+    unpack_segment(&above, INVALID_PIXELS);
     for (int row = 0; row < rows; row++) {
-        const bool blank = is_blank(by, x, y + row, width); /* a row of the tile is one group */
+        segment own;
+        unpack_segment(&own, map_rows[row * step]);
+        check_segment(&own, x, y + row, width, right_best, pitch, lr_tolerance, by);
+        map_rows[row * step] = pack_segment(&own);
         uint valid = 0, to_above = 0, to_left = 0;
-        for (int column = 0, left = INVALID; column < columns; column++) {
-            const uint pixel = corner + row * pitch + column;
-            const int above = row ? map[pixel - pitch] : INVALID, unchecked = map[pixel];
-            const int checked = lr_checked(right_best, pixel, unchecked, lr_tolerance);
-            const int value = blank ? INVALID : screened(by, x + column, y + row, checked);
-            if (value != unchecked)
-                map[pixel] = value;
-            valid |= (value != INVALID) << column;
-            to_above |= linked(value, above, range) << column;
-            to_left |= linked(value, left, range) << column;
-            left = value;
+        UNROLLED_FOR (int i = 0; i < SEGMENT; i++) {
+            valid |= (own.at[i] != INVALID) << i;
+            to_above |= linked(own.at[i], above.at[i], range) << i;
+            to_left |= linked(own.at[i], own.at[max(i - 1, 0)], range) << i;
+            above.at[i] = own.at[i];
         }
         unvisited |= pixels_of_row(valid, row);
         down |= pixels_of_row(to_above, row) >> 1;
@@ -93,7 +90,7 @@ kernel void speckle_vector(global short *map, global const uint *right_best, int
     }
 
     /* Large regions stay. Small ones go if they lie within the tile, and otherwise get a node. */
-    const uint nodes = first_node(x, y, width);
+    const uint first = first_node(x, y, width);
     uint label = 0;
     while (!is_empty(unvisited)) {
         const pixel_set region = flood(first_pixel(unvisited), down, right);
@@ -103,7 +100,7 @@ kernel void speckle_vector(global short *map, global const uint *right_best, int
             continue;
         const bool settled = is_empty(region & TILE_BORDER);
         if (!settled)
-            node_size[nodes + ++label] = size;
+            nodes[first + ++label] = ROOT + size;
         const uint both_halves = joined_words(region);
         for (uint left_over = (both_halves | both_halves >> 16) & 0xffff; left_over;) {
             const int row = 31 - clz(left_over);
@@ -117,7 +114,4 @@ kernel void speckle_vector(global short *map, global const uint *right_best, int
                 label_rows[row * step] |= (bytes.even | bytes.odd << 16) * label;
         }
     }
-    node_size[nodes + label + 1] = 0;
-    for (uint node = nodes; node <= nodes + label; node++)
-        node_parent[node] = node;
 }

@@ -1,16 +1,17 @@
 /* What the kernels of semi-global matching share. They work on one strip of rows at a time:
- * `census` describes the pixels, `sgm_paths` stores the costs of three paths, and `sgm_select`
- * walks the fourth, adds the others and selects. A cell thus moves 6 bytes in all.
+ * `census` describes the pixels, `sgm_paths` starts the paths, and `sgm_select` ends the last, adds
+ * the others and selects.
  *
  * `pitch` is the width rounded up to a multiple of 16. For each row of the strip:
  *   descriptors  the left view's row, then the right view's, which is PADDED_RANGE longer: pixel x
  *                meets disparity index i at entry x + PADDED_RANGE - i of it
  *   penalties    a row for each path: p1 | p2 << 8 for the step onto a pixel. Both are 0 where the
- *                step comes from outside the image, which makes the path forget what went before
+ *                step enters or leaves the image, which makes the path forget what went before
  *   costs        for each stored path and pixel, RANGE bytes, in the order of the paths' kernel
  *
- * The costs have a further row above the strip and one below, from which the paths enter. Two real
- * costs add up within a byte. */
+ * The costs have a further row above the strip and one below, from which the paths enter; a cell
+ * moves 6 bytes in all. sgm_blocks.cl stores less, in a layout of its own. Two real costs add up
+ * within a byte. */
 
 #define DOWN 0
 #define UP 1

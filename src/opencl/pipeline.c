@@ -6,7 +6,7 @@
 static const gpu_stage *const STAGES[] = {EACH_STAGE(GPU_ENTRY)};
 
 extern const char cl_source_lr_check[], cl_source_prefilter[], cl_source_transpose[],
-    cl_source_screen[], cl_source_speckle[], cl_source_output[];
+    cl_source_screen[], cl_source_segment[], cl_source_speckle[], cl_source_output[];
 
 enum {
     PLANE_MARGINS = 12 /* the prefilter's origin, and a word that repeats the right edge */
@@ -16,9 +16,9 @@ enum {
 static cl_program build_filters(const pipeline *self) {
     const speckle_design *speckle = self->variant->speckle;
     const speckle_tile tile = speckle->tile(&self->gpu->device.info);
-    const char *const sources[] = {
-        cl_source_lr_check, cl_source_prefilter, cl_source_transpose, cl_source_screen,
-        cl_source_speckle,  speckle->source,     cl_source_output,    NULL};
+    const char *const sources[] = {cl_source_lr_check, cl_source_prefilter, cl_source_transpose,
+                                   cl_source_screen,   cl_source_segment,   cl_source_speckle,
+                                   speckle->source,    cl_source_output,    NULL};
     return gpu_program(self->gpu, sources, "-DSPECKLE_WIDTH=%d -DSPECKLE_HEIGHT=%d", tile.width,
                        tile.height);
 }

@@ -30,11 +30,11 @@ typedef struct gpu_planes {
     gpu_image confidence;
 } gpu_planes;
 
-/* Both views' clipped gradients, as prefilter.cl lays them out. */
+/* Both views' clipped gradients, and for SGM their intensities, as prefilter.cl lays them out. */
 typedef struct gpu_gradients {
     kernel kernel;
     cl_mem planes;
-    int cap, left_origin, right_origin;
+    int count, cap, left_origin, right_origin;
 } gpu_gradients;
 
 /* As `history` in core/history.h. */

@@ -55,6 +55,9 @@ static void mali_g610(void **state) {
 static void vivante_gc7000l(void **state) {
     (void)state;
     expect_auto_uses("gc7000l", "vector");
+    layer.model.launch_group /= 2;
+    assert_string_equal(expect_right_on(STEREO_BACKEND_AUTO, NULL, sad(), 150, 70).variant,
+                        "vector");
     assert_true(layer.tally.refusals > 0); /* of launches */
     layer.tally.refusals = 0;
     layer.model.launch_group = 0;

@@ -1,5 +1,6 @@
 #include "support/variants.h"
 
+#include <malloc.h>
 #include <stdio.h>
 
 #include "opencl/variant.h"
@@ -13,6 +14,8 @@ int run_for_each_variant(const struct CMUnitTest *tests, size_t count) {
         printf("skipped: %s\n", error.message);
         return 77;
     }
+    /* A CPU driver's new buffers then hold 0xfe, as a GPU's may hold anything. */
+    mallopt(M_PERTURB, 1);
     int failures = 0;
     for (int rank = 0; (under_test = variant_at(&target, rank)); rank++) {
         printf("%s, variant %s\n", target.info.name, under_test->name);

@@ -7,22 +7,21 @@
 extern const char cl_source_speckle_tiled[], cl_source_speckle_vector[];
 
 enum {
-    STRIP = 8,
-    LOCAL_BYTES_PER_PIXEL = 11,
-    OUTPUT_ROWS = 4
+    SEGMENT = TEXTURE_GROUP,
+    LOCAL_BYTES_PER_PIXEL = 11
 };
 
 static speckle_tile tile_in_local_memory(const stereo_device_info *limits) {
     int width = 32, height = 32;
-    while (width > TEXTURE_GROUP &&
-           (width * height / STRIP > limits->max_work_group ||
+    while (width > SEGMENT &&
+           (width * height / SEGMENT > limits->max_work_group ||
             (uint64_t)width * height * LOCAL_BYTES_PER_PIXEL > limits->local_memory)) {
-        if (height > STRIP && height >= width)
+        if (height > SEGMENT && height >= width)
             height /= 2;
         else
             width /= 2;
     }
-    const int items = width * height / STRIP;
+    const int items = width * height / SEGMENT;
     return (speckle_tile){width, height, items, .group = items};
 }
 
@@ -41,8 +40,8 @@ typedef struct filters_state {
     bool screens;
     speckle_tile tile;
     size_t across, down; /* tiles */
-    kernel tiles, borders, sizes, apply;
-    cl_mem labels, node_parent, node_size;
+    kernel tiles, borders, apply;
+    cl_mem labels, nodes;
     gpu_image target;
 } filters_state;
 
@@ -54,11 +53,9 @@ static void build_speckle_kernels(pipeline *self, filters_state *own) {
     own->down = divide_up(self->size.height, tile.height);
     own->tiles = gpu_kernel(target, self->filters, self->variant->speckle->kernel, tile.group);
     own->borders = gpu_kernel(target, self->filters, "speckle_borders", 128);
-    own->sizes = gpu_kernel(target, self->filters, "speckle_sizes", 256);
     const uint64_t nodes = (uint64_t)own->across * own->down * 2 * (tile.width + tile.height);
     own->labels = gpu_buffer(target, (uint64_t)self->pitch * self->size.height);
-    own->node_parent = gpu_buffer(target, nodes * sizeof(cl_uint));
-    own->node_size = gpu_buffer(target, nodes * sizeof(cl_uint));
+    own->nodes = gpu_buffer(target, nodes * sizeof(cl_uint));
 }
 
 static void build(pipeline *self, void *state) {
@@ -81,15 +78,11 @@ static void find_regions(const pipeline *self, const filters_state *own, cl_mem 
     GPU_LAUNCH(self->gpu, own->tiles, tiles, MEM_ARG(map), MEM_ARG(self->right_best),
                INT_ARG(self->pitch), INT_ARG(size.width), INT_ARG(size.height),
                INT_ARG(own->lr_tolerance), INT_ARG(range), INT_ARG(own->speckle_size),
-               MEM_ARG(own->labels), MEM_ARG(own->node_parent), MEM_ARG(own->node_size),
-               SCREEN_ARGS(by));
+               MEM_ARG(own->labels), MEM_ARG(own->nodes), SCREEN_ARGS(by));
     const grid border_pixels = {own->across * (tile.width + tile.height), own->down, 1};
     GPU_LAUNCH(self->gpu, own->borders, border_pixels, MEM_ARG(map), MEM_ARG(own->labels),
                INT_ARG(self->pitch), INT_ARG(size.width), INT_ARG(size.height), INT_ARG(range),
-               MEM_ARG(own->node_parent));
-    const grid all_nodes = {own->across * own->down * tile.items, 1, 1};
-    GPU_LAUNCH(self->gpu, own->sizes, all_nodes, MEM_ARG(own->node_parent), MEM_ARG(own->node_size),
-               INT_ARG(own->across * own->down), INT_ARG(tile.items));
+               INT_ARG(own->speckle_size), MEM_ARG(own->nodes));
 }
 
 static void enqueue(const pipeline *self, const void *state, gpu_planes *planes) {
@@ -100,14 +93,13 @@ static void enqueue(const pipeline *self, const void *state, gpu_planes *planes)
     if (own->speckle_size)
         find_regions(self, own, map, by);
     const gpu_image out = set_measured(planes, own->target);
-    const grid items = {self->size.width, divide_up(self->size.height, OUTPUT_ROWS), 1};
+    const grid items = {divide_up(self->size.width, SEGMENT), self->size.height, 1};
     GPU_LAUNCH(self->gpu, own->apply, items, MEM_ARG(map), INT_ARG(self->pitch),
-               INT_ARG(self->size.width), INT_ARG(self->size.height), MEM_ARG(self->right_best),
-               INT_ARG(own->speckle_size ? -1 : own->lr_tolerance), MEM_ARG(own->labels),
-               MEM_ARG(own->node_parent), MEM_ARG(own->node_size), INT_ARG(own->speckle_size),
+               INT_ARG(self->size.width), MEM_ARG(self->right_best), INT_ARG(own->lr_tolerance),
+               MEM_ARG(own->labels), MEM_ARG(own->nodes), INT_ARG(own->speckle_size > 0),
                IMAGE_ARGS(out),
                INT_ARG(is_the_frames(own->target) && self->plan.format == STEREO_OUTPUT_FLOAT),
-               INT_ARG(own->screens && !own->speckle_size), SCREEN_ARGS(by));
+               SCREEN_ARGS(by));
 }
 
 const gpu_stage GPU_LR_CHECK = {sizeof(filters_state), build, .enqueue = enqueue};

@@ -6,11 +6,10 @@
 
 extern const char cl_source_lr_check[], cl_source_subpixel[], cl_source_select[];
 
-/* Make and fill a pair of planes, in which a word starts at left pixel `left_x` and at right pixel
- * `right_x`. A cap of 0 copies the intensities. Filling the pipeline's own gradients also starts
- * the left-right check. */
-gpu_gradients gradients_build(const pipeline *self, int cap, int left_x, int right_x);
-void gradients_enqueue(const pipeline *self, const gpu_gradients *out, const gpu_planes *planes);
+/* Make and fill the pipeline's gradients: `count` planes, in which a word starts at left pixel
+ * `left_x` and at right pixel `right_x`. Filling them also starts the left-right check. */
+void gradients_build(pipeline *self, int count, int cap, int left_x, int right_x);
+void gradients_enqueue(const pipeline *self, const gpu_planes *planes);
 
 /* The state of an entry whose work-groups each walk down a tile. */
 typedef struct sad_tiles {

@@ -24,7 +24,7 @@ static int summing_items(sad_shape shape) {
 static uint64_t local_bytes(sad_shape shape, int window) {
     const int tile_width = shape.runs * shape.run;
     const int cost_row = shape.range * (shape.wide ? 4 : 2) + 16;
-    return tile_width * cost_row + 4 * (2 * round_up(tile_width + window, 4) + shape.range);
+    return tile_width * cost_row + 6 * round_up(tile_width + window, 4) + 2 * shape.range + 16;
 }
 
 /* Of a thousand lanes in the group's warps, those that have work. */
@@ -83,13 +83,14 @@ static void build(pipeline *self, void *state) {
                                           cl_source_sad_tiled, NULL};
     const stereo_params *params = self->params;
     const sad_shape shape = choose_shape(params, &self->gpu->device);
-    cl_program program = gpu_program(self->gpu, sources,
-                                     "-DWINDOW=%d -DRANGE=%d -DSPAN=%d -DRUN=%d -DRUNS=%d "
-                                     "-DGROUP_SIZE=%d -DWIDE=%d -DSUBPIXEL=%d "
-                                     "-DUNIQUENESS=%d -DLR_CHECK=%d",
-                                     params->window, shape.range, shape.span, shape.run, shape.runs,
-                                     shape.group, shape.wide, params->subpixel,
-                                     params->uniqueness > 0, params->lr_tolerance >= 0);
+    cl_program program =
+        gpu_program(self->gpu, sources,
+                    "-DWINDOW=%d -DRANGE=%d -DSPAN=%d -DRUN=%d -DRUNS=%d "
+                    "-DGROUP_SIZE=%d -DWIDE=%d -DSUBPIXEL=%d "
+                    "-DUNIQUENESS=%d -DLR_CHECK=%d -DSEVEN_BIT_PIXELS=%d",
+                    params->window, shape.range, shape.span, shape.run, shape.runs, shape.group,
+                    shape.wide, params->subpixel, params->uniqueness > 0, params->lr_tolerance >= 0,
+                    params->prefilter_cap > 0 && 2 * params->prefilter_cap <= INT8_MAX);
     own->kernel = gpu_kernel(self->gpu, program, "sad_tiled", shape.group);
     own->kernel.weight = pipeline_stage(self)->weight;
     own->tile_width = shape.runs * shape.run;

@@ -5,114 +5,116 @@
 
 #include "core/census.h"
 #include "core/params.h"
+#include "core/path_strips.h"
 #include "core/penalties.h"
 #include "opencl/stages/designs.h"
 #include "opencl/stages/matching.h"
 
 extern const char cl_source_sgm_layout[], cl_source_census[], cl_source_subgroup[],
-    cl_source_sgm_subgroups[], cl_source_sgm_lines[], cl_source_census_packed[],
+    cl_source_sgm_blocks[], cl_source_sgm_columns[], cl_source_sgm_rows[], cl_source_sgm_lines[],
     cl_source_sgm_halves[];
 
 enum {
-    DOWN,
-    UP,
-    STORED_PATHS = 3,
     PATHS = 4,
     CENSUS_GROUP = 128
 };
 
-static const char *const SOURCES[][3] = {
-    [SGM_BY_SUBGROUPS] = {cl_source_census, cl_source_subgroup, cl_source_sgm_subgroups},
-    [SGM_BY_HALVES] = {cl_source_census_packed, cl_source_sgm_halves},
-    [SGM_BY_LINES] = {cl_source_census_packed, cl_source_sgm_lines}};
-
-static bool has_packed_census(const sgm_state *own) {
-    return own->census_source == cl_source_census_packed;
-}
+static const char *const SOURCES[][4] = {
+    [SGM_BY_SUBGROUPS] = {cl_source_subgroup, cl_source_sgm_blocks, cl_source_sgm_columns,
+                          cl_source_sgm_rows},
+    [SGM_BY_HALVES] = {cl_source_sgm_halves},
+    [SGM_BY_LINES] = {cl_source_sgm_lines}};
 
 #define TEXT(...) #__VA_ARGS__
 #define EXPANDED_TEXT(...) TEXT(__VA_ARGS__)
 
-/* The rows of a work-item share their loads, all of which stay in registers. */
-static int census_rows(const pipeline *self) {
-    return self->gpu->device.has_ample_registers ? 8 : 2;
-}
-
-static void build_kernels(sgm_state *own, const pipeline *self) {
+static cl_program build_program(const pipeline *self, sgm_shape shape) {
     static const char census_tests[] =
         "#define CENSUS_TESTS " EXPANDED_TEXT(CENSUS_TESTS(BRIGHTER, STEEPER, ABOVE)) "\n";
-    const sgm_shape shape = own->shape;
     const stereo_params *params = self->params;
     const bool subgroups = shape.design != SGM_BY_LINES;
+    const char *const *own = SOURCES[shape.design];
     const char *const sources[] = {census_tests,
                                    cl_source_lr_check,
                                    cl_source_subpixel,
                                    cl_source_select,
                                    cl_source_sgm_layout,
-                                   own->census_source,
-                                   SOURCES[shape.design][1],
-                                   SOURCES[shape.design][2],
+                                   cl_source_census,
+                                   own[0],
+                                   own[1],
+                                   own[2],
+                                   own[3],
                                    NULL};
-    cl_program program = gpu_program(
+    return gpu_program(
         self->gpu, sources,
         "-DCENSUS_GRADIENT_CAP=%d -DRANGE=%d -DPADDED_RANGE=%d -DPADDED=%d -DSUBGROUP=%d -DSPAN=%d "
-        "-DBATCH=%d "
-        "-DGROUP_SIZE=%d -DROW_SPACE=%s -DWIDE=0 -DSUBPIXEL=%d "
-        "-DUNIQUENESS=%d -DLR_CHECK=%d -DSTEPS=%d -DCENSUS_ROWS=%d -DLEARNED=%d -DMIDGARD=%d",
+        "-DCOLUMNS=%d -DBATCH=%d -DGROUP_SIZE=%d -DROW_SPACE=%s -DWIDE=0 -DSUBPIXEL=%d "
+        "-DUNIQUENESS=%d -DLR_CHECK=%d -DLEARNED=%d -DCOMPARES_HALVES=%d -DMIDGARD=%d",
         CENSUS_GRADIENT_CAP, shape.range, shape.padded_range,
         subgroups && shape.padded_range > params->disparities, shape.subgroup, shape.span,
-        shape.batch, shape.group, subgroups ? "local" : "private", params->subpixel,
-        params->uniqueness > 0, params->lr_tolerance >= 0, shape.steps, census_rows(self),
-        params_refine(params), self->gpu->device.architecture == ARCH_MIDGARD);
+        shape.columns, shape.batch, shape.group, subgroups ? "local" : "private", params->subpixel,
+        params->uniqueness > 0, params->lr_tolerance >= 0, params_refine(params),
+        shape.design != SGM_BY_SUBGROUPS, self->gpu->device.architecture == ARCH_MIDGARD);
+}
+
+static kernel path_kernel(const pipeline *self, cl_program program, const char *name, int group) {
+    kernel made = gpu_kernel(self->gpu, program, name, group);
+    made.weight = pipeline_stage(self)->weight;
+    return made;
+}
+
+static void build(pipeline *self, sgm_state *own, sgm_shape shape) {
+    pipeline_fuse(self, STAGE_SGM);
+    gradients_build(self, 4, CENSUS_GRADIENT_CAP, 0, -self->params->min_disparity);
+    own->shape = shape;
+    own->pitch = round_up(self->size.width, 16);
+    cl_program program = build_program(self, shape);
     own->census = gpu_kernel(self->gpu, program, "census", CENSUS_GROUP);
-    own->paths = gpu_kernel(self->gpu, program, "sgm_paths", shape.group);
-    own->select = gpu_kernel(self->gpu, program, "sgm_select", shape.group);
-    own->paths.weight = own->select.weight = pipeline_stage(self)->weight;
+    own->paths = path_kernel(self, program, "sgm_paths", shape.group);
+    if (shape.design == SGM_BY_SUBGROUPS)
+        own->columns = path_kernel(self, program, "sgm_columns", shape.group);
+    own->select = path_kernel(self, program, "sgm_select", shape.group);
+    own->target = selection_target(self);
 }
 
-/* Of one path in one row. */
-static size_t path_bytes(const sgm_state *own) {
-    return (size_t)own->pitch * own->shape.range;
+static size_t cost_row_size(const sgm_state *own) {
+    return (size_t)own->pitch * own->shape.padded_range;
 }
 
+static uint64_t cost_bytes(const sgm_state *own, int rows) {
+    return (uint64_t)sgm_cost_rows_for(own->shape, rows).count * cost_row_size(own);
+}
+
+/* The strips are planned in units of the least number of rows that the kernels take. */
 static void take_strips(pipeline *self, void *state) {
     sgm_state *own = state;
     gpu *target = self->gpu;
     const penalty_table table = penalties_for(self->params);
     own->penalty_table = gpu_filled_buffer(target, &table, sizeof table);
 
-    const uint64_t descriptor_row = (2 * own->pitch + own->shape.padded_range) * sizeof(cl_uint);
-    const uint64_t penalty_row = (uint64_t)PATHS * own->pitch * sizeof(cl_ushort);
-    const uint64_t cost_row = (uint64_t)STORED_PATHS * path_bytes(own);
+    const int unit = sgm_row_multiple(own->shape);
+    const uint64_t descriptors =
+        unit * (2 * own->pitch + own->shape.padded_range) * sizeof(cl_uint);
+    const uint64_t penalties = (uint64_t)unit * PATHS * own->pitch * sizeof(cl_ushort);
+    const uint64_t entries = cost_bytes(own, 0), costs = cost_bytes(own, unit) - entries;
     /* The kernels count a strip's descriptors in an int, and sgm_halves.cl its costs in a uint. */
     const uint64_t largest = min_u64(gpu_largest_buffer(target),
                                      own->shape.design == SGM_BY_HALVES ? UINT32_MAX : UINT64_MAX);
-    const uint64_t most_rows =
-        min_u64(largest / max_u64(cost_row, descriptor_row), INT_MAX / descriptor_row);
-    const path_demand demand = {.height = self->size.height,
-                                .max_rows = (int)most_rows - 2,
-                                .row_bytes = descriptor_row + penalty_row + cost_row,
-                                .checkpoint_bytes = path_bytes(own)};
+    const uint64_t most_units = min_u64(
+        (largest - min_u64(largest, entries)) / max_u64(costs, descriptors), INT_MAX / descriptors);
+    const path_demand demand = {.height = divide_up(self->size.height, unit),
+                                .max_rows = (int)most_units,
+                                .row_bytes = descriptors + penalties + costs,
+                                .checkpoint_bytes = cost_row_size(own)};
     const uint64_t left = gpu_bytes_left(target);
-    own->strips = plan_path_strips(demand, left - min_u64(left, 2 * cost_row));
-    own->descriptors = gpu_buffer(target, own->strips.rows * descriptor_row);
-    own->penalties = gpu_buffer(target, own->strips.rows * penalty_row);
-    own->costs = gpu_buffer(target, (own->strips.rows + 2) * cost_row);
-    if (own->strips.count > 1)
-        own->checkpoints = gpu_buffer(target, (own->strips.count - 1) * demand.checkpoint_bytes);
-}
-
-static void build(pipeline *self, sgm_state *own, sgm_shape shape) {
-    pipeline_fuse(self, STAGE_SGM);
-    const int right_x = -self->params->min_disparity;
-    self->gradients = gradients_build(self, CENSUS_GRADIENT_CAP, 0, right_x);
-    own->shape = shape;
-    own->census_source = params_refine(self->params) ? cl_source_census : SOURCES[shape.design][0];
-    if (has_packed_census(own))
-        own->intensities = gradients_build(self, 0, 0, right_x);
-    own->pitch = round_up(self->size.width, 16);
-    build_kernels(own, self);
-    own->target = selection_target(self);
+    const path_strips strips = plan_path_strips(demand, left - min_u64(left, entries));
+    own->strip_rows = strips.rows * unit;
+    own->strip_count = strips.count;
+    own->descriptors = gpu_buffer(target, strips.rows * descriptors);
+    own->penalties = gpu_buffer(target, strips.rows * penalties);
+    own->costs = gpu_buffer(target, cost_bytes(own, own->strip_rows));
+    if (strips.count > 1)
+        own->checkpoints = gpu_buffer(target, (strips.count - 1) * demand.checkpoint_bytes);
 }
 
 static void build_subgroups(pipeline *self, void *state) {
@@ -127,12 +129,12 @@ static void build_halves(pipeline *self, void *state) {
     build(self, state, sgm_halves_shape(self));
 }
 
-/* One frame's work on one strip. */
+/* One frame's work on one strip. Its rows may run past the image's last. */
 typedef struct strip_job {
     const sgm_state *state;
     const pipeline *pipeline;
-    gpu_image left, right;
-    int top, rows;
+    int index, top, rows;
+    sgm_cost_rows cost_rows;
 } strip_job;
 
 #define STRIP_ARGS(job)                                                                            \
@@ -140,78 +142,81 @@ typedef struct strip_job {
         MEM_ARG((job)->state->costs), INT_ARG((job)->state->pitch), INT_ARG((job)->top),           \
         INT_ARG((job)->rows)
 
-/* Where a row of a strip, from -1, has a path's costs. */
-static gpu_place costs_at(const sgm_state *own, int row, int path) {
-    return (gpu_place){own->costs, ((row + 1) * STORED_PATHS + path) * path_bytes(own)};
+static strip_job strip_at(const pipeline *self, const sgm_state *own, int index) {
+    const int top = index * own->strip_rows;
+    const int rows =
+        round_up(min_int(own->strip_rows, self->size.height - top), sgm_row_multiple(own->shape));
+    return (strip_job){own, self, index, top, rows, sgm_cost_rows_for(own->shape, rows)};
 }
 
-/* The upward path's costs in the row under a strip. */
-static gpu_place checkpoint_at(const sgm_state *own, int index) {
-    return (gpu_place){own->checkpoints, index * path_bytes(own)};
-}
-
-static void enqueue_packed_census(const strip_job *job) {
-    const sgm_state *own = job->state;
-    const pipeline *self = job->pipeline;
-    const grid items = {(own->pitch + own->shape.padded_range) / 4, job->rows, 2};
-    GPU_LAUNCH(self->gpu, own->census, items, STRIP_ARGS(job), MEM_ARG(own->intensities.planes),
-               MEM_ARG(self->gradients.planes), INT_ARG(self->pitch / 4),
-               INT_ARG(self->gradients.left_origin), INT_ARG(self->gradients.right_origin),
-               INT_ARG(self->size.width), INT_ARG(self->size.height),
-               INT_ARG(self->params->min_disparity), MEM_ARG(own->penalty_table));
+static void copy_cost_row(const strip_job *job, cl_mem from, int from_row, cl_mem to, int to_row) {
+    const size_t bytes = cost_row_size(job->state);
+    gpu_copy(job->pipeline->gpu, (gpu_place){from, from_row * bytes},
+             (gpu_place){to, to_row * bytes}, bytes);
 }
 
 static void enqueue_census(const strip_job *job) {
     const sgm_state *own = job->state;
     const pipeline *self = job->pipeline;
-    const grid items = {own->pitch + own->shape.padded_range,
-                        divide_up(job->rows, census_rows(self)), 2};
-    GPU_LAUNCH(
-        self->gpu, own->census, items, STRIP_ARGS(job), MEM_ARG(job->left.buffer),
-        INT_ARG(job->left.stride), INT_ARG(self->gradients.left_origin), MEM_ARG(job->right.buffer),
-        INT_ARG(job->right.stride), INT_ARG(self->gradients.right_origin),
-        INT_ARG(self->size.width), INT_ARG(self->size.height),
-        MEM_ARG(params_refine(self->params) ? self->learned : self->gradients.planes),
-        INT_ARG(self->pitch), INT_ARG(self->params->min_disparity), MEM_ARG(own->penalty_table));
+    const gpu_gradients *input = &self->gradients;
+    const grid items = {(own->pitch + own->shape.padded_range) / 4, job->rows, 2};
+    GPU_LAUNCH(self->gpu, own->census, items, STRIP_ARGS(job), MEM_ARG(input->planes),
+               INT_ARG(self->pitch / 4), INT_ARG(input->left_origin), INT_ARG(input->right_origin),
+               INT_ARG(self->size.width), INT_ARG(self->size.height),
+               INT_ARG(self->params->min_disparity), MEM_ARG(own->penalty_table),
+               MEM_ARG(self->learned));
 }
 
-/* Moves the job to a strip, and stores its paths' costs. */
-static void enqueue_paths(strip_job *job, int index, bool upward_only) {
+/* Runs the paths that selection needs, or only the upward one. */
+static void enqueue_paths(const strip_job *job, bool upward_only) {
+    const sgm_state *own = job->state;
+    const sgm_shape shape = own->shape;
+    gpu *target = job->pipeline->gpu;
+    if (job->index + 1 < own->strip_count)
+        copy_cost_row(job, own->checkpoints, job->index, own->costs, job->cost_rows.entry[PATH_UP]);
+    enqueue_census(job);
+    const int across = round_up(own->pitch / shape.columns * shape.subgroup, shape.group);
+    const grid items = {upward_only ? across : 2 * across + job->rows * shape.subgroup, 1, 1};
+    const int disparities = job->pipeline->params->disparities;
+    if (shape.design != SGM_BY_SUBGROUPS) {
+        GPU_LAUNCH(target, own->paths, items, STRIP_ARGS(job), INT_ARG(disparities));
+        return;
+    }
+    GPU_LAUNCH(target, own->paths, items, STRIP_ARGS(job), INT_ARG(disparities),
+               INT_ARG(upward_only ? job->rows : job->rows / 2));
+    const grid both_halves = {2 * (size_t)across, 1, 1};
+    if (!upward_only)
+        GPU_LAUNCH(target, own->columns, both_halves, STRIP_ARGS(job), INT_ARG(disparities));
+}
+
+static void enqueue_selection(const strip_job *job, gpu_image map) {
     const sgm_state *own = job->state;
     const pipeline *self = job->pipeline;
-    job->top = index * own->strips.rows;
-    job->rows = min_int(own->strips.rows, self->size.height - job->top);
-    if (index + 1 < own->strips.count)
-        gpu_copy(self->gpu, checkpoint_at(own, index), costs_at(own, job->rows, UP),
-                 path_bytes(own));
-    (has_packed_census(own) ? enqueue_packed_census : enqueue_census)(job);
-    const int subgroup = own->shape.subgroup;
-    const int across = own->shape.design == SGM_BY_LINES
-                           ? own->pitch
-                           : round_up(own->pitch / 4 * subgroup, own->shape.group);
-    const grid items = {upward_only ? across : 2 * across + job->rows * subgroup, 1, 1};
-    GPU_LAUNCH(self->gpu, own->paths, items, STRIP_ARGS(job), INT_ARG(self->params->disparities));
+    const int rows = min_int(job->rows, self->size.height - job->top);
+    const grid items = {(size_t)rows * own->shape.subgroup, 1, 1};
+    if (own->shape.design == SGM_BY_SUBGROUPS)
+        GPU_LAUNCH(self->gpu, own->select, items, STRIP_ARGS(job), SELECTION_ARGS(self, map),
+                   INT_ARG(rows));
+    else
+        GPU_LAUNCH(self->gpu, own->select, items, STRIP_ARGS(job), SELECTION_ARGS(self, map));
 }
 
 static void enqueue(const pipeline *self, const void *state, gpu_planes *planes) {
     const sgm_state *own = state;
     const gpu_image map = set_measured(planes, own->target);
-    strip_job job = {.state = own, .pipeline = self, .left = planes->left, .right = planes->right};
-    /* Also for learned descriptors, since it clears right_best. */
-    gradients_enqueue(self, &self->gradients, planes);
-    if (has_packed_census(own))
-        gradients_enqueue(self, &own->intensities, planes);
-    for (int i = own->strips.count - 1; i > 0; i--) {
-        enqueue_paths(&job, i, true);
-        gpu_copy(self->gpu, costs_at(own, 0, UP), checkpoint_at(own, i - 1), path_bytes(own));
+    gradients_enqueue(self, planes);
+    for (int i = own->strip_count - 1; i > 0; i--) {
+        const strip_job job = strip_at(self, own, i);
+        enqueue_paths(&job, true);
+        copy_cost_row(&job, own->costs, job.cost_rows.exit[PATH_UP], own->checkpoints, i - 1);
     }
-    for (int i = 0; i < own->strips.count; i++) {
-        if (i > 0)
-            gpu_copy(self->gpu, costs_at(own, job.rows - 1, DOWN), costs_at(own, -1, DOWN),
-                     path_bytes(own));
-        enqueue_paths(&job, i, false);
-        const grid items = {(size_t)job.rows * own->shape.subgroup, 1, 1};
-        GPU_LAUNCH(self->gpu, own->select, items, STRIP_ARGS(&job), SELECTION_ARGS(self, map));
+    for (int i = 0; i < own->strip_count; i++) {
+        const strip_job job = strip_at(self, own, i);
+        enqueue_paths(&job, false);
+        enqueue_selection(&job, map);
+        if (i + 1 < own->strip_count)
+            copy_cost_row(&job, own->costs, job.cost_rows.exit[PATH_DOWN], own->costs,
+                          job.cost_rows.entry[PATH_DOWN]);
     }
 }
 

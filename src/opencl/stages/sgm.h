@@ -4,17 +4,13 @@
 #ifndef STEREO_OPENCL_STAGES_SGM_H
 #define STEREO_OPENCL_STAGES_SGM_H
 
-#include "core/path_strips.h"
 #include "opencl/stages/sgm_shape.h"
 
 typedef struct sgm_state {
     sgm_shape shape;
-    path_strips strips;
-    int pitch;
-    const char *census_source;
-    kernel census, paths, select;
+    int pitch, strip_rows, strip_count;
+    kernel census, paths, columns, select; /* `columns` only by subgroups */
     cl_mem penalty_table, descriptors, penalties, costs, checkpoints;
-    gpu_gradients intensities; /* for census_packed.cl */
     gpu_image target;
 } sgm_state;
 
