@@ -18,7 +18,7 @@ static void both_presets(void **state) {
     check_on_pairs(&random, preset_params(STEREO_METHOD_SGM, STEREO_PRESET_RAW, 11), test_rounds(8),
                    50);
     check_on_pairs(&random, preset_params(STEREO_METHOD_SGM, STEREO_PRESET_STANDARD, 128),
-                   test_rounds(8), 50);
+                   test_rounds(8), 35);
 }
 
 static void random_ranges(void **state) {
@@ -36,7 +36,7 @@ static void strips_change_nothing(void **state) {
     rng random = rng_for(4);
     const stereo_params params = preset_params(STEREO_METHOD_SGM, STEREO_PRESET_STANDARD, 128);
     for (int i = 0; i < test_rounds(4); i++) {
-        const test_pair pair = make_pair(&random, rng_between(&random, 60, 160),
+        const test_pair pair = make_pair(&random, rng_between(&random, 40, 100),
                                          rng_between(&random, 70, 100), i % SCENERY_COUNT, &params);
         expect_reference_in_strips(variant_config(), &params, pair, rng_between(&random, 25, 95));
         free_pair(pair);

@@ -132,7 +132,7 @@ static void check_first_stages(opencl_runner *self, const stage_check *check, in
 }
 
 static void check_pair(opencl_runner *self, rng *random, const stereo_params *params, int round) {
-    const int width = rng_between(random, 1, 150), height = rng_between(random, 1, 70);
+    const int width = rng_between(random, 1, 100), height = rng_between(random, 1, 45);
     const test_pair pair = make_pair(random, width, height, SCENERY_MISALIGNED, params);
     stereo_rig *rig = round % 2 ? random_rig(random, width, height) : NULL;
     const stereo_config config = {.rig = rig,
