@@ -17,11 +17,16 @@ function(stereo_label_tests label)
   set_property(TEST ${ARGN} APPEND PROPERTY LABELS ${label})
 endfunction()
 
-# Builds test_<name>.c with cmocka and the given libraries, and registers it.
-function(stereo_add_c_test name)
+# Builds test_<name>.c with cmocka and the given libraries.
+function(stereo_add_test_program name)
   add_executable(test_${name} test_${name}.c)
   target_include_directories(test_${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_link_libraries(test_${name} PRIVATE ${ARGN} PkgConfig::CMOCKA)
+endfunction()
+
+# The same, and registers it.
+function(stereo_add_c_test name)
+  stereo_add_test_program(${name} ${ARGN})
   stereo_add_test(${name} test_${name})
 endfunction()
 

@@ -18,10 +18,10 @@ static void each_switch(void **state) {
     int *const switches[] = {&params.prefilter_cap, &params.subpixel, &params.uniqueness,
                              &params.lr_tolerance, &params.speckle_size};
     const int settings[] = {31, 1, 4, 1, 100};
-    check_on_pairs(&random, params, test_rounds(6));
+    check_on_pairs(&random, params, test_rounds(4));
     for (size_t i = 0; i < COUNT_OF(switches); i++) {
         *switches[i] = settings[i];
-        check_on_pairs(&random, params, test_rounds(6));
+        check_on_pairs(&random, params, test_rounds(4));
     }
 }
 

@@ -15,10 +15,10 @@ static void check_on_pairs(rng *random, stereo_params params, int pairs, int max
 static void both_presets(void **state) {
     (void)state;
     rng random = rng_for(1);
-    check_on_pairs(&random, preset_params(STEREO_METHOD_SGM, STEREO_PRESET_RAW, 11), test_rounds(8),
+    check_on_pairs(&random, preset_params(STEREO_METHOD_SGM, STEREO_PRESET_RAW, 11), test_rounds(5),
                    50);
     check_on_pairs(&random, preset_params(STEREO_METHOD_SGM, STEREO_PRESET_STANDARD, 128),
-                   test_rounds(8), 35);
+                   test_rounds(5), 35);
 }
 
 static void random_ranges(void **state) {

@@ -1,1 +1,2 @@
 stereo_add_python_test(pinned)
+stereo_label_tests(no_sanitizers pinned)
