@@ -3,16 +3,10 @@
 #ifndef STEREO_CPU_RESCALE_H
 #define STEREO_CPU_RESCALE_H
 
+#include "core/block_means.h"
 #include "core/plan.h"
 #include "cpu/kernels.h"
 #include "cpu/pool.h"
-
-/* Inlined, so that the usual scales become constants. */
-#define SPECIALISED __attribute__((always_inline)) static inline
-
-enum {
-    BLOCKS_AT_ONCE = 128
-};
 
 typedef struct rescaling {
     const cpu_kernels *kernels;

@@ -3,9 +3,7 @@
 #include "api/arguments.h"
 #include "core/error.h"
 #include "core/integer.h"
-
-/* For loops whose sample type and layout must be constants, so that compilers vectorise them. */
-#define SPECIALISED static inline __attribute__((always_inline))
+#include "core/specialised.h"
 
 stereo_status accept_image(const char *name, const stereo_image *given, stereo_image *image,
                            stereo_error *error) {

@@ -1,15 +1,9 @@
 #include "api/processor/resize.h"
 
-#include <string.h>
-
 #include "api/processor/pixels.h"
+#include "core/block_means.h"
 #include "core/error.h"
 #include "core/rectangle.h"
-
-enum {
-    BLOCKS_AT_ONCE = 128,
-    MAX_CHANNELS = 4
-};
 
 stereo_status choose_resizing(const stereo_params *params, extent size, resizing *chosen,
                               stereo_error *error) {
@@ -27,26 +21,6 @@ stereo_status choose_resizing(const stereo_params *params, extent size, resizing
     *chosen = (resizing){
         factor, {crop.width / factor, crop.height / factor, crop.x / factor, crop.y / factor}};
     return STEREO_OK;
-}
-
-/* The rounded means of `count` blocks in a row. Inlined, so that constant arguments vectorise. */
-__attribute__((always_inline)) static inline void average_blocks(const uint8_t *rows, size_t stride,
-                                                                 int factor, int channels,
-                                                                 int count, uint8_t *restrict out) {
-    uint16_t sums[BLOCKS_AT_ONCE * STEREO_MAX_DOWNSCALE * MAX_CHANNELS];
-    const int samples = count * factor * channels;
-    memset(sums, 0, samples * sizeof *sums);
-    for (int y = 0; y < factor; y++, rows += stride)
-        for (int i = 0; i < samples; i++)
-            sums[i] += rows[i];
-    const unsigned area = factor * factor;
-    for (int block = 0; block < count; block++)
-        for (int channel = 0; channel < channels; channel++) {
-            uint16_t sum = area / 2;
-            for (int x = 0; x < factor; x++)
-                sum += sums[(block * factor + x) * channels + channel];
-            *out++ = (uint8_t)(sum / area);
-        }
 }
 
 bool resize_image(resizing how, stereo_image *image, reusable_buffer *memory,
@@ -67,10 +41,11 @@ bool resize_image(resizing how, stereo_image *image, reusable_buffer *memory,
             const uint8_t *rows = (const uint8_t *)image_row(image, y * factor) + x * block_bytes;
             uint8_t *out = shrunk + ((size_t)y * image->width + x) * channels;
             const int count = min_int(image->width - x, BLOCKS_AT_ONCE);
+            const extent size = {count * factor, factor};
             if (factor == 2 && channels == 1)
-                average_blocks(rows, image->stride, 2, 1, count, out);
+                average_blocks(rows, image->stride, size, 2, 1, count, false, out);
             else
-                average_blocks(rows, image->stride, factor, channels, count, out);
+                average_blocks(rows, image->stride, size, factor, channels, count, false, out);
         }
     *image = packed_image(image, image->layout, image->sample, shrunk);
     return true;
